@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(cuready VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CUREADY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
+option(CUREADY_RIGS_ONLY "Of the tests, build only the rigs" OFF)
+option(CUREADY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CUREADY_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+add_subdirectory(src)
+
+if(CUREADY_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+set(ODDEVEN_BUILD_TESTS ${CUREADY_BUILD_TESTS})
+if(EXISTS ${PROJECT_SOURCE_DIR}/oddeven/CMakeLists.txt)
+  add_subdirectory(oddeven)
+endif()

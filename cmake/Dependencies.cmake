@@ -1,0 +1,29 @@
+# The third-party libraries. All but zlib are used as headers alone, so that a cross build needs
+# nothing compiled for its target.
+
+add_library(cuready_libraries INTERFACE)
+
+function(cuready_use_headers name header)
+  find_path(CUREADY_${name}_INCLUDE_DIR ${header} CMAKE_FIND_ROOT_PATH_BOTH)
+  if(NOT CUREADY_${name}_INCLUDE_DIR)
+    message(FATAL_ERROR "${name} (<${header}>) was not found. scripts/packages.tsv lists the "
+                        "packages to install; ./dev installs them on Debian and Ubuntu.")
+  endif()
+  target_include_directories(cuready_libraries SYSTEM INTERFACE ${CUREADY_${name}_INCLUDE_DIR})
+endfunction()
+
+cuready_use_headers(CLI11 CLI/CLI.hpp)
+cuready_use_headers(fmt fmt/format.h)
+cuready_use_headers(nlohmann_json nlohmann/json.hpp)
+cuready_use_headers(tomlplusplus toml++/toml.h)
+cuready_use_headers(expected tl/expected.hpp)
+cuready_use_headers(Boost.Regex boost/regex/v5/regex.hpp)
+cuready_use_headers(dtl dtl/dtl.hpp)
+
+# toml++ is compiled once, in util/toml_library.cpp.
+target_compile_definitions(cuready_libraries INTERFACE
+  BOOST_REGEX_STANDALONE FMT_HEADER_ONLY TOML_HEADER_ONLY=0)
+
+find_package(ZLIB REQUIRED)
+find_package(Threads REQUIRED)
+target_link_libraries(cuready_libraries INTERFACE ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,39 @@
+# cuready_module(NAME USES other...) makes the library cuready_NAME from all sources in src/NAME.
+# Folders named after another operating system are left out.
+function(cuready_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" USES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/src/host/posix/")
+  endif()
+  list(TRANSFORM module_USES PREPEND cuready_)
+  if(NOT sources)
+    add_library(cuready_${name} INTERFACE)
+    target_link_libraries(cuready_${name} INTERFACE ${module_USES})
+    return()
+  endif()
+  add_library(cuready_${name} STATIC ${sources})
+  target_include_directories(cuready_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(cuready_${name} PUBLIC ${module_USES} cuready_libraries cuready_options)
+endfunction()
+
+# cuready_embed(TARGET folder...) compiles every file under the folders into TARGET, where
+# util/embedded.hpp finds it by its path from the project's root.
+function(cuready_embed target)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  list(TRANSFORM ARGN APPEND /*)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(file_list ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.txt)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_table.cpp)
+  string(JOIN "\n" lines ${files})
+  file(GENERATE OUTPUT ${file_list} CONTENT "${lines}\n")
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILE_LIST=${file_list}
+            -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${files} ${file_list} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    COMMENT "Embedding data and payloads"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

@@ -1,0 +1,29 @@
+cuready_module(util)
+cuready_module(model USES util)
+cuready_module(host USES model)
+cuready_module(compat USES model)
+cuready_module(probe USES host compat)
+cuready_module(apply USES host compat)
+cuready_module(doctor USES compat)
+cuready_module(explain USES compat)
+cuready_module(inspect USES compat)
+cuready_module(port USES compat)
+cuready_module(scaffold USES compat)
+cuready_module(workflow USES probe apply doctor explain inspect port scaffold)
+cuready_module(report USES doctor explain inspect port scaffold)
+cuready_module(cli USES workflow report)
+
+cuready_embed(cuready_util data payload oddeven/include)
+target_sources(cuready_host PRIVATE ${PROJECT_SOURCE_DIR}/payload/driver_query.c)
+target_compile_definitions(cuready_host PRIVATE CUREADY_DRIVER_QUERY_NO_MAIN)
+
+# Each of these holds a large library that the rest of its module need not wait for.
+set_source_files_properties(util/regex.cpp util/toml_library.cpp cli/command_line.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/command_line.cpp
+  PROPERTIES COMPILE_DEFINITIONS CUREADY_VERSION="${PROJECT_VERSION}")
+
+add_executable(cuready main.cpp)
+target_link_libraries(cuready PRIVATE cuready_cli)
+set_target_properties(cuready PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS cuready)
