@@ -1,0 +1,75 @@
+#include "model/compiler.hpp"
+
+#include <array>
+
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+/// People name MSVC by cl.exe (19.29), by its toolset (14.29) or by _MSC_VER (1929).
+Version as_cl_version(const Version& version) {
+  if (version.part(0) == 14) {
+    return {19, version.part(1)};
+  }
+  if (version.part(0) >= 1000 && version.part(0) < 2000) {
+    return {version.part(0) / 100, version.part(0) % 100};
+  }
+  return version;
+}
+
+}  // namespace
+
+std::string_view name_of(CompilerFamily family) {
+  constexpr std::array<std::string_view, 3> names = {"gcc", "clang", "msvc"};
+  return names.at(static_cast<std::size_t>(family));
+}
+
+std::optional<int> parse_standard(std::string_view text) {
+  static const Regex form(R"((?:(?:c|gnu)\+\+)?(98|03|11|14|17|20|23|26))", Regex::Case::ignored);
+  const auto match = form.match(trim(text));
+  if (!match) {
+    return std::nullopt;
+  }
+  return (*match)[1] == "98" ? 3 : parse_integer((*match)[1]);
+}
+
+std::optional<CompilerId> CompilerId::parse(std::string_view text) {
+  static const Regex form(
+      R"((?:(gcc|g\+\+|gxx|gnu)|(clang(?:\+\+)?|llvm)|msvc|cl)(?:[-_ =@]?(\d{1,4}(?:\.\d{1,6})*))?)");
+  const std::string lower = to_lower(trim(text));
+  const auto match = form.match(lower);
+  if (!match) {
+    return std::nullopt;
+  }
+  const Version version = Version::parse((*match)[3]).value_or(Version());
+  if (!(*match)[1].empty()) {
+    return CompilerId{.family = CompilerFamily::gcc, .version = version};
+  }
+  if (!(*match)[2].empty()) {
+    return CompilerId{.family = CompilerFamily::clang, .version = version};
+  }
+  const Version cl_version = as_cl_version(version);
+  if (cl_version.part(0) >= 2000) {
+    return std::nullopt;  // A Visual Studio year stands for many compilers.
+  }
+  return CompilerId{.family = CompilerFamily::msvc, .version = cl_version};
+}
+
+std::string CompilerId::text() const {
+  return std::string(name_of(family)) + (version.size() > 0 ? "-" + version.text() : "");
+}
+
+std::string CompilerId::display() const {
+  constexpr std::array<std::string_view, 3> names = {"g++", "clang++", "MSVC"};
+  return std::string(names.at(static_cast<std::size_t>(family))) +
+         (version.size() > 0 ? " " + version.text() : "");
+}
+
+bool CompilerId::is_within(const CompilerId& wanted) const {
+  return family == wanted.family &&
+         (wanted.version.size() == 0 || version.is_within(wanted.version));
+}
+
+}  // namespace cuready

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/arch.hpp"
+#include "model/version.hpp"
+
+namespace cuready {
+
+/// An NVIDIA GPU as the PCI bus shows it, with or without a driver.
+struct PciGpu {
+  std::string address;
+  int device_id = 0;
+  /// "nvidia", "nouveau", "vfio-pci", or "" if nothing holds it.
+  std::string kernel_driver;
+};
+
+/// A GPU as the CUDA driver shows it.
+struct Device {
+  int index = 0;
+  std::string name;
+  Arch arch;
+  std::uint64_t memory_bytes = 0;
+  /// By the names in payload/driver_query.c: "multiprocessor_count".
+  std::map<std::string, std::int64_t, std::less<>> attributes;
+};
+
+/// A file such as /dev/nvidia0.
+struct DeviceNode {
+  std::string path;
+  /// Whether this user may read and write it.
+  bool accessible = false;
+};
+
+enum class DriverState : std::uint8_t {
+  absent,   ///< libcuda could not be loaded.
+  working,  ///< It started and listed its devices.
+  failed,   ///< It loaded and returned `error_code`.
+  hung,     ///< It gave no answer in time.
+  crashed,  ///< It took the asking process down.
+};
+
+struct Driver {
+  DriverState state = DriverState::absent;
+  /// The CUresult, when `state` is `failed`.
+  int error_code = 0;
+  /// The driver's or the loader's own words for what went wrong.
+  std::string detail;
+  /// The libcuda that was loaded, with links resolved.
+  std::string library;
+  /// The newest CUDA that it supports: the figure in nvidia-smi's corner.
+  std::optional<Version> cuda;
+  /// The release of the user-space library: 580.65.06.
+  std::optional<Version> version;
+  /// The release of the loaded kernel module.
+  std::optional<Version> module_version;
+  /// Those loaded of nvidia, nvidia_uvm, nouveau and their like.
+  std::vector<std::string> modules;
+  std::vector<DeviceNode> nodes;
+  std::vector<Device> devices;
+};
+
+}  // namespace cuready

@@ -1,0 +1,40 @@
+#include "model/inventory.hpp"
+
+#include <algorithm>
+
+#include "util/lists.hpp"
+
+namespace cuready {
+
+bool has_nvidia_gpu(const Inventory& inventory) {
+  const Driver& driver = inventory.driver;
+  // Windows puts libcuda into WSL only for an NVIDIA GPU, and WSL's PCI bus does not show it.
+  const bool lent_by_windows = inventory.system.platform == Platform::wsl &&
+                               std::ranges::any_of(inventory.libraries, [](const auto& library) {
+                                 return library.path.starts_with("/usr/lib/wsl/lib/libcuda.so");
+                               });
+  return !inventory.pci_gpus.empty() || !driver.devices.empty() || driver.module_version ||
+         driver.state == DriverState::hung || driver.state == DriverState::crashed ||
+         inventory.system.jetson || lent_by_windows;
+}
+
+std::vector<Arch> device_archs(const Inventory& inventory) {
+  std::vector<Arch> archs;
+  for (const Device& device : inventory.driver.devices) {
+    add_once(archs, device.arch);
+  }
+  std::ranges::sort(archs);
+  return archs;
+}
+
+const Toolkit* toolkit_from(const Inventory& inventory, ToolkitOrigin origin) {
+  return find_first(inventory.toolkits,
+                    [origin](const Toolkit& toolkit) { return has(toolkit.origins, origin); });
+}
+
+const Compiler* default_compiler(const Inventory& inventory) {
+  return find_first(inventory.compilers,
+                    [](const Compiler& compiler) { return compiler.is_default; });
+}
+
+}  // namespace cuready

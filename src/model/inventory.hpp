@@ -1,0 +1,92 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/compiler.hpp"
+#include "model/driver.hpp"
+#include "model/environment.hpp"
+#include "model/system.hpp"
+#include "model/toolkit.hpp"
+
+namespace cuready {
+
+struct CMakeProgram {
+  std::string path;
+  Version version;
+};
+
+struct Cudnn {
+  /// The header that gave the version.
+  std::string header;
+  /// Nothing if cudnn.h includes a cudnn_version.h that is not there.
+  std::optional<Version> version;
+};
+
+/// A shared library of CUDA, cuDNN or the driver.
+struct SharedLibrary {
+  /// "/usr/local/cuda/lib64/libcudart.so.13".
+  std::string path;
+  /// With links resolved. Its name usually ends in the full version.
+  std::string real_path;
+  /// Whether the loader finds it, through LD_LIBRARY_PATH or its own configuration.
+  bool on_loader_path = false;
+};
+
+struct PythonPackage {
+  /// Lower case with hyphens: "nvidia-cudnn-cu12".
+  std::string name;
+  /// "2.4.0+cu121".
+  std::string version;
+};
+
+struct Torch {
+  std::string version;
+  /// Nothing for a build without CUDA.
+  std::optional<Version> cuda;
+};
+
+/// The Python that `python3` starts, read from disk.
+struct Python {
+  std::string executable;
+  /// NVIDIA's wheels and PyTorch.
+  std::vector<PythonPackage> packages;
+  std::optional<Torch> torch;
+};
+
+/// A directory or program that a variable names and that does not exist.
+struct StalePath {
+  std::string variable;
+  std::string path;
+};
+
+/// Everything that the probes learn about one machine.
+struct Inventory {
+  System system;
+  /// Only the variables that bear on CUDA.
+  Environment environment;
+  std::vector<StalePath> stale_paths;
+  std::vector<PciGpu> pci_gpus;
+  Driver driver;
+  /// In the order of their strongest origin.
+  std::vector<Toolkit> toolkits;
+  std::vector<Compiler> compilers;
+  /// In the order of PATH, then cuready's own.
+  std::vector<CMakeProgram> cmakes;
+  std::vector<Cudnn> cudnns;
+  /// In the loader's order, then those that it does not find.
+  std::vector<SharedLibrary> libraries;
+  std::optional<Python> python;
+};
+
+/// Whether there is an NVIDIA GPU, usable or not.
+bool has_nvidia_gpu(const Inventory& inventory);
+/// The distinct architectures of the GPUs that the driver lists, sorted.
+std::vector<Arch> device_archs(const Inventory& inventory);
+/// The first toolkit that was found in that way, or null.
+const Toolkit* toolkit_from(const Inventory& inventory, ToolkitOrigin origin);
+/// The compiler that nvcc uses unless told otherwise, or null.
+const Compiler* default_compiler(const Inventory& inventory);
+
+}  // namespace cuready

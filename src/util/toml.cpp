@@ -1,0 +1,63 @@
+#include "util/toml.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+#include <stdexcept>
+
+#include "util/embedded.hpp"
+
+namespace cuready {
+
+Result<toml::table> parse_toml(std::string_view text, std::string_view name) {
+  try {
+    return toml::parse(text, name);
+  } catch (const toml::parse_error& error) {
+    return failure(ErrorKind::unrecognised,
+                   fmt::format("{}:{}: {}", name, error.source().begin.line, error.description()));
+  }
+}
+
+toml::table embedded_toml(std::string_view path) {
+  auto table = parse_toml(embedded_file(path), path);
+  if (!table) {
+    throw std::logic_error(table.error().message);
+  }
+  return std::move(*table);
+}
+
+std::string toml_string(TomlView node) {
+  return node.value_or(std::string());
+}
+
+std::vector<std::string> toml_strings(TomlView node) {
+  if (node.is_string()) {
+    return {toml_string(node)};
+  }
+  std::vector<std::string> strings;
+  if (const toml::array* array = node.as_array()) {
+    for (const toml::node& element : *array) {
+      strings.push_back(toml_string(TomlView(element)));
+    }
+  }
+  return strings;
+}
+
+std::vector<TomlView> toml_tables(TomlView node) {
+  std::vector<TomlView> tables;
+  if (const toml::array* array = node.as_array()) {
+    for (const toml::node& element : *array) {
+      tables.emplace_back(element);
+    }
+  }
+  return tables;
+}
+
+std::string toml_quote(std::string_view text) {
+  const toml::value<std::string> value{std::string(text)};
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+}  // namespace cuready
