@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "util/byte_source.hpp"
+#include "util/interface.hpp"
+
+namespace cuready {
+
+enum class Channel : std::uint8_t { in, out, err };
+
+/// The user's terminal, or whatever stands in its place.
+class Console : public Interface {
+ public:
+  /// Unbuffered and unchanged, to `out` or `err`.
+  virtual void write(Channel channel, std::string_view bytes) = 0;
+  virtual ByteStream& input() = 0;
+  [[nodiscard]] virtual bool is_terminal(Channel channel) const = 0;
+
+  /// One line of progress, on standard error.
+  void progress(std::string_view line);
+  /// Asks a yes-or-no question. The answer is no unless a terminal says yes.
+  bool confirm(std::string_view question);
+};
+
+}  // namespace cuready
