@@ -1,0 +1,169 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <list>
+
+#include "util/lists.hpp"
+#include "util/suggest.hpp"
+#include "util/text.hpp"
+
+namespace cuready::cli {
+namespace {
+
+/// A command with its options declared to CLI11.
+class DeclaredCommand final : public Options {
+ public:
+  DeclaredCommand(CLI::App& app, std::unique_ptr<Subcommand> command, bool& yes)
+      : app_(&app), command_(std::move(command)) {
+    command_->declare(*this);
+    app.add_flag("--json")->description("Print one JSON object instead of text");
+    app.add_flag("-y,--yes", yes, "Never ask before a change");
+    app.footer(trailing_help_ + examples_);
+  }
+
+  void flag(const std::string& name, bool& value, const std::string& help) override {
+    app_->add_flag(name, value, help);
+  }
+
+  void option(const std::string& name, Reader read, const std::string& help) override {
+    const std::string spelling = name.substr(0, name.find(' '));
+    const auto read_all = [spelling, read = std::move(read)](const CLI::results_t& values) {
+      for (const std::string& value : values) {
+        if (const auto result = read(value); !result) {
+          throw CLI::ValidationError(spelling, result.error().message);
+        }
+      }
+      return true;
+    };
+    app_->add_option(spelling, read_all, help)
+        ->type_name(std::string(trim(name.substr(spelling.size()))))
+        ->take_all();
+  }
+
+  void argument(const std::string& name, std::string& value, const std::string& help) override {
+    const bool optional = name.starts_with('[');
+    app_->add_option(optional ? name.substr(1, name.size() - 2) : name, value, help)
+        ->type_name("")
+        ->required(!optional);
+  }
+
+  void trailing(std::vector<std::string>& words, const std::string& help) override {
+    trailing_ = &words;
+    trailing_help_ = fmt::format("After --:\n  {}\n\n", help);
+  }
+
+  void example(const std::string& line) override {
+    examples_ += fmt::format("{}  {}", examples_.empty() ? "Examples:\n" : "\n", line);
+  }
+
+  [[nodiscard]] bool was_named() const { return app_->parsed(); }
+
+  Result<std::unique_ptr<Subcommand>> take(std::span<const std::string> trailing_words) {
+    if (trailing_ != nullptr) {
+      trailing_->assign(trailing_words.begin(), trailing_words.end());
+    } else if (!trailing_words.empty()) {
+      return failure(ErrorKind::usage, fmt::format("{} takes nothing after --", app_->get_name()));
+    }
+    return std::move(command_);
+  }
+
+ private:
+  CLI::App* app_;
+  std::unique_ptr<Subcommand> command_;
+  std::vector<std::string>* trailing_ = nullptr;
+  std::string trailing_help_;
+  std::string examples_;
+};
+
+std::span<const std::string> own_arguments(std::span<const std::string> arguments) {
+  return {arguments.begin(), std::ranges::find(arguments, "--")};
+}
+
+/// The innermost command that was named, and how it is typed.
+std::pair<const CLI::App*, std::string> named_command(const CLI::App& root) {
+  const CLI::App* app = &root;
+  std::string typed = "cuready";
+  while (!app->get_subcommands().empty()) {
+    app = app->get_subcommands().front();
+    typed += " " + app->get_name();
+  }
+  return {app, typed};
+}
+
+Error usage_error(const CLI::App& root, const std::string& message) {
+  const auto [app, typed] = named_command(root);
+  const std::vector<std::string> unknown = root.remaining(true);
+  if (unknown.empty()) {
+    return {.kind = ErrorKind::usage,
+            .message = fmt::format("{}; see `{} --help`", message, typed)};
+  }
+  std::vector<std::string> known;
+  for (const CLI::App* command : app->get_subcommands({})) {
+    known.push_back(command->get_name());
+  }
+  for (const CLI::Option* option : app->get_options()) {
+    known.push_back(option->get_name());
+  }
+  const auto nearest = nearest_word(unknown.front(), known);
+  return {.kind = ErrorKind::usage,
+          .message = fmt::format("`{}` does not take '{}'; {}", typed, unknown.front(),
+                                 nearest ? fmt::format("did you mean '{}'?", *nearest)
+                                         : fmt::format("see `{} --help`", typed))};
+}
+
+}  // namespace
+
+bool wants_json(std::span<const std::string> arguments) {
+  return has(own_arguments(arguments), "--json");
+}
+
+Result<Invocation> parse_command_line(std::span<const std::string> arguments,
+                                      std::span<const CommandEntry> commands) {
+  Invocation invocation;
+  CLI::App root("Takes a machine and a CUDA project to \"builds, runs, and is proven right\".",
+                "cuready");
+  root.set_version_flag("--version", "cuready " CUREADY_VERSION);
+  root.add_flag("--json")->group("");
+  root.add_flag("-y,--yes", invocation.yes)->group("");
+  root.require_subcommand(1);
+  root.footer("Start with `cuready check`. `cuready COMMAND --help` says more.");
+
+  std::list<DeclaredCommand> declared;
+  for (const CommandEntry& entry : commands) {
+    const auto names = split(entry.name, ' ');
+    CLI::App* parent = names.size() > 1 ? root.get_subcommand(std::string(names.front())) : &root;
+    CLI::App* app = parent->add_subcommand(std::string(names.back()), std::string(entry.summary));
+    app->group("Commands")->footer("");
+    if (entry.make != nullptr) {
+      declared.emplace_back(*app, entry.make(), invocation.yes);
+    } else {
+      app->require_subcommand(1);
+    }
+  }
+
+  const auto own = own_arguments(arguments);
+  try {
+    root.parse(std::vector<std::string>(own.rbegin(), own.rend()));
+  } catch (const CLI::CallForVersion& version) {
+    return Invocation{.help = std::string(version.what()) + "\n"};
+  } catch (const CLI::Success&) {
+    return Invocation{.help = root.help()};
+  } catch (const CLI::ParseError& error) {
+    if (arguments.empty()) {
+      return Invocation{.help = root.help()};
+    }
+    return failure(usage_error(root, error.what()));
+  }
+  auto command = find_first(declared, std::mem_fn(&DeclaredCommand::was_named))
+                     ->take(arguments.subspan(std::min(own.size() + 1, arguments.size())));
+  if (!command) {
+    return failure(command.error());
+  }
+  invocation.command = std::move(*command);
+  return invocation;
+}
+
+}  // namespace cuready::cli

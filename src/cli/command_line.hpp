@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "cli/subcommand.hpp"
+
+namespace cuready::cli {
+
+struct Invocation {
+  /// Null if only `help` was asked for.
+  std::unique_ptr<Subcommand> command;
+  std::string help;
+  bool yes = false;
+};
+
+/// Whether `--json` is among cuready's own arguments. It can be told even if they are wrong.
+bool wants_json(std::span<const std::string> arguments);
+
+/// `arguments` excludes the program's name.
+Result<Invocation> parse_command_line(std::span<const std::string> arguments,
+                                      std::span<const CommandEntry> commands);
+
+}  // namespace cuready::cli

@@ -1,0 +1,67 @@
+#include "cli/program.hpp"
+
+#include <exception>
+
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
+#include "compat/causes.hpp"
+#include "util/text.hpp"
+
+namespace cuready::cli {
+namespace {
+
+Style style_for(const Environment& environment, const Console& console) {
+  std::string locale;
+  for (const std::string_view name : {"LANG", "LC_CTYPE", "LC_ALL"}) {
+    if (!variable(environment, name).empty()) {
+      locale = to_lower(variable(environment, name));
+    }
+  }
+  return {.colour = console.is_terminal(Channel::out) && console.is_terminal(Channel::err) &&
+                    variable(environment, "NO_COLOR").empty() &&
+                    variable(environment, "TERM") != "dumb",
+          .unicode = contains(locale, "utf-8") || contains(locale, "utf8")};
+}
+
+Report report_of(const Error& error) {
+  return {.findings = {finding_from(error)},
+          .exit_status = error.kind == ErrorKind::failed ? 1 : 2,
+          .remarks_to_stderr = true};
+}
+
+Result<Report> run_command(std::span<const std::string> arguments, Context& context) {
+  const auto invocation = parse_command_line(arguments, all_commands());
+  if (!invocation) {
+    return failure(invocation.error());
+  }
+  if (!invocation->command) {
+    return Report{.body = invocation->help, .fields = {{"help", invocation->help}}};
+  }
+  context.yes = invocation->yes;
+  try {
+    return invocation->command->run(context);
+  } catch (const std::exception& bug) {
+    return failure(ErrorKind::failed, std::string("internal error in cuready: ") + bug.what());
+  }
+}
+
+}  // namespace
+
+int run_program(std::span<const std::string> arguments, Host& host, Console& console) {
+  Context context{.host = host,
+                  .console = console,
+                  .style = style_for(host.facts().environment, console),
+                  .json = wants_json(arguments)};
+  auto result = run_command(arguments, context);
+  const Report report = result ? std::move(*result) : report_of(result.error());
+  if (context.json) {
+    console.write(Channel::out, render_json(report));
+  } else {
+    console.write(Channel::out, report.body);
+    console.write(report.remarks_to_stderr ? Channel::err : Channel::out,
+                  render_remarks(report, context.style));
+  }
+  return exit_status_of(report);
+}
+
+}  // namespace cuready::cli

@@ -1,0 +1,60 @@
+#include "cli/shared_options.hpp"
+
+#include <fmt/format.h>
+
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::cli {
+namespace {
+
+Result<void> expect_value(bool understood, std::string_view text, std::string_view expected) {
+  if (!understood) {
+    return failure(ErrorKind::usage, fmt::format("'{}' is not {}", text, expected));
+  }
+  return {};
+}
+
+}  // namespace
+
+void version_option(Options& options, const std::string& name, std::optional<Version>& version,
+                    const std::string& help) {
+  const auto read = [&version](const std::string& text) {
+    version = Version::parse(trim(text));
+    return expect_value(version.has_value(), text, "a version: numbers with dots between them");
+  };
+  options.option(name, read, help);
+}
+
+void compiler_option(Options& options, std::optional<CompilerId>& compiler,
+                     const std::string& help) {
+  const auto read = [&compiler](const std::string& text) {
+    compiler = CompilerId::parse(text);
+    return expect_value(compiler.has_value(), text,
+                        "a compiler such as gcc-13, clang-17 or msvc-19.29");
+  };
+  options.option("--compiler C", read, help);
+}
+
+void arch_option(Options& options, std::vector<Arch>& archs) {
+  const auto read = [&archs](const std::string& text) -> Result<void> {
+    const std::string list = replace_all(text, ";", ",");
+    for (const std::string_view name : split(list, ',')) {
+      const auto arch = Arch::parse(name);
+      if (!arch) {
+        return expect_value(false, name, "an architecture such as sm_75 or 7.5");
+      }
+      add_once(archs, *arch);
+    }
+    return {};
+  };
+  options.option("--arch A[,A...]", read, "GPU architectures, such as sm_75 (default: the GPUs')");
+}
+
+void toolchain_options(Options& options, ToolchainRequest& request) {
+  version_option(options, "--cuda V", request.cuda, "The CUDA version to use, such as 12 or 12.9");
+  compiler_option(options, request.compiler, "The host compiler to use, such as gcc-13");
+  arch_option(options, request.archs);
+}
+
+}  // namespace cuready::cli

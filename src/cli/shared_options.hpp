@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/subcommand.hpp"
+#include "model/toolchain.hpp"
+
+// Options that several commands take, read the same way for all.
+namespace cuready::cli {
+
+void version_option(Options& options, const std::string& name, std::optional<Version>& version,
+                    const std::string& help);
+/// --compiler C
+void compiler_option(Options& options, std::optional<CompilerId>& compiler,
+                     const std::string& help);
+/// --arch A[,A...]
+void arch_option(Options& options, std::vector<Arch>& archs);
+/// --cuda, --compiler and --arch.
+void toolchain_options(Options& options, ToolchainRequest& request);
+
+}  // namespace cuready::cli

@@ -1,0 +1,60 @@
+#include "report/report.hpp"
+
+#include <fmt/format.h>
+
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+std::string indented(std::string_view text, std::size_t width) {
+  return replace_all(printable(trim(text)), "\n", "\n" + std::string(width, ' '));
+}
+
+std::string render_finding(const Finding& finding, const Style& style) {
+  std::string text =
+      fmt::format("{} {}  {}\n", style.mark(mark_of(finding.severity)),
+                  style.bold(indented(finding.summary, 2)), style.dim("[" + finding.id + "]"));
+  for (const std::string& line : finding.evidence) {
+    text += fmt::format("    {}\n", indented(line, 4));
+  }
+  for (const Fix& fix : finding.fixes) {
+    text += fmt::format("    {} {}\n", style.tinted(Mark::good, "fix:"), indented(fix.summary, 9));
+    if (!fix.command.empty()) {
+      text += fmt::format("           {}\n", style.bold(indented(fix.command, 11)));
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string render_remarks(const Report& report, const Style& style) {
+  std::string text;
+  const auto add_paragraph = [&](const std::string& paragraph) {
+    const bool follows_body = !report.body.empty() && !report.remarks_to_stderr;
+    text += (follows_body || !text.empty() ? "\n" : "") + paragraph;
+  };
+  for (const Finding& finding : report.findings) {
+    add_paragraph(render_finding(finding, style));
+  }
+  if (!report.closing.empty()) {
+    add_paragraph(report.closing);
+  }
+  return text;
+}
+
+std::string render_json(const Report& report) {
+  Json object = {{"schema", 1}, {"findings", Json::array()}};
+  for (const Finding& finding : report.findings) {
+    object["findings"].push_back(json_of(finding));
+  }
+  object.update(report.fields);
+  return json_text(object);
+}
+
+int exit_status_of(const Report& report) {
+  return report.exit_status.value_or(has_error(report.findings) ? 1 : 0);
+}
+
+}  // namespace cuready
