@@ -1,0 +1,20 @@
+#pragma once
+
+#include "host/host.hpp"
+#include "model/environment_recipe.hpp"
+#include "model/toolchain.hpp"
+
+namespace cuready {
+
+/// The changes under which a command builds with `toolchain` and runs with its libraries, whether
+/// it is Make, CMake's CUDA language, FindCUDA or PyTorch. Under them a second call changes
+/// nothing.
+///
+/// Where variables alone cannot do that, it writes a view (environment/view.hpp). It fails only if
+/// the toolchain is of no use without one and cuready's data folder cannot be written.
+Result<EnvironmentChanges> toolchain_environment(Host& host, const Toolchain& toolchain);
+
+/// The same, apart from what this process's environment holds.
+Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchain);
+
+}  // namespace cuready
