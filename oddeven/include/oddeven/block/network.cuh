@@ -1,0 +1,123 @@
+// The sorting network over a tile: Batcher's odd-even merge sort inside each thread, then one
+// bitonic merge for each doubling of the sorted runs. Level `n` makes runs of 2^n slots, with one
+// stage for each slot bit from n - 1 down to 0.
+//
+// The bits are taken in digits of `kLogItems`. One transposition brings a digit into the
+// registers, where its stages need no communication. The last digit's code serves every level.
+#pragma once
+
+#include "oddeven/block/tile.cuh"
+#include "oddeven/platform.cuh"
+#include "oddeven/thread/network.cuh"
+#include "oddeven/warp/merge.cuh"
+
+namespace oddeven {
+namespace detail {
+
+/// Merges across up to 2^ShuffleLevels lanes use shuffles instead of transpositions.
+template <class Tile, class Exchange, int ShuffleLevels>
+class TileNetwork {
+ public:
+  ODDEVEN_DEVICE TileNetwork(Tile& tile, const Exchange& exchange)
+      : tile_(tile), exchange_(exchange) {}
+
+  /// Sorts each aligned group of 2^level slots, in window 0. A warp may be `vacant` if it and all
+  /// later ones hold only padding: it then skips the work that involves no other warp.
+  ODDEVEN_DEVICE void sort(int level, bool vacant = false) {
+    odd_even_sort(tile_.items, vacant ? 0 : level, exchange_, Int<kDigitBits>{});
+#pragma unroll 1
+    for (int next = kDigitBits + 1; next <= level; ++next) {
+      merge_runs(next, vacant);
+    }
+  }
+
+  /// The same in one warp, whose aligned groups of lanes each have a `level` of their own.
+  ODDEVEN_DEVICE void sort_mixed(int level) {
+    odd_even_sort(tile_.items, kDigitBits, exchange_, Int<kDigitBits>{});
+#pragma unroll 1
+    for (int next = kDigitBits + 1; __any_sync(kAllLanes, next <= level); ++next) {
+      merge_across_lanes(tile_.items, 1 << (next - kDigitBits), next <= level, exchange_);
+      bitonic_stages<0, kDigitBits, false>(tile_.items, exchange_);
+    }
+  }
+
+  /// Merges neighbouring sorted runs of 2^(level - 1) slots, in window 0.
+  ODDEVEN_DEVICE void merge_runs(int level, bool vacant) {
+    if (level <= kLastShuffleLevel) {
+      if (vacant) {
+        return;
+      }
+      merge_across_lanes(tile_.items, 1 << (level - kDigitBits), true, exchange_);
+    } else {
+      tile_.template store<0>();
+      merge_first_digit(level, vacant, Int<Tile::kLogSlots>{});
+      merge_middle_digits(level, vacant, Int<kTopDigit - 1>{});
+      tile_.template load<0>();
+      if (vacant) {
+        return;
+      }
+    }
+    bitonic_stages<0, kDigitBits, false>(tile_.items, exchange_);
+  }
+
+  /// Sorts a tile that rises and then falls, from window `kLogThreads` to window 0.
+  ODDEVEN_DEVICE void sort_bitonic() {
+    constexpr int kLow = Tile::kLogThreads;
+    bitonic_stages<kTopDigit * kDigitBits - kLow, kDigitBits, false>(tile_.items, exchange_);
+    tile_.template store<kLow>();
+    Tile::sync_team();
+    merge_middle_digits(Tile::kLogSlots, false, Int<kTopDigit - 1>{});
+    tile_.template load<0>();
+    bitonic_stages<0, kDigitBits, false>(tile_.items, exchange_);
+  }
+
+ private:
+  static constexpr int kDigitBits = Tile::kLogItems;
+  static constexpr int kTopDigit = (Tile::kLogSlots - 1) / kDigitBits;
+  static constexpr int kLastShuffleLevel = kDigitBits + ShuffleLevels;
+
+  /// The stages of `level` in its highest digit, from shared memory to shared memory.
+  template <int Level>
+  ODDEVEN_DEVICE void merge_first_digit(int level, bool vacant, Int<Level>) {
+    if (level != Level) {
+      merge_first_digit(level, vacant, Int<Level - 1>{});
+      return;
+    }
+    constexpr int kFirstBit = (Level - 1) / kDigitBits * kDigitBits;
+    constexpr int kLow = kFirstBit < Tile::kLogThreads ? kFirstBit : Tile::kLogThreads;
+    Tile::template sync<kLow>();
+    run_stages<kLow, kFirstBit, Level, true>(vacant);
+  }
+
+  ODDEVEN_DEVICE void merge_first_digit(int, bool, Int<kLastShuffleLevel>) {}
+
+  /// The stages of `level` in the digits between its highest and digit 0.
+  template <int Digit>
+  ODDEVEN_DEVICE void merge_middle_digits(int level, bool vacant, Int<Digit>) {
+    constexpr int kLow = Digit * kDigitBits;
+    if (level > kLow + kDigitBits) {
+      run_stages<kLow, kLow, kLow + kDigitBits, false>(vacant);
+    }
+    merge_middle_digits(level, vacant, Int<Digit - 1>{});
+  }
+
+  ODDEVEN_DEVICE void merge_middle_digits(int, bool, Int<0>) {}
+
+  /// The stages for slot bits [Begin, End), in window `Low`.
+  template <int Low, int Begin, int End, bool Mirror>
+  ODDEVEN_DEVICE void run_stages(bool vacant) {
+    constexpr int kMirrored = Mirror ? 1 << (End - 1 - Low) : 0;
+    if (Low > kLogWarpThreads || !vacant) {
+      tile_.template load<Low, kMirrored>();
+      bitonic_stages<Begin - Low, End - Low, Mirror>(tile_.items, exchange_);
+      tile_.template store<Low, kMirrored>();
+    }
+    Tile::template sync<Low>();
+  }
+
+  Tile& tile_;
+  const Exchange& exchange_;
+};
+
+}  // namespace detail
+}  // namespace oddeven

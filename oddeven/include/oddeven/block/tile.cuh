@@ -1,0 +1,100 @@
+// A tile: the items that a team holds in its registers, and their slots in shared memory.
+//
+// Slots are numbered in sorted order. A thread can compare two slots only if it holds both, so
+// the tile is dealt to the threads in several ways, called windows. In window `Low`, a thread's
+// items are the slots that differ in the `kLogItems` bits from bit `Low` up. In window 0 they
+// are consecutive; in window 5 and above, consecutive lanes hold consecutive slots.
+#pragma once
+
+#include "oddeven/platform.cuh"
+
+namespace oddeven {
+namespace detail {
+
+template <class ItemType, int LogItems, int LogThreads>
+struct Tile {
+  static_assert(1 <= LogItems && LogItems <= kLogWarpThreads && kLogWarpThreads <= LogThreads,
+                "a team is whole warps, and a thread holds 2 to 32 items");
+
+  using Item = ItemType;
+  static constexpr int kLogItems = LogItems;
+  static constexpr int kLogThreads = LogThreads;
+  static constexpr int kLogSlots = LogItems + LogThreads;
+  static constexpr int kItems = 1 << kLogItems;
+  static constexpr int kThreads = 1 << kLogThreads;
+  static constexpr int kSlots = 1 << kLogSlots;
+
+  /// Padded so that neither 16-byte accesses along rows nor accesses across them share a bank.
+  struct alignas(16) Row {
+    Item items[kItems];
+    char padding[16];
+  };
+  struct Storage {
+    Row rows[kThreads];
+  };
+
+  ODDEVEN_DEVICE explicit Tile(Storage& shared) : storage(shared) {}
+
+  /// The slot of `thread`'s first item in window `Low`. Item `i` is `i << Low` further on.
+  template <int Low>
+  ODDEVEN_DEVICE static int first_slot(int thread) {
+    return (thread >> Low << (Low + kLogItems)) + (thread & ((1 << Low) - 1));
+  }
+
+  /// Waits for the threads that share slots with this one in window `Low`.
+  template <int Low>
+  ODDEVEN_DEVICE static void sync() {
+    if (Low <= kLogWarpThreads) {
+      __syncwarp();
+    } else {
+      __syncthreads();
+    }
+  }
+
+  ODDEVEN_DEVICE static void sync_team() { sync<kLogThreads>(); }
+
+  /// Takes this thread's items of window `Low` from shared memory. Items whose number has a bit
+  /// of `Mirrored` set come from the mirror-image thread, the one with the low bits inverted.
+  template <int Low, int Mirrored = 0>
+  ODDEVEN_DEVICE void load() {
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) {
+      items[i] = slot<Low>(i, (i & Mirrored) != 0);
+    }
+  }
+
+  /// Puts items where `load` takes them from.
+  template <int Low, int Mirrored = 0>
+  ODDEVEN_DEVICE void store() {
+#pragma unroll
+    for (int i = 0; i < kItems; ++i) {
+      slot<Low>(i, (i & Mirrored) != 0) = items[i];
+    }
+  }
+
+  /// Deals the items anew, from window `From` to window `To`.
+  template <int From, int To>
+  ODDEVEN_DEVICE void transpose() {
+    store<From>();
+    sync<greater(From, To)>();
+    load<To>();
+  }
+
+  Item items[kItems];
+  Storage& storage;
+
+ private:
+  template <int Low>
+  ODDEVEN_DEVICE Item& slot(int item, bool mirrored) {
+    static_assert(Low == 0 || Low >= kLogItems, "a window lies along the rows or across them");
+    if (Low == 0) {
+      return storage.rows[team_thread()].items[item];
+    }
+    const int first = first_slot<Low>(mirrored ? team_thread() ^ ((1 << Low) - 1) : team_thread());
+    Row* const row = storage.rows + (first >> kLogItems);
+    return row[item << Low >> kLogItems].items[first & (kItems - 1)];
+  }
+};
+
+}  // namespace detail
+}  // namespace oddeven

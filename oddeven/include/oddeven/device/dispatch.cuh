@@ -1,0 +1,150 @@
+// Chooses the kernels for a call.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <type_traits>
+
+#include "oddeven/device/arguments.cuh"
+#include "oddeven/device/config.cuh"
+#include "oddeven/device/job.cuh"
+#include "oddeven/device/launcher.cuh"
+#include "oddeven/device/merge_in_place.cuh"
+#include "oddeven/device/merge_passes.cuh"
+#include "oddeven/device/row_layout.cuh"
+#include "oddeven/device/segment_layout.cuh"
+#include "oddeven/device/short_rows.cuh"
+#include "oddeven/device/short_segments.cuh"
+#include "oddeven/device/sort_tiles.cuh"
+#include "oddeven/device/workspace.cuh"
+#include "oddeven/tuning.cuh"
+#include "oddeven/types.hpp"
+
+namespace oddeven {
+namespace detail {
+
+/// `rows * length`, or a number above kMostElements if that is too many.
+inline std::size_t count_elements(std::size_t rows, std::size_t length) {
+  return length != 0 && rows > kMostElements / length ? kMostElements + 1 : rows * length;
+}
+
+/// One call of the public interface, whose arguments these are.
+template <class Data, class Order>
+class Dispatch {
+ public:
+  Dispatch(typename DataTraits<Data>::Input in, Data out, Workspace workspace, cudaStream_t stream,
+           Order order)
+      : job_{as_pairs(in), as_pairs(out), {}, Ordering(OrderTraits<Order>::unwrap(order))},
+        workspace_(workspace),
+        stream_(stream) {}
+
+  cudaError_t sort_rows(std::size_t rows, std::size_t length) {
+    const std::size_t elements = count_elements(rows, length);
+    if (!prepare(elements, length, Extent(nullptr, 0, 1))) {
+      return cudaErrorInvalidValue;
+    }
+    if (elements == 0) {
+      return cudaSuccess;
+    }
+    Launcher launcher(stream_);
+    const RowLayout layout{rows, length};
+    if (length <= WarpTeams<Config>::kSlots) {
+      sort_short_rows(launcher, job_, layout);
+    } else {
+      const int log_threads = team_for_rows(launcher, layout);
+      sort_tiles(launcher, job_, layout, log_threads, Lengths{0});
+      merge(launcher, layout, log_threads + kLogItems);
+    }
+    return launcher.status();
+  }
+
+  template <class Offset>
+  cudaError_t sort_segments(std::size_t elements, const Offset* offsets, std::size_t count) {
+    static_assert(std::is_integral<Offset>::value, "offsets must be integers");
+    if (count > kMostElements ||
+        !prepare(elements, elements, extent_of(offsets, count == 0 ? 0 : count + 1))) {
+      return cudaErrorInvalidValue;
+    }
+    if (elements == 0 || count == 0) {
+      return cudaSuccess;
+    }
+    Launcher launcher(stream_);
+    const SegmentLayout<Offset> layout{{offsets, count, elements}, scratch_.longest_segment};
+    if (scratch_.longest_segment != nullptr) {
+      launcher.zero(scratch_.longest_segment, sizeof(*scratch_.longest_segment));
+    }
+    sort_short_segments(launcher, job_, layout.segments, scratch_.longest_segment);
+    // Each team takes the segments that fill more than half of its tile.
+    const int largest = largest_team<Config>(launcher.shared_bytes());
+    for (int team = kLogWarpThreads + 1; team <= largest && tile_of(team - 1) < elements; ++team) {
+      const Lengths lengths{tile_of(team - 1), team == largest ? elements : tile_of(team)};
+      sort_tiles(launcher, job_, layout, team, lengths);
+    }
+    merge(launcher, layout, largest + kLogItems);
+    return launcher.status();
+  }
+
+ private:
+  using Key = typename DataTraits<Data>::Key;
+  using Value = typename DataTraits<Data>::Value;
+  using Config = detail::Config<Key, Value, typename OrderTraits<Order>::Order>;
+  using Ordering = typename Config::Ordering;
+
+  static constexpr int kLogItems = Config::Tuning::kLogItems;
+  static constexpr int kLogMergeThreads = Config::Tuning::kLogMergeThreads;
+  static_assert(kLogMergeThreads <= largest_team<Config>(kPortableSharedBytes),
+                "a merge tile must fit every device");
+
+  static std::size_t tile_of(int log_threads) {
+    return std::size_t{1} << (log_threads + kLogItems);
+  }
+
+  /// Checks the arguments, and divides the workspace if they are valid.
+  bool prepare(std::size_t elements, std::size_t longest, Extent offsets) {
+    const WorkspacePlan<Key, Value> plan(elements, longest);
+    const Extent workspace(workspace_.data, workspace_.bytes, 1);
+    if (elements > kMostElements || (workspace_.bytes != 0 && workspace_.bytes < plan.bytes()) ||
+        !are_valid(job_.in, job_.out, elements, offsets, workspace)) {
+      return false;
+    }
+    scratch_ = plan.divide(workspace_);
+    job_.spare = scratch_.spare;
+    return true;
+  }
+
+  /// The largest tile saves the most merge passes. Where it would leave multiprocessors idle,
+  /// smaller ones finish sooner.
+  int team_for_rows(const Launcher& launcher, const RowLayout& layout) const {
+    int team =
+        lesser(ceil_log2(layout.length) - kLogItems, largest_team<Config>(launcher.shared_bytes()));
+    while (job_.spare.keys != nullptr && team > kLogMergeThreads &&
+           layout.rows * divide_up(layout.length, tile_of(team - 1)) <=
+               launcher.multiprocessors()) {
+      --team;
+    }
+    return team;
+  }
+
+  /// Finishes the sequences that are longer than their sorted runs of 2^level.
+  template <class Layout>
+  void merge(Launcher& launcher, const Layout& layout, int level) const {
+    if (ceil_log2(layout.longest()) <= level) {
+      return;
+    }
+    if (job_.spare.keys != nullptr) {
+      merge_passes(launcher, job_, layout, level, scratch_.splits);
+    } else {
+      merge_in_place(launcher, job_, layout, level,
+                     OrderTraits<Order>::kStable && Config::kTiesShow);
+    }
+  }
+
+  Job<Config> job_;
+  Workspace workspace_;
+  cudaStream_t stream_;
+  Scratch<Key, Value> scratch_{};
+};
+
+}  // namespace detail
+}  // namespace oddeven

@@ -1,0 +1,87 @@
+// The size and the division of a workspace.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "oddeven/block/sorter.cuh"
+#include "oddeven/device/config.cuh"
+#include "oddeven/platform.cuh"
+#include "oddeven/types.hpp"
+
+namespace oddeven {
+namespace detail {
+
+/// More elements than any device holds, and few enough that no size computed from them overflows.
+constexpr std::size_t kMostElements = ~std::size_t{0} >> 10;
+
+/// The parts of a workspace. All are null if there is none.
+template <class Key, class Value>
+struct Scratch {
+  /// The second copy of the data, which merge passes alternate with the output.
+  Pairs<Key, Value> spare;
+  /// One for each tile of a merge pass.
+  std::size_t* splits;
+  unsigned long long* longest_segment;
+};
+
+/// The plan depends on neither the order nor the device: it assumes the smallest tiles of any.
+template <class Key, class Value>
+class WorkspacePlan {
+ public:
+  /// For `elements` in all, in sequences of at most `longest`.
+  WorkspacePlan(std::size_t elements, std::size_t longest)
+      : elements_(longest > kLongestWithout ? elements : 0) {}
+
+  std::size_t bytes() const {
+    if (elements_ > kMostElements) {
+      return ~std::size_t{0};
+    }
+    return elements_ == 0 ? 0 : kAlignment + longest_offset() + sizeof(unsigned long long);
+  }
+
+  /// `workspace` is empty, or has at least `bytes()`.
+  Scratch<Key, Value> divide(Workspace workspace) const {
+    if (workspace.bytes == 0 || elements_ == 0) {
+      return {};
+    }
+    const auto address = reinterpret_cast<std::uintptr_t>(workspace.data);
+    char* const base = static_cast<char*>(workspace.data) + (aligned(address) - address);
+    return {{part<Key>(base, 0), part<Value>(base, values_offset())},
+            part<std::size_t>(base, splits_offset()),
+            part<unsigned long long>(base, longest_offset())};
+  }
+
+ private:
+  struct AnyComparator {};
+  using Smallest = Config<Key, Value, AnyComparator>;
+
+  static constexpr std::size_t kAlignment = 256;
+  static constexpr std::size_t kThreadItems = std::size_t{1} << Smallest::Tuning::kLogItems;
+  static constexpr std::size_t kLongestWithout = kThreadItems
+                                                 << largest_team<Smallest>(kPortableSharedBytes);
+  static constexpr std::size_t kMergeTile = kThreadItems << Smallest::Tuning::kLogMergeThreads;
+
+  template <class T>
+  static T* part(char* base, std::size_t offset) {
+    return static_cast<T*>(static_cast<void*>(base + offset));
+  }
+
+  static std::size_t aligned(std::size_t bytes) {
+    return divide_up(bytes, kAlignment) * kAlignment;
+  }
+
+  std::size_t values_offset() const { return aligned(elements_ * sizeof(Key)); }
+  std::size_t splits_offset() const {
+    return values_offset() + aligned(elements_ * ValueBytes<Value>::value);
+  }
+  /// Only a row's last tile is partial, and a row that is merged has a full one too.
+  std::size_t longest_offset() const {
+    return splits_offset() + 2 * divide_up(elements_, kMergeTile) * sizeof(std::size_t);
+  }
+
+  std::size_t elements_;
+};
+
+}  // namespace detail
+}  // namespace oddeven

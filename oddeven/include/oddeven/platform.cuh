@@ -1,0 +1,110 @@
+// Small primitives that every layer uses, and the guards around newer device features.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+#define ODDEVEN_DEVICE __device__ __forceinline__
+#define ODDEVEN_HOST_DEVICE __host__ __device__ __forceinline__
+
+namespace oddeven {
+namespace detail {
+
+constexpr int kLogWarpThreads = 5;
+constexpr int kWarpThreads = 1 << kLogWarpThreads;
+constexpr unsigned kAllLanes = 0xffffffffU;
+constexpr std::size_t kMostBlocks = 0x7fffffff;
+
+/// Selects an overload by a compile-time number or condition.
+template <int Value>
+using Int = std::integral_constant<int, Value>;
+template <bool Value>
+using Bool = std::integral_constant<bool, Value>;
+
+/// `condition ? a : b` on copies. Between two objects, `?:` picks an address, and what has an
+/// address cannot stay in registers.
+template <class T>
+ODDEVEN_DEVICE T choose(bool condition, T a, T b) {
+  if (condition) {
+    b = a;
+  }
+  return b;
+}
+
+template <class T>
+ODDEVEN_HOST_DEVICE constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+ODDEVEN_HOST_DEVICE constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+ODDEVEN_HOST_DEVICE constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {
+  return count / divisor + (count % divisor != 0 ? 1 : 0);
+}
+
+/// The least `level` with `count <= 2^level`.
+ODDEVEN_HOST_DEVICE int ceil_log2(std::size_t count) {
+  if (count <= 1) {
+    return 0;
+  }
+#ifdef __CUDA_ARCH__
+  return 64 - __clzll(static_cast<long long>(count - 1));
+#else
+  int level = 0;
+  for (std::size_t rest = count - 1; rest != 0; rest >>= 1) {
+    ++level;
+  }
+  return level;
+#endif
+}
+
+template <class To, class From>
+ODDEVEN_DEVICE To bit_cast(From from) {
+  static_assert(sizeof(To) == sizeof(From), "bit_cast keeps the size");
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// A team is the threads that share a tile: one row, along x, of a thread block.
+ODDEVEN_DEVICE int team_thread() {
+  return static_cast<int>(threadIdx.x);
+}
+ODDEVEN_DEVICE int lane() {
+  return team_thread() % kWarpThreads;
+}
+
+/// `value`, with its origin hidden from the optimiser. What is derived from the result is
+/// computed afresh, instead of being kept in registers since an earlier use.
+ODDEVEN_DEVICE int recomputed(int value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
+/// The block's dynamic shared memory, as one `Storage` for each team.
+template <class Storage>
+ODDEVEN_DEVICE Storage& team_storage() {
+  static_assert(alignof(Storage) <= 16, "keys and values may be aligned to 16 bytes at most");
+  extern __shared__ uint4 oddeven_shared_memory[];
+  return reinterpret_cast<Storage*>(oddeven_shared_memory)[threadIdx.y];
+}
+
+/// Every kernel calls this before it touches global memory: from sm_90 on, Launcher lets a
+/// kernel start while the one before it still runs.
+ODDEVEN_DEVICE void await_previous_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+}  // namespace detail
+}  // namespace oddeven

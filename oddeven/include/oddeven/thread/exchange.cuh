@@ -1,0 +1,126 @@
+// The compare-exchange of each kind of item. An Exchange has two operations:
+//
+//   exchange(low, high, turn)         orders two items of one thread. `turn` is known at compile
+//                                     time, and picks the pipe (see PipeTuning).
+//   exchange.keep(mine, other, high)  is the low or `high` end of a comparator between two lanes.
+#pragma once
+
+#include <cstdint>
+
+#include "oddeven/platform.cuh"
+#include "oddeven/tuning.cuh"
+
+namespace oddeven {
+namespace detail {
+
+/// Recovers one of two words from the other, in two multiply-adds. The factors reach the kernel
+/// as arguments: a compiler that saw them would emit an addition, on the pipe that is to be spared.
+class WordSum {
+ public:
+  ODDEVEN_DEVICE std::uint32_t other(std::uint32_t a, std::uint32_t b, std::uint32_t known) const {
+    return known * minus_one_ + (a * one_ + b);
+  }
+
+  ODDEVEN_DEVICE std::uint64_t other(std::uint64_t a, std::uint64_t b, std::uint64_t known) const {
+    const std::uint64_t high = other(half(a, 1), half(b, 1), half(known, 1));
+    return high << 32 | other(half(a, 0), half(b, 0), half(known, 0));
+  }
+
+ private:
+  ODDEVEN_DEVICE static std::uint32_t half(std::uint64_t word, int which) {
+    return static_cast<std::uint32_t>(word >> (32 * which));
+  }
+
+  std::uint32_t one_ = 1;
+  std::uint32_t minus_one_ = 0xffffffffU;
+};
+
+/// Exchanges items by a strict order `Before` under which only identical items tie.
+template <class Before>
+struct SwapExchange {
+  Before before;
+
+  template <class Item>
+  ODDEVEN_DEVICE void operator()(Item& low, Item& high, int /*turn*/) const {
+    const bool swap = before(high, low);
+    const Item least = choose(swap, high, low);
+    high = choose(swap, low, high);
+    low = least;
+  }
+
+  template <class Item>
+  ODDEVEN_DEVICE void keep(Item& mine, const Item& other, bool high) const {
+    mine = choose(before(other, mine) != high, other, mine);
+  }
+};
+
+struct Less {
+  template <class T>
+  ODDEVEN_DEVICE bool operator()(const T& a, const T& b) const {
+    return a < b;
+  }
+};
+
+/// Exchanges integers of 32 or 64 bits.
+template <class Word>
+class WordExchange {
+ public:
+  ODDEVEN_DEVICE void operator()(Word& low, Word& high, int turn) const {
+    constexpr int kSums = sizeof(Word) == 4 ? PipeTuning::kNarrowSums : PipeTuning::kWideSums;
+    const Word least = lesser(low, high);
+    high = turn % PipeTuning::kPeriod < kSums ? other(low, high, least) : greater(low, high);
+    low = least;
+  }
+
+  ODDEVEN_DEVICE void keep(Word& mine, Word other, bool high) const {
+    SwapExchange<Less>{}.keep(mine, other, high);
+  }
+
+ private:
+  using Bits = std::make_unsigned_t<Word>;
+
+  ODDEVEN_DEVICE Word other(Word a, Word b, Word known) const {
+    return static_cast<Word>(
+        sum_.other(static_cast<Bits>(a), static_cast<Bits>(b), static_cast<Bits>(known)));
+  }
+
+  WordSum sum_;
+};
+
+/// Exchanges integers below 2^51. Read as doubles they are subnormal, so they compare as they do
+/// as integers, in one instruction instead of two, and their sums are exact.
+class SubnormalExchange {
+ public:
+  ODDEVEN_DEVICE void operator()(std::uint64_t& low, std::uint64_t& high, int turn) const {
+    if (!PipeTuning::kFastDoubles) {
+      words_(low, high, turn);
+      return;
+    }
+    const auto a = bit_cast<double>(low);
+    const auto b = bit_cast<double>(high);
+    const bool swap = b < a;
+    const std::uint64_t least = swap ? high : low;
+    if (turn % PipeTuning::kPeriod < PipeTuning::kDoubleSums) {
+      high = bit_cast<std::uint64_t>(a + b - bit_cast<double>(least));
+    } else {
+      high = swap ? low : high;
+    }
+    low = least;
+  }
+
+  ODDEVEN_DEVICE void keep(std::uint64_t& mine, std::uint64_t other, bool high) const {
+    SwapExchange<Before>{}.keep(mine, other, high);
+  }
+
+ private:
+  struct Before {
+    ODDEVEN_DEVICE bool operator()(std::uint64_t a, std::uint64_t b) const {
+      return PipeTuning::kFastDoubles ? bit_cast<double>(a) < bit_cast<double>(b) : a < b;
+    }
+  };
+
+  WordExchange<std::uint64_t> words_;
+};
+
+}  // namespace detail
+}  // namespace oddeven
