@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+# The cases are defined in support/cases.hpp. The few cover every kind of item between them.
+set(emulated_cases Int32 FloatPairsDescending Int64PairsDescending StructPairs)
+set(gpu_cases Int32 StructPairs)
+if(ODDEVEN_TEST_ALL_TYPES)
+  set(emulated_cases
+    Int32 Uint32Descending Int64 Uint64 Float DoubleDescending Int32Pairs Uint32WidePairs
+    FloatPairsDescending Int64PairsDescending DoublePairs Int8BlobPairs Comparator StructPairs)
+  set(gpu_cases ${emulated_cases})
+endif()
+
+if(ODDEVEN_BUILD_TESTS)
+  add_subdirectory(cpu)
+endif()
+if(ODDEVEN_BUILD_GPU_TESTS)
+  add_subdirectory(gpu)
+endif()

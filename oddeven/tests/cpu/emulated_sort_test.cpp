@@ -1,0 +1,3 @@
+// The property tests, on the emulator.
+
+#include "sort_properties.cuh"

@@ -1,0 +1,130 @@
+// Stands in for the CUDA runtime, so that the library's own kernels and dispatch run on the CPU.
+//
+// Blocks run one after another, and their threads as coroutines that give way only at barriers
+// and warp operations. Each warp runs as far ahead of the others as it can, and alternate blocks
+// run their threads backwards, so a missing barrier shows as a wrong result.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <utility>
+
+// NOLINTBEGIN: these names and signatures are CUDA's.
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define CUDART_VERSION 10000
+
+enum cudaError_t {
+  cudaSuccess = 0,
+  cudaErrorInvalidValue = 1,
+  cudaErrorInvalidConfiguration = 9,
+  cudaErrorLaunchFailure = 719,
+};
+enum cudaDeviceAttr {
+  cudaDevAttrMaxSharedMemoryPerBlock,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin,
+  cudaDevAttrMultiProcessorCount,
+};
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
+enum cudaMemcpyKind { cudaMemcpyDefault };
+using cudaStream_t = struct CUstream_st*;
+
+struct alignas(16) uint4 {
+  unsigned x, y, z, w;
+};
+
+struct dim3 {
+  constexpr dim3(unsigned x_size = 1, unsigned y_size = 1) : x(x_size), y(y_size) {}
+  unsigned x, y;
+};
+
+extern dim3 threadIdx, blockIdx, blockDim;
+
+namespace emulator {
+
+/// The device that is emulated. Tests may change it.
+struct Device {
+  int multiprocessors = 2;
+  int shared_bytes = 227 << 10;
+  /// Kernels launched so far, and the number of the one that is to fail, if any.
+  int launches = 0;
+  int failing_launch = -1;
+};
+Device& device();
+
+cudaError_t launch(dim3 grid, dim3 block, std::size_t shared_bytes,
+                   const std::function<void()>& kernel);
+
+/// Waits for the whole warp, and returns what each of its lanes offered.
+const std::uint64_t* share_with_warp(std::uint64_t offer);
+
+template <class... Parameters, std::size_t... Index>
+void call(void (*kernel)(Parameters...), void** arguments, std::index_sequence<Index...>) {
+  kernel(*static_cast<Parameters*>(arguments[Index])...);
+}
+
+}  // namespace emulator
+
+cudaError_t cudaGetDevice(int* device);
+cudaError_t cudaGetDeviceCount(int* count);
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device);
+cudaError_t cudaMalloc(void** data, std::size_t bytes);
+cudaError_t cudaFree(void* data);
+cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind);
+cudaError_t cudaMemsetAsync(void* data, int value, std::size_t bytes, cudaStream_t stream);
+
+template <class Kernel>
+cudaError_t cudaFuncSetAttribute(Kernel*, cudaFuncAttribute, int bytes) {
+  return bytes <= emulator::device().shared_bytes ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+template <class... Parameters>
+cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+                             std::size_t shared_bytes, cudaStream_t) {
+  return emulator::launch(grid, block, shared_bytes, [=] {
+    emulator::call(kernel, arguments, std::index_sequence_for<Parameters...>{});
+  });
+}
+
+void __syncthreads();
+unsigned __ballot_sync(unsigned mask, bool predicate);
+
+inline void __syncwarp() {
+  emulator::share_with_warp(0);
+}
+inline int __any_sync(unsigned mask, bool predicate) {
+  return __ballot_sync(mask, predicate) != 0;
+}
+inline int __all_sync(unsigned mask, bool predicate) {
+  return !__any_sync(mask, !predicate);
+}
+
+template <class T>
+T __shfl_sync(unsigned, T value, int lane) {
+  return static_cast<T>(emulator::share_with_warp(value)[lane & 31]);
+}
+
+template <class T>
+T __shfl_xor_sync(unsigned mask, T value, int flip) {
+  return __shfl_sync(mask, value, static_cast<int>(threadIdx.x) ^ flip);
+}
+
+inline int __popc(unsigned bits) {
+  return __builtin_popcount(bits);
+}
+inline int __ffs(int bits) {
+  return __builtin_ffs(bits);
+}
+inline int __clz(int bits) {
+  return bits == 0 ? 32 : __builtin_clz(static_cast<unsigned>(bits));
+}
+
+inline void atomicMax(unsigned long long* address, unsigned long long value) {
+  *address = *address < value ? value : *address;
+}
+// NOLINTEND

@@ -1,0 +1,3 @@
+// The property tests, on a GPU.
+
+#include "sort_properties.cuh"

@@ -1,0 +1,145 @@
+// Seeded property tests of one Case, named by ODDEVEN_CASE. They run on a GPU and on the emulator.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+#include "oddeven/oddeven.cuh"
+#include "support/cases.hpp"
+#include "support/keys.hpp"
+#include "support/trial.hpp"
+
+namespace oddeven_test {
+namespace {
+
+using Subject = ODDEVEN_CASE;
+using Config = oddeven::detail::Config<Subject::Key, Subject::Value, Subject::Order>;
+using Offset = std::conditional_t<sizeof(Subject::Key) == 8, std::uint64_t, std::int32_t>;
+
+// The sizes at which the algorithm changes.
+constexpr std::size_t kThreadItems = std::size_t{1} << Config::Tuning::kLogItems;
+constexpr std::size_t kWarpItems = 32 * kThreadItems;
+constexpr std::size_t kLargestTile = kThreadItems << Config::Tuning::kLogMaxThreads;
+
+#ifdef __CUDACC__
+constexpr bool kOnGpu = true;
+#else
+constexpr bool kOnGpu = false;
+#endif
+
+/// A GPU tries each size in every mode. The emulator tries the next mode with each size.
+template <class Run>
+void for_next_trials(Run run, unsigned at_least = 1) {
+  static unsigned number = 0;
+  for (unsigned i = 0; i < (kOnGpu ? 8 : at_least); ++i, ++number) {
+    const auto distribution = static_cast<Distribution>((number + number / 8) % kDistributions);
+    run(Trial<Subject>(Mode::numbered(number), distribution, number));
+  }
+}
+
+void check_rows(std::size_t rows, std::size_t length, unsigned at_least = 1) {
+  for_next_trials([&](Trial<Subject> trial) { trial.sort_rows(rows, length); }, at_least);
+}
+
+/// The segments start after `margin` keys, and as many follow them.
+void check_segments(const std::vector<std::size_t>& lengths, std::size_t margin,
+                    unsigned at_least = 1) {
+  std::vector<Offset> offsets{static_cast<Offset>(margin)};
+  for (const std::size_t length : lengths) {
+    offsets.push_back(offsets.back() + static_cast<Offset>(length));
+  }
+  const std::size_t n = static_cast<std::size_t>(offsets.back()) + margin;
+  for_next_trials([&](Trial<Subject> trial) { trial.sort_segments(n, offsets); }, at_least);
+}
+
+/// One less than, exactly, and one more than each power of two in [least, most].
+std::vector<std::size_t> around_powers_of_two(std::size_t least, std::size_t most) {
+  std::vector<std::size_t> sizes;
+  for (std::size_t power = least; power <= most; power *= 2) {
+    sizes.insert(sizes.end(), {power - 1, power, power + 1});
+  }
+  return sizes;
+}
+
+// GoogleTest would paste the macro's name, not its value, into the name of the suite.
+#define CASE_TEST(suite, name) TEST(suite, name)
+
+CASE_TEST(ODDEVEN_CASE, NothingToSort) {
+  check_rows(0, 0);
+  check_rows(1, 0);
+  check_rows(0, 100000);
+  check_segments({}, 3);
+  check_segments({0, 0, 0}, 0);
+  check_segments({0, 0, 0}, 5);
+}
+
+CASE_TEST(ODDEVEN_CASE, ShortRows) {
+  for (const std::size_t length : around_powers_of_two(2, kWarpItems)) {
+    check_rows((kOnGpu ? 9 : 1) * kWarpItems / length + 1, length);
+  }
+  check_rows(4 * kWarpItems / 10, 10);
+}
+
+CASE_TEST(ODDEVEN_CASE, RowsOfOneBlock) {
+  for (std::size_t tile = 2 * kWarpItems; tile <= kLargestTile; tile *= 2) {
+    check_rows(2, tile / 2 + kWarpItems / 3);
+  }
+  for (const std::size_t length :
+       around_powers_of_two(2 * kWarpItems, kOnGpu ? kLargestTile : 2 * kWarpItems)) {
+    check_rows(kOnGpu ? 70 : 1, length);
+  }
+}
+
+CASE_TEST(ODDEVEN_CASE, MergedRows) {
+  check_rows(1, kLargestTile + 1, 8);
+  check_rows(2, 2 * kLargestTile + kWarpItems + 7, 2);
+  if (kOnGpu) {
+    for (const std::size_t length : around_powers_of_two(2 * kWarpItems, 8 * kLargestTile)) {
+      check_rows(1, length);
+    }
+  }
+}
+
+CASE_TEST(ODDEVEN_CASE, LargeArrays) {
+  if (!kOnGpu) {
+    check_rows(1, 4 * kLargestTile + 12345 % kLargestTile, 2);
+    return;
+  }
+  check_rows(1, 20 * kLargestTile + 12345);
+  // Enough tiles that merge passes store their splits.
+  Trial<Subject>({false, true, true}, Distribution::uniform, 1)
+      .sort_rows(1, 301 * kLargestTile + 3);
+  Trial<Subject>({true, true, true}, Distribution::few, 2).sort_rows(43, 7 * kLargestTile - 9);
+}
+
+CASE_TEST(ODDEVEN_CASE, RaggedSegments) {
+  Random random(1);
+  for (std::size_t longest = 2; longest <= (kOnGpu ? kLargestTile : kWarpItems); longest *= 4) {
+    std::vector<std::size_t> lengths(kOnGpu ? 32 * kLargestTile / (longest + 2) : 70);
+    for (std::size_t& length : lengths) {
+      length = random() % (longest + 1) >> random() % 3;
+    }
+    check_segments(lengths, longest % 5);
+  }
+}
+
+CASE_TEST(ODDEVEN_CASE, SegmentsAtEveryBoundary) {
+  check_segments(around_powers_of_two(1, kOnGpu ? 2 * kLargestTile : 2 * kWarpItems), 1);
+  // So many that each warp takes a full batch.
+  std::vector<std::size_t> lengths(kOnGpu ? 150000 : 2100);
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    lengths[i] = i % 97 == 0 ? (i / 97 * 61) % kWarpItems : i % 5;
+  }
+  check_segments(lengths, 0);
+}
+
+CASE_TEST(ODDEVEN_CASE, SegmentsLongerThanATile) {
+  check_segments({3, kLargestTile + 1, 0, kLargestTile / 4 + 1, 2 * kLargestTile + 5, 1}, 2, 4);
+}
+
+}  // namespace
+}  // namespace oddeven_test
