@@ -1,0 +1,12 @@
+# CUB needs C++17, which CMake can ask of nvcc from 3.18 on.
+cmake_minimum_required(VERSION 3.18)
+set(CMAKE_CUDA_STANDARD 17)
+
+add_executable(oddeven_benchmark main.cu data.cu)
+foreach(element Int32 Float Pairs)
+  add_library(oddeven_benchmark_${element} OBJECT
+    oddeven_sorts.cu cub_device_sorts.cu cub_built_kernels.cu)
+  target_compile_definitions(oddeven_benchmark_${element} PRIVATE ODDEVEN_ELEMENT=${element})
+  target_link_libraries(oddeven_benchmark_${element} PRIVATE oddeven::oddeven)
+  target_link_libraries(oddeven_benchmark PRIVATE oddeven_benchmark_${element})
+endforeach()
