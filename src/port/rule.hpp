@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "port/change.hpp"
+#include "port/diagnostic.hpp"
+#include "port/source_tree.hpp"
+#include "port/target.hpp"
+
+namespace cuready::port {
+
+class CodeIndex;
+
+/// All that a rule may look at.
+struct Context {
+  const SourceTree& tree;
+  const Target& target;
+  /// Their lines follow the edits made so far, so they always refer to `tree`.
+  std::span<const Diagnostic> diagnostics;
+  /// The tree's C, C++ and CUDA files as tokens.
+  const CodeIndex& code;
+};
+
+/// A rule runs again on its own output, with the same diagnostics, and must then propose no edit.
+struct Rule {
+  /// Printed in notes and JSON, and the name of the rule's fixture. Never renamed.
+  std::string_view id;
+  Changes (*propose)(const Context&);
+};
+
+/// The rules for C, C++ and CUDA files.
+std::span<const Rule> source_rules();
+
+/// The rules for CMake, Make, shell, `setup.py` and `.vcxproj` files.
+std::span<const Rule> build_rules();
+
+}  // namespace cuready::port

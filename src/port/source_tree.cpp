@@ -1,0 +1,104 @@
+#include "port/source_tree.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port {
+namespace {
+
+struct Suffix {
+  std::string_view text;
+  FileKind kind;
+};
+
+constexpr auto suffixes = std::to_array<Suffix>({
+    {".c", FileKind::c},        {".cc", FileKind::cxx},       {".cpp", FileKind::cxx},
+    {".cxx", FileKind::cxx},    {".c++", FileKind::cxx},      {".cu", FileKind::cuda},
+    {".h", FileKind::header},   {".hh", FileKind::header},    {".hpp", FileKind::header},
+    {".hxx", FileKind::header}, {".cuh", FileKind::header},   {".hcu", FileKind::header},
+    {".inl", FileKind::header}, {".ipp", FileKind::header},   {".tpp", FileKind::header},
+    {".tcc", FileKind::header}, {".cuinl", FileKind::header}, {".cmake", FileKind::cmake},
+    {".mk", FileKind::make},    {".mak", FileKind::make},     {".make", FileKind::make},
+    {".sh", FileKind::shell},   {".bash", FileKind::shell},   {".vcxproj", FileKind::vcxproj},
+});
+
+bool is_make_name(std::string_view name) {
+  return name.starts_with("makefile") || name.ends_with("makefile") || name.starts_with("make.");
+}
+
+bool has_shell_interpreter(std::string_view bytes) {
+  if (!bytes.starts_with("#!")) {
+    return false;
+  }
+  const std::string line = std::string(bytes.substr(0, bytes.find_first_of("\r\n"))) + ' ';
+  constexpr auto shells =
+      std::to_array<std::string_view>({"/sh ", " sh ", "bash ", "zsh ", "dash "});
+  return std::ranges::any_of(shells,
+                             [&](auto shell) { return line.find(shell) != std::string::npos; });
+}
+
+/// `.inc` is a fragment of C as often as of Make; only C has these.
+bool looks_like_code(std::string_view bytes) {
+  constexpr auto marks =
+      std::to_array<std::string_view>({"#include", "#define", "__device__", "__global__", ");\n"});
+  return std::ranges::any_of(marks,
+                             [&](auto mark) { return bytes.find(mark) != std::string_view::npos; });
+}
+
+}  // namespace
+
+FileKind classify_file(std::string_view path, std::string_view bytes) {
+  const std::string lower = to_lower(path::file_name(path));
+  std::string_view name = lower;
+  if (name.ends_with(".in")) {
+    name.remove_suffix(3);
+  }
+  if (name == "cmakelists.txt") {
+    return FileKind::cmake;
+  }
+  if (name == "setup.py") {
+    return FileKind::setup_py;
+  }
+  for (const Suffix& suffix : suffixes) {
+    if (name.ends_with(suffix.text)) {
+      return suffix.kind;
+    }
+  }
+  if (has_shell_interpreter(bytes)) {
+    return FileKind::shell;
+  }
+  if (is_make_name(name)) {
+    return FileKind::make;
+  }
+  if (name.ends_with(".inc")) {
+    return looks_like_code(bytes) ? FileKind::header : FileKind::make;
+  }
+  return FileKind::other;
+}
+
+bool is_code(FileKind kind) {
+  return kind == FileKind::c || kind == FileKind::cxx || kind == FileKind::cuda ||
+         kind == FileKind::header;
+}
+
+void SourceTree::put(std::string path, std::string bytes) {
+  SourceFile& file = files_[path];
+  file.kind = classify_file(path, bytes);
+  file.path = std::move(path);
+  file.bytes = std::move(bytes);
+}
+
+void SourceTree::remove(const std::string& path) {
+  files_.erase(path);
+}
+
+const SourceFile* SourceTree::find(std::string_view path) const {
+  const auto found = files_.find(path);
+  return found == files_.end() ? nullptr : &found->second;
+}
+
+}  // namespace cuready::port

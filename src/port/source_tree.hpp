@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace cuready::port {
+
+enum class FileKind : std::uint8_t {
+  c,
+  cxx,
+  cuda,
+  header,
+  cmake,
+  make,
+  shell,
+  setup_py,
+  vcxproj,
+  other
+};
+
+/// Decides by the file's name, and for a name that says nothing by its `#!` line.
+/// A template (`config.h.in`) has the kind of what it generates.
+FileKind classify_file(std::string_view path, std::string_view bytes);
+
+/// Whether the kind is C, C++ or CUDA.
+bool is_code(FileKind kind);
+
+struct SourceFile {
+  /// Relative to the tree's root, with `/` between its parts.
+  std::string path;
+  /// As on disk: any encoding, any line ends.
+  std::string bytes;
+  FileKind kind = FileKind::other;
+};
+
+/// A project's files in memory, ordered by path.
+class SourceTree {
+ public:
+  using Files = std::map<std::string, SourceFile, std::less<>>;
+
+  /// Adds the file, or replaces the one of that path.
+  void put(std::string path, std::string bytes);
+  void remove(const std::string& path);
+
+  /// Null when absent. The pointer stays valid until that path is removed.
+  [[nodiscard]] const SourceFile* find(std::string_view path) const;
+  [[nodiscard]] const Files& files() const { return files_; }
+
+ private:
+  Files files_;
+};
+
+}  // namespace cuready::port
