@@ -11,4 +11,7 @@ namespace cuready {
 /// the toolkit that the user's environment points at is preferred, and then the newest.
 ToolchainChoice choose_toolchain(const Inventory& inventory, const ToolchainRequest& request);
 
+/// For a toolkit that has a `problem`.
+Finding broken_toolkit(const Toolkit& toolkit);
+
 }  // namespace cuready

@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "model/compiler.hpp"
 #include "model/system.hpp"
+#include "model/toolkit.hpp"
 
 namespace cuready {
 
@@ -33,6 +33,8 @@ struct CudaRelease {
 std::span<const CudaRelease> cuda_releases();
 /// By major and minor. Null if the tables do not have it.
 const CudaRelease* find_release(const Version& cuda);
+/// A toolkit that is not installed, as the tables describe it. It has no paths.
+Toolkit toolkit_of_release(const Version& cuda);
 /// The first release that writes this PTX ISA or a later one, or null.
 const CudaRelease* release_for_ptx(const Version& ptx);
 /// The newest CUDA that this driver supports in full, as nvidia-smi would show it.

@@ -26,6 +26,11 @@ std::string_view name_of(CompilerFamily family) {
   return names.at(static_cast<std::size_t>(family));
 }
 
+std::string describe(const Compiler& compiler) {
+  return compiler.problem.empty() ? compiler.id.display() + " (" + compiler.path + ")"
+                                  : compiler.path;
+}
+
 std::optional<int> parse_standard(std::string_view text) {
   static const Regex form(R"((?:(?:c|gnu)\+\+)?(98|03|11|14|17|20|23|26))", Regex::Case::ignored);
   const auto match = form.match(trim(text));

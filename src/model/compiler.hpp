@@ -44,6 +44,9 @@ struct Compiler {
   std::string problem;
 };
 
+/// "g++ 12.2.0 (/usr/bin/g++)".
+std::string describe(const Compiler& compiler);
+
 /// The C++ standard in "17", "c++17" or "gnu++17". C++98 and C++03 are both 3, so that later
 /// standards compare greater.
 std::optional<int> parse_standard(std::string_view text);
@@ -54,6 +57,8 @@ struct CompilerLimits {
   std::optional<Version> clang_max;
   std::optional<Version> msvc_min;
   std::optional<Version> msvc_max;
+  /// The newest glibc whose math.h agrees with the toolkit's, if a later one does not.
+  std::optional<Version> glibc_max;
   /// The host_config.h that they were read from, or "" if they come from cuready's tables.
   std::string header;
 };

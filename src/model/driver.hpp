@@ -45,6 +45,21 @@ enum class DriverState : std::uint8_t {
   crashed,  ///< It took the asking process down.
 };
 
+/// The values of CUresult and cudaError_t that have causes of their own.
+namespace cuda_error {
+inline constexpr int out_of_memory = 2;
+inline constexpr int stub_library = 34;
+inline constexpr int insufficient_driver = 35;
+inline constexpr int devices_unavailable = 46;
+inline constexpr int no_device = 100;
+inline constexpr int no_kernel_image = 209;
+inline constexpr int unsupported_ptx = 222;
+inline constexpr int system_not_ready = 802;
+inline constexpr int driver_mismatch = 803;
+inline constexpr int forward_compatibility = 804;
+inline constexpr int unknown = 999;
+}  // namespace cuda_error
+
 struct Driver {
   DriverState state = DriverState::absent;
   /// The CUresult, when `state` is `failed`.

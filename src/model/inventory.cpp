@@ -13,9 +13,13 @@ bool has_nvidia_gpu(const Inventory& inventory) {
                                std::ranges::any_of(inventory.libraries, [](const auto& library) {
                                  return library.path.starts_with("/usr/lib/wsl/lib/libcuda.so");
                                });
+  // A real driver that fails for any reason but "no device" has a GPU behind it.
+  const bool driver_is_stuck =
+      driver.state == DriverState::hung || driver.state == DriverState::crashed ||
+      (driver.state == DriverState::failed && driver.error_code != cuda_error::no_device &&
+       driver.error_code != cuda_error::stub_library);
   return !inventory.pci_gpus.empty() || !driver.devices.empty() || driver.module_version ||
-         driver.state == DriverState::hung || driver.state == DriverState::crashed ||
-         inventory.system.jetson || lent_by_windows;
+         driver_is_stuck || inventory.system.jetson || lent_by_windows;
 }
 
 std::vector<Arch> device_archs(const Inventory& inventory) {

@@ -53,6 +53,8 @@ struct Python {
   /// NVIDIA's wheels and PyTorch.
   std::vector<PythonPackage> packages;
   std::optional<Torch> torch;
+  /// Where the wheels keep their libraries.
+  std::vector<std::string> library_directories;
 };
 
 /// A directory or program that a variable names and that does not exist.
@@ -72,7 +74,7 @@ struct Inventory {
   /// In the order of their strongest origin.
   std::vector<Toolkit> toolkits;
   std::vector<Compiler> compilers;
-  /// In the order of PATH, then cuready's own.
+  /// The one on PATH, then cuready's own.
   std::vector<CMakeProgram> cmakes;
   std::vector<Cudnn> cudnns;
   /// In the loader's order, then those that it does not find.

@@ -10,4 +10,9 @@ std::string_view name_of(ToolkitOrigin origin) {
   return names.at(static_cast<std::size_t>(origin));
 }
 
+std::string describe(const Toolkit& toolkit) {
+  return toolkit.version.size() > 0 ? "CUDA " + toolkit.version.text() + " (" + toolkit.root + ")"
+                                    : toolkit.nvcc;
+}
+
 }  // namespace cuready

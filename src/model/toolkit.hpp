@@ -24,10 +24,12 @@ enum class ToolkitOrigin : std::uint8_t {
 std::string_view name_of(ToolkitOrigin origin);
 
 struct Toolkit {
-  /// The real program, not a link or a wrapper, unless that is all that could be found.
+  /// With links resolved. A wrapper script stays, since it may be there for a reason.
   std::string nvcc;
+  /// The link through which PATH or CUDACXX names it, if nvcc cannot work through that link.
+  std::string broken_link;
   std::string root;
-  /// Holds cuda_runtime.h.
+  /// Holds the runtime's headers, or is "" if none were found.
   std::string include_directory;
   /// Holds libcudart.
   std::string library_directory;
@@ -41,5 +43,8 @@ struct Toolkit {
   /// Why it cannot be used, or "" if nothing is known against it.
   std::string problem;
 };
+
+/// "CUDA 13.0.88 (/usr/local/cuda-13.0)".
+std::string describe(const Toolkit& toolkit);
 
 }  // namespace cuready

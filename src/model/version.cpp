@@ -62,4 +62,8 @@ std::weak_ordering Version::operator<=>(const Version& other) const {
   return std::weak_ordering::equivalent;
 }
 
+std::string text_of(const std::optional<Version>& version) {
+  return version ? version->text() : "";
+}
+
 }  // namespace cuready

@@ -42,4 +42,7 @@ class Version {
   std::string text_;
 };
 
+/// Its text, or "" if there is none.
+std::string text_of(const std::optional<Version>& version);
+
 }  // namespace cuready

@@ -1,0 +1,138 @@
+#include "compat/choice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "compat/compiler_choice.hpp"
+#include "compat/gpu_rules.hpp"
+#include "compat/install_advice.hpp"
+#include "compat/machine_gpus.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+/// A toolkit with its best compiler, and all that speaks against the pair.
+struct Candidate {
+  const Toolkit* toolkit = nullptr;
+  CompilerChoice compiler;
+  std::vector<Finding> findings;
+
+  /// Greater is better.
+  [[nodiscard]] auto merit() const {
+    const auto& origins = toolkit->origins;
+    return std::tuple(!has_error(findings), !toolkit->include_directory.empty(),
+                      has(origins, ToolkitOrigin::cudacxx), has(origins, ToolkitOrigin::cuda_home),
+                      has(origins, ToolkitOrigin::path), findings.empty(), toolkit->version);
+  }
+};
+
+std::vector<NamedGpu> targets_of(const Inventory& inventory, const ToolchainRequest& request) {
+  std::vector<NamedGpu> targets;
+  for (const Arch& arch : request.archs) {
+    targets.push_back({.name = arch.sm(), .arch = arch});
+  }
+  return targets.empty() ? machine_gpus(inventory) : targets;
+}
+
+Candidate try_toolkit(const Toolkit& toolkit, const Inventory& inventory,
+                      const ToolchainRequest& request) {
+  Candidate candidate{.toolkit = &toolkit};
+  if (!toolkit.problem.empty()) {
+    candidate.findings = {broken_toolkit(toolkit)};
+    return candidate;
+  }
+  for (const NamedGpu& target : targets_of(inventory, request)) {
+    append(candidate.findings, check_target(toolkit, target));
+  }
+  // A driver that runs no GPU here says nothing about where the program will run.
+  if (const Driver& driver = inventory.driver; has_nvidia_gpu(inventory)) {
+    append(candidate.findings,
+           check_driver(toolkit.version, {.version = driver.version,
+                                          .cuda = driver.cuda,
+                                          .platform = inventory.system.platform}));
+  }
+  candidate.compiler = choose_compiler(toolkit, inventory, request);
+  append(candidate.findings, candidate.compiler.findings);
+  candidate.findings = ranked(candidate.findings);
+  return candidate;
+}
+
+bool is_ordered(const Toolkit& toolkit, const Inventory& inventory,
+                const ToolchainRequest& request) {
+  const bool is_cudacxx = has(toolkit.origins, ToolkitOrigin::cudacxx);
+  if (request.cuda) {
+    return toolkit.version.size() > 0 && toolkit.version.is_within(*request.cuda);
+  }
+  return is_cudacxx || toolkit_from(inventory, ToolkitOrigin::cudacxx) == nullptr;
+}
+
+/// With no GPU to go by: the oldest target that every current toolkit has, whose PTX runs on all
+/// later GPUs. A toolkit from before it gets its newest.
+std::vector<Arch> default_archs(const Toolkit& toolkit) {
+  const auto& archs = toolkit.archs;
+  const auto found = std::ranges::lower_bound(archs, Arch{.number = 75});
+  return {found != archs.end() ? *found : archs.back()};
+}
+
+Finding no_toolkit_finding(const Inventory& inventory, const ToolchainRequest& request) {
+  CauseValues values = install_advice(inventory);
+  values["cuda"] = text_of(request.cuda);
+  std::vector<std::string> evidence;
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    evidence.push_back("installed: " + describe(toolkit));
+  }
+  if (evidence.empty()) {
+    evidence.emplace_back(
+        "no nvcc in CUDACXX, CUDA_HOME, CUDA_PATH, PATH, /usr/local, /opt, /usr or a conda prefix");
+  }
+  return make_finding("toolkit-not-installed", values, evidence);
+}
+
+}  // namespace
+
+ToolchainChoice choose_toolchain(const Inventory& inventory, const ToolchainRequest& request) {
+  std::vector<Candidate> candidates;
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    if (is_ordered(toolkit, inventory, request)) {
+      candidates.push_back(try_toolkit(toolkit, inventory, request));
+    }
+  }
+  if (candidates.empty()) {
+    return {.findings = {no_toolkit_finding(inventory, request)}};
+  }
+  const Candidate& best = *std::ranges::max_element(candidates, {}, &Candidate::merit);
+  ToolchainChoice choice{.findings = best.findings};
+  for (const Candidate& candidate : candidates) {
+    if (has_error(candidate.findings)) {
+      choice.rejections.push_back({describe(*candidate.toolkit), candidate.findings.front()});
+    }
+  }
+  append(choice.rejections, best.compiler.rejections);
+  if (has_error(best.findings)) {
+    if (!request.cuda && has(best.toolkit->origins, ToolkitOrigin::cudacxx)) {
+      choice.findings.front().evidence.push_back(
+          fmt::format("CUDACXX names {}, so no other toolkit was considered", best.toolkit->nvcc));
+    }
+    return choice;
+  }
+  Toolchain toolchain{.toolkit = *best.toolkit, .compiler = *best.compiler.compiler};
+  for (const NamedGpu& target : targets_of(inventory, request)) {
+    toolchain.archs.push_back(target.arch);
+  }
+  if (toolchain.archs.empty()) {
+    toolchain.archs = default_archs(toolchain.toolkit);
+  }
+  std::ranges::sort(toolchain.archs);
+  choice.toolchain = std::move(toolchain);
+  return choice;
+}
+
+Finding broken_toolkit(const Toolkit& toolkit) {
+  return make_finding("toolkit-broken", {{"nvcc", toolkit.nvcc}, {"problem", toolkit.problem}});
+}
+
+}  // namespace cuready
