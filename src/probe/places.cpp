@@ -1,0 +1,55 @@
+#include "probe/places.hpp"
+
+#include <memory>
+
+#include "host/folders.hpp"
+#include "util/path.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+
+std::vector<std::string> program_directories(const HostFacts& facts) {
+  static const Regex windows_drive(R"(^/mnt/[a-z]/)");
+  const bool is_wsl = contains(to_lower(facts.kernel), "microsoft");
+  auto directories = path_list(facts.environment, "PATH");
+  std::erase_if(directories, [&](const std::string& directory) {
+    return !path::is_absolute(directory) || (is_wsl && windows_drive.search(directory));
+  });
+  return directories;
+}
+
+void for_each_program(Survey& survey, const std::string& pattern, const FileHandler& handler) {
+  for (const std::string& directory : program_directories(survey.facts())) {
+    survey.for_each({directory, pattern}, [handler](const FileInfo& file) {
+      if (file.executable) {
+        handler(file);
+      }
+    });
+  }
+}
+
+void find_named_program(Survey& survey, const std::string& name, const FileHandler& handler) {
+  if (contains(name, "/")) {
+    survey.ask(StatFile{absolute_path(survey.facts(), name)},
+               [handler](const StatFile::Answer& file) {
+                 if (file && file->kind == FileKind::regular) {
+                   handler(*file);
+                 }
+               });
+  } else if (!name.empty()) {
+    for_each_program(survey, name, [handler, seen = std::make_shared<bool>()](const auto& file) {
+      if (!std::exchange(*seen, true)) {
+        handler(file);
+      }
+    });
+  }
+}
+
+void for_each_own_prefix(Survey& survey, const PrefixHandler& handler) {
+  survey.for_each(
+      {folders_of(survey.facts()).toolchains(), "*/" + std::string(toolchain_record_name)},
+      [handler](const FileInfo& record) { handler(path::parent(record.path)); });
+}
+
+}  // namespace cuready

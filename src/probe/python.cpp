@@ -1,0 +1,96 @@
+#include "probe/python.hpp"
+
+#include <algorithm>
+
+#include "probe/places.hpp"
+#include "util/path.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+std::optional<Torch> parse_torch_version(std::string_view text) {
+  static const Regex version(R"re(^__version__\s*=\s*['"]([^'"]+))re");
+  static const Regex cuda(R"re(^cuda\b[^=]*=\s*['"]([\d.]+))re");
+  const auto found = version.search(text);
+  if (!found) {
+    return std::nullopt;
+  }
+  const auto built_for = cuda.search(text);
+  return Torch{.version = std::string((*found)[1]),
+               .cuda = built_for ? Version::parse((*built_for)[1]) : std::nullopt};
+}
+
+void add_package(std::string_view dist_info, Python& python) {
+  static const Regex form(R"(([^-]+)-(.+)\.dist-info)");
+  const auto match = form.match(dist_info);
+  const std::string name = match ? replace_all(to_lower((*match)[1]), "_", "-") : "";
+  if (match && std::ranges::count(python.packages, name, &PythonPackage::name) == 0) {
+    python.packages.push_back({.name = name, .version = std::string((*match)[2])});
+  }
+}
+
+/// The directories must come in the order in which Python searches them.
+void search_site(Survey& survey, const std::string& base, const std::string& site, Python& python) {
+  for (const char* pattern : {"/nvidia_*.dist-info", "/torch-*.dist-info"}) {
+    survey.for_each({base, site + pattern}, [&python](const FileInfo& directory) {
+      add_package(path::file_name(directory.path), python);
+    });
+  }
+  survey.for_each({base, site + "/nvidia/*/lib"}, [&python](const FileInfo& directory) {
+    python.library_directories.push_back(directory.path);
+  });
+  survey.for_each({base, site + "/torch/version.py"}, [&survey, &python](const FileInfo& file) {
+    survey.if_readable(file.path, [&python](const std::string& text) {
+      python.torch = python.torch ? python.torch : parse_torch_version(text);
+    });
+  });
+}
+
+void search_installation(Survey& survey, const FileInfo& program, Python& python) {
+  static const Regex versioned(R"(python3\.\d+)");
+  const std::string name(path::file_name(program.real_path));
+  const std::string library = "lib/" + (versioned.match(name) ? name : "python3.*");
+  const std::string prefix = path::parent(path::parent(program.path));
+  survey.ask(StatFile{prefix + "/pyvenv.cfg"}, [=, &survey, &python](const auto& marker) {
+    const bool is_virtual = marker.has_value();
+    const std::string base = is_virtual ? prefix : path::parent(path::parent(program.real_path));
+    if (const std::string home = variable(survey.facts().environment, "HOME"); !is_virtual) {
+      search_site(survey, home + "/.local", library + "/site-packages", python);
+    }
+    for (const std::string& site :
+         {library + "/site-packages", "local/" + library + "/dist-packages",
+          std::string("lib/python3/dist-packages")}) {
+      search_site(survey, base, site, python);
+    }
+  });
+}
+
+/// A pyenv shim stands for the version that a variable or pyenv's own file names.
+void follow_pyenv_shim(Survey& survey, const std::string& root, Python& python) {
+  survey.ask(ReadFile{.path = root + "/version"}, [root, &survey, &python](const auto& global) {
+    std::string version = variable(survey.facts().environment, "PYENV_VERSION");
+    if (version.empty() && global) {
+      version = first_line(*global);
+    }
+    survey.for_each({root + "/versions/" + version, "bin/python3"},
+                    [&](const FileInfo& program) { search_installation(survey, program, python); });
+  });
+}
+
+}  // namespace
+
+void probe_python(Survey& survey, std::optional<Python>& python) {
+  find_named_program(survey, "python3", [&survey, &python](const FileInfo& program) {
+    python = Python{.executable = program.path};
+    const std::string directory = path::parent(program.path);
+    if (path::file_name(directory) == "shims") {
+      follow_pyenv_shim(survey, path::parent(directory), *python);
+    } else {
+      search_installation(survey, program, *python);
+    }
+  });
+}
+
+}  // namespace cuready
