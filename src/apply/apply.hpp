@@ -8,7 +8,7 @@
 
 namespace cuready {
 
-/// Names one entry of the undo journal.
+/// Names one entry of the undo journal. It is empty after a plan with no changes.
 struct JournalId {
   std::string directory;
 };

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "host/host.hpp"
+#include "model/plan.hpp"
+
+namespace cuready {
+
+/// Takes back the last change that cuready made to any file under the absolute
+/// `directory`, whole. Returns what was done, or with `dry_run`
+/// what would be, and nothing if there is no such change.
+///
+/// If any file has been edited since, it fails and touches none. After any other failure it can be
+/// run again.
+Result<std::optional<Plan>> undo_last_change(Host& host, const std::string& directory,
+                                             bool dry_run);
+
+}  // namespace cuready
