@@ -89,6 +89,30 @@ ODDEVEN_DEVICE int recomputed(int value) {
   return value;
 }
 
+/// `array + offset`, computed once. Left to itself, the optimiser would fold the offset into each
+/// access, at the price of 64-bit arithmetic on every one. The offset may have wrapped below zero.
+template <class T>
+ODDEVEN_DEVICE T* global_origin(T* array, std::size_t offset) {
+  T* origin = array + static_cast<std::ptrdiff_t>(offset);
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+l"(origin));
+#if CUDART_VERSION >= 11020 && !defined(_MSC_VER)
+  __builtin_assume(__isGlobal(origin));
+#endif
+#endif
+  return origin;
+}
+
+/// Starts bringing an element of global memory into the L2 cache.
+template <class T>
+ODDEVEN_DEVICE void prefetch(const T& element) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.L2 [%0];" : : "l"(&element));
+#else
+  static_cast<void>(element);
+#endif
+}
+
 /// The block's dynamic shared memory, as one `Storage` for each team.
 template <class Storage>
 ODDEVEN_DEVICE Storage& team_storage() {

@@ -14,16 +14,16 @@ namespace detail {
 /// greater item as `a + b - lesser` on a pipe that would otherwise idle.
 struct PipeTuning {
   /// Of every `kPeriod` comparators, this many use the sum.
-  static constexpr int kPeriod = 3;
+  static constexpr int kPeriod = 6;
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
   // Before Volta, an integer multiply-add takes three instructions.
   static constexpr int kNarrowSums = 0;
   static constexpr int kWideSums = 0;
 #else
-  static constexpr int kNarrowSums = 2;
-  static constexpr int kWideSums = 3;
+  static constexpr int kNarrowSums = 4;
+  static constexpr int kWideSums = 6;
 #endif
-  static constexpr int kDoubleSums = 2;
+  static constexpr int kDoubleSums = 3;
 
   /// Whether double precision runs at half the rate of single, as on data-centre GPUs.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
@@ -34,29 +34,29 @@ struct PipeTuning {
 };
 
 /// The shapes of tiles whose slots take `SlotBytes`. `CustomOrder` is true for a caller's
-/// comparator, whose code is repeated at each comparator of the network.
+/// comparator, which needs registers of its own.
 template <std::size_t SlotBytes, bool CustomOrder>
 struct Tuning {
   static_assert(SlotBytes <= 128, "sort indices to keys or values of more than about 100 bytes");
 
-  /// A thread holds up to 256 bytes.
-  static constexpr int kLogItems = SlotBytes <= 8 && !CustomOrder ? 5
-                                   : SlotBytes <= 16              ? 4
-                                   : SlotBytes <= 32              ? 3
-                                   : SlotBytes <= 64              ? 2
-                                                                  : 1;
+  /// Items in the registers of each thread.
+  static constexpr int kLogItems = SlotBytes <= 4    ? 5
+                                   : SlotBytes <= 16 ? 4
+                                   : SlotBytes <= 32 ? 3
+                                   : SlotBytes <= 64 ? 2
+                                                     : 1;
 
   /// Merges across up to 2^this lanes use shuffles; wider ones transpose through shared memory.
-  static constexpr int kShuffleLevels = SlotBytes <= 4 ? 3 : 2;
+  static constexpr int kShuffleLevels = 2;
 
   /// Threads that should fit a multiprocessor, which caps the registers of each.
-  static constexpr int kResidentThreads = SlotBytes <= 4 ? 1024 : 512;
+  static constexpr int kResidentThreads = SlotBytes <= 8 && !CustomOrder ? 1024 : 512;
 
   /// Warps in a block of the kernels whose warps work alone.
-  static constexpr int kWarpsPerBlock = 4;
+  static constexpr int kWarpsPerBlock = 2;
 
   /// The largest team that sorts a tile, and the team that merges one.
-  static constexpr int kLogMaxThreads = 9;
+  static constexpr int kLogMaxThreads = SlotBytes == 8 && !CustomOrder ? 10 : 9;
   static constexpr int kLogMergeThreads = 7;
 
   /// From this many tiles for each multiprocessor, a merge pass finds its splits in a kernel of

@@ -23,7 +23,7 @@ class TileNetwork {
 
   /// Sorts each aligned group of 2^level slots, in window 0. A warp may be `vacant` if it and all
   /// later ones hold only padding: it then skips the work that involves no other warp.
-  ODDEVEN_DEVICE void sort(int level, bool vacant = false) {
+  ODDEVEN_DEVICE void sort(int level, bool vacant) {
     odd_even_sort(tile_.items, vacant ? 0 : level, exchange_, Int<kDigitBits>{});
 #pragma unroll 1
     for (int next = kDigitBits + 1; next <= level; ++next) {
@@ -31,12 +31,12 @@ class TileNetwork {
     }
   }
 
-  /// The same in one warp, whose aligned groups of lanes each have a `level` of their own.
-  ODDEVEN_DEVICE void sort_mixed(int level) {
+  /// Sorts the slots of each group of lanes. Their sizes may differ.
+  ODDEVEN_DEVICE void sort_in_lanes(LaneGroup group) {
     odd_even_sort(tile_.items, kDigitBits, exchange_, Int<kDigitBits>{});
 #pragma unroll 1
-    for (int next = kDigitBits + 1; __any_sync(kAllLanes, next <= level); ++next) {
-      merge_across_lanes(tile_.items, 1 << (next - kDigitBits), next <= level, exchange_);
+    for (int sorted = 1; __any_sync(kAllLanes, sorted < group.size) != 0; sorted *= 2) {
+      merge_across_lanes(tile_.items, group, 2 * sorted, exchange_);
       bitonic_stages<0, kDigitBits, false>(tile_.items, exchange_);
     }
   }
@@ -47,7 +47,7 @@ class TileNetwork {
       if (vacant) {
         return;
       }
-      merge_across_lanes(tile_.items, 1 << (level - kDigitBits), true, exchange_);
+      merge_across_lanes(tile_.items, AlignedLanes{}, 1 << (level - kDigitBits), exchange_);
     } else {
       tile_.template store<0>();
       merge_first_digit(level, vacant, Int<Tile::kLogSlots>{});
@@ -84,7 +84,7 @@ class TileNetwork {
       return;
     }
     constexpr int kFirstBit = (Level - 1) / kDigitBits * kDigitBits;
-    constexpr int kLow = kFirstBit < Tile::kLogThreads ? kFirstBit : Tile::kLogThreads;
+    constexpr int kLow = Level < 2 * kDigitBits ? kDigitBits : Level - kDigitBits;
     Tile::template sync<kLow>();
     run_stages<kLow, kFirstBit, Level, true>(vacant);
   }

@@ -1,6 +1,11 @@
-// A Placement says where the positions of a tile lie in global memory. `at(first, step)` locates
-// position `first + step`; `step` is a compile-time constant, kept apart so that it can fold into
-// the instruction.
+// A Placement says where the positions of a tile lie in global memory. Positions that lie nowhere
+// are padding. Its one operation,
+//
+//   placement.for_each<Count, Stride>(array, first, visit)
+//
+// calls `visit(i, element)` for each of the positions `first + i * Stride`, `i < Count`, that has
+// an element in `array`. Each is written so that an element costs one test and at most one
+// multiply-add: the network itself takes only a few dozen instructions a key.
 #pragma once
 
 #include <cstddef>
@@ -10,25 +15,20 @@
 namespace oddeven {
 namespace detail {
 
-/// The element `base + offset` of an array, if the position is `filled`; otherwise padding.
-struct Place {
-  bool filled;
-  std::size_t base;
-  int offset;
-
-  template <class T>
-  ODDEVEN_DEVICE T& in(T* array) const {
-    return (array + base)[offset];
-  }
-};
-
 /// `count` consecutive elements, then padding.
 struct Range {
   std::size_t begin;
   int count;
 
-  ODDEVEN_DEVICE Place at(int first, int step) const {
-    return {step < count - first, begin + static_cast<unsigned>(first), step};
+  template <int Count, int Stride, class T, class Visit>
+  ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
+    T* const origin = global_origin(array, begin + static_cast<std::size_t>(first));
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      if (i * Stride < count - first) {
+        visit(i, origin[i * Stride]);
+      }
+    }
   }
 };
 
@@ -42,36 +42,73 @@ struct TwoRanges {
   Range front;
   Range back;
 
-  ODDEVEN_DEVICE Place at(int first, int step) const {
-    const std::size_t back_origin = back.begin - static_cast<unsigned>(front.count);
-    return {step < front.count + back.count - first,
-            step < front.count - first ? front.begin : back_origin, first + step};
+  template <int Count, int Stride, class T, class Visit>
+  ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
+    front.for_each<Count, Stride>(array, first, visit);
+    for_each_back<Count, Stride>(array, first - front.count, visit);
+  }
+
+  /// Visits the elements `first + i * Stride` of the back range, wherever that is inside it.
+  template <int Count, int Stride, class T, class Visit>
+  ODDEVEN_DEVICE void for_each_back(T* array, int first, Visit&& visit) const {
+    T* const origin = global_origin(array, back.begin + static_cast<std::size_t>(first));
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      if (static_cast<unsigned>(first + i * Stride) < static_cast<unsigned>(back.count)) {
+        visit(i, origin[i * Stride]);
+      }
+    }
   }
 };
 
-/// The elements of `range` in rows of `length`, each padded to 2^level positions.
+/// The elements of `range` in rows of `length`, each padded to 2^level positions. A stride must
+/// be whole rows.
 struct PaddedRows {
   Range range;
   int length;
   int level;
 
-  ODDEVEN_DEVICE Place at(int first, int step) const {
-    const int position = first + step;
-    const int column = position & ((1 << level) - 1);
-    const int offset = (position >> level) * length + column;
-    return {column < length && offset < range.count, range.begin, offset};
+  template <int Count, int Stride, class T, class Visit>
+  ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
+    const int column = first & ((1 << level) - 1);
+    const int offset = (first >> level) * length + column;
+    const int count = column < length ? range.count - offset : 0;
+    const int stride = (Stride >> level) * length;
+    T* const origin = global_origin(array, range.begin + static_cast<std::size_t>(offset));
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      if (i * stride < count) {
+        visit(i, origin[i * stride]);
+      }
+    }
   }
 };
 
-/// A range of its own for every 2^LogItems positions, from a table in shared memory.
-template <int LogItems>
-struct RangePerThread {
-  const Range* ranges;
+/// A thread's share of a sequence: up to `count` elements from `offset`.
+template <class Index>
+struct alignas(2 * sizeof(Index)) Share {
+  Index offset;
+  int count;
+};
 
-  ODDEVEN_DEVICE Place at(int first, int step) const {
-    const Range range = ranges[(first >> LogItems) + (step >> LogItems)];
+/// A share for every 2^LogItems positions, from a table in shared memory. The offsets count from
+/// `begin`. A stride must be whole shares.
+template <class Index, int LogItems>
+struct SharePerThread {
+  std::size_t begin;
+  const Share<Index>* shares;
+
+  template <int Count, int Stride, class T, class Visit>
+  ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
     const int column = first & ((1 << LogItems) - 1);
-    return {column < range.count, range.begin, column};
+    T* const origin = global_origin(array, begin + static_cast<std::size_t>(column));
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      const Share<Index> share = shares[(first >> LogItems) + (i * Stride >> LogItems)];
+      if (column < share.count) {
+        visit(i, origin[share.offset]);
+      }
+    }
   }
 };
 

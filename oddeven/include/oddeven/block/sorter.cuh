@@ -8,7 +8,9 @@
 #include "oddeven/block/placement.cuh"
 #include "oddeven/block/tile.cuh"
 #include "oddeven/platform.cuh"
+#include "oddeven/thread/network.cuh"
 #include "oddeven/types.hpp"
+#include "oddeven/warp/merge.cuh"
 
 namespace oddeven {
 namespace detail {
@@ -33,39 +35,40 @@ class TileSorter {
   /// Values pass through the same bytes once the items have left.
   union Storage {
     typename Tile::Storage tile;
-    unsigned char values[Tile::kSlots * ValueBytes<typename Config::Value>::value + 1];
+    unsigned char
+        values[Tile::kSlots * greater(ValueBytes<typename Config::Value>::value, std::size_t{1})];
   };
 
   ODDEVEN_DEVICE TileSorter(Storage& storage, const Ordering& ordering)
       : storage_(storage), ordering_(ordering), tile_(storage.tile) {}
 
-  /// Sorts `range` as one sequence.
-  ODDEVEN_DEVICE void sort(Input in, Output out, Range range) {
-    load_keys(in, range);
+  /// Sorts each aligned group of 2^level positions of `range`.
+  ODDEVEN_DEVICE void sort_groups(Input in, Output out, Range range, int level) {
+    load(in, range);
+    // A group that fills the warp may start in any arrangement.
+    if (level < Tile::kLogItems + kLogWarpThreads) {
+      tile_.template transpose<kStriped, 0>();
+    }
     // The vote tells the compiler that the warp stays converged.
-    const bool vacant = __all_sync(kAllLanes, first_striped_slot() >= range.count) != 0;
-    network().sort(Tile::kLogSlots, vacant);
+    network().sort(level, __all_sync(kAllLanes, first_striped_slot() >= range.count) != 0);
     store(in, out, range, range);
   }
 
-  /// Sorts each aligned group of 2^level positions.
+  /// Sorts each aligned group of 2^level positions, no more than a thread holds.
   template <class Placement>
-  ODDEVEN_DEVICE void sort_groups(Input in, Output out, Placement placement, int level) {
-    load_keys(in, placement);
-    // A group that fills the warp may start in any arrangement.
-    if (level < kLogWarpSlots) {
-      tile_.template transpose<kStriped, 0>();
-    }
-    network().sort(level);
+  ODDEVEN_DEVICE void sort_in_threads(Input in, Output out, Placement placement, int level) {
+    load(in, placement);
+    tile_.template transpose<kStriped, 0>();
+    odd_even_sort(tile_.items, level, ordering_.exchange, Int<Tile::kLogItems>{});
     store(in, out, placement, placement);
   }
 
-  /// The same in one warp, with a `level` for each aligned group of lanes.
+  /// Sorts the positions that each group of lanes holds in window 0.
   template <class Placement>
-  ODDEVEN_DEVICE void sort_mixed_groups(Input in, Output out, Placement placement, int level) {
-    load_keys(in, placement);
+  ODDEVEN_DEVICE void sort_in_lanes(Input in, Output out, Placement placement, LaneGroup group) {
+    load(in, placement);
     tile_.template transpose<kStriped, 0>();
-    network().sort_mixed(level);
+    network().sort_in_lanes(group);
     store(in, out, placement, placement);
   }
 
@@ -73,26 +76,54 @@ class TileSorter {
   template <class Placement>
   ODDEVEN_DEVICE void merge(Input in, Output out, TwoRanges source, Placement target) {
     // With everything after the front range reversed, the tile rises and then falls.
-    const int rising = source.front.count;
+    const int first = recomputed(team_thread());
+    const int mirror = Tile::kSlots - 1 - first;
+    Keys keys;
+    source.front.for_each<kItems, Tile::kThreads>(in.keys, first, keys);
+    source.for_each_back<kItems, -Tile::kThreads>(in.keys, mirror, keys);
+    prefetch_values(in, source, HasValues{});
 #pragma unroll
-    for (int i = 0; i < Tile::kItems; ++i) {
-      const int slot = team_thread() + i * Tile::kThreads;
-      const int position = slot < rising ? slot : Tile::kSlots - 1 + rising - slot;
-      tile_.items[i] = fetch(in, source.at(position, 0), position);
+    for (int i = 0; i < kItems; ++i) {
+      const int step = i * Tile::kThreads;
+      const bool rising = step < source.front.count - first;
+      tile_.items[i] = keys.item(i, rising ? first + step : source.front.count + mirror - step);
     }
     network().sort_bitonic();
     store(in, out, source, target);
   }
 
  private:
-  using Item = typename Ordering::Item;
+  using Key = typename Config::Key;
   using Value = typename Config::Value;
+  using HasValues = Bool<!std::is_void<Value>::value>;
   using Network = TileNetwork<Tile, decltype(Ordering::exchange), Config::Tuning::kShuffleLevels>;
 
+  static constexpr int kItems = Tile::kItems;
   /// The window in which a warp's accesses to global memory coalesce.
   static constexpr int kStriped = kLogWarpThreads;
-  static constexpr int kLogWarpSlots = Tile::kLogItems + kLogWarpThreads;
-  static constexpr int kWarpSlots = 1 << kLogWarpSlots;
+
+  /// A thread's keys as they arrive. None is used until all are on their way.
+  struct Keys {
+    Key at[kItems];
+    bool filled[kItems];
+
+    ODDEVEN_DEVICE Keys() {
+#pragma unroll
+      for (int i = 0; i < kItems; ++i) {
+        at[i] = Ordering::padding();
+        filled[i] = false;
+      }
+    }
+
+    ODDEVEN_DEVICE void operator()(int i, const Key& key) {
+      at[i] = key;
+      filled[i] = true;
+    }
+
+    ODDEVEN_DEVICE typename Ordering::Item item(int i, int position) const {
+      return Ordering::item(at[i], position, filled[i]);
+    }
+  };
 
   ODDEVEN_DEVICE Network network() { return Network(tile_, ordering_.exchange); }
 
@@ -100,17 +131,21 @@ class TileSorter {
     return Tile::template first_slot<kStriped>(recomputed(team_thread()));
   }
 
-  ODDEVEN_DEVICE static Item fetch(Input in, Place place, int position) {
-    return place.filled ? Ordering::item(place.in(in.keys), position) : Ordering::padding();
+  template <class Placement, class T, class Visit>
+  ODDEVEN_DEVICE static void for_each_striped(Placement placement, T* array, Visit&& visit) {
+    placement.template for_each<kItems, kWarpThreads>(array, first_striped_slot(), visit);
   }
 
+  /// Reads the tile into the striped window.
   template <class Placement>
-  ODDEVEN_DEVICE void load_keys(Input in, Placement source) {
+  ODDEVEN_DEVICE void load(Input in, Placement source) {
+    Keys keys;
+    for_each_striped(source, in.keys, keys);
+    prefetch_values(in, source, HasValues{});
     const int first = first_striped_slot();
 #pragma unroll
-    for (int i = 0; i < Tile::kItems; ++i) {
-      const int step = i * kWarpThreads;
-      tile_.items[i] = fetch(in, source.at(first, step), first + step);
+    for (int i = 0; i < kItems; ++i) {
+      tile_.items[i] = keys.item(i, first + i * kWarpThreads);
     }
   }
 
@@ -118,16 +153,19 @@ class TileSorter {
   template <class Source, class Target>
   ODDEVEN_DEVICE void store(Input in, Output out, Source source, Target target) {
     tile_.template transpose<0, kStriped>();
-    const int first = first_striped_slot();
-#pragma unroll
-    for (int i = 0; i < Tile::kItems; ++i) {
-      const Place place = target.at(first, i * kWarpThreads);
-      if (place.filled) {
-        place.in(out.keys) = Ordering::key(tile_.items[i]);
-      }
-    }
+    for_each_striped(target, out.keys,
+                     [&](int i, Key& key) { key = Ordering::key(tile_.items[i]); });
+    move_values(in, out, source, target, HasValues{});
     Tile::sync_team();
-    move_values(in, out, source, target, Bool<!std::is_void<Value>::value>{});
+  }
+
+  template <class Source>
+  ODDEVEN_DEVICE static void prefetch_values(Input, Source, Bool<false>) {}
+
+  template <class Source>
+  ODDEVEN_DEVICE static void prefetch_values(Input in, Source source, Bool<true>) {
+    source.template for_each<1, 0>(in.values, team_thread() * kItems,
+                                   [](int, const Value& value) { prefetch(value); });
   }
 
   template <class Source, class Target>
@@ -136,27 +174,23 @@ class TileSorter {
   /// Permutes the values in shared memory, so that their global accesses coalesce too.
   template <class Source, class Target>
   ODDEVEN_DEVICE void move_values(Input in, Output out, Source source, Target target, Bool<true>) {
+    Value values[kItems] = {};
+    for_each_striped(source, in.values, [&](int i, const Value& value) { values[i] = value; });
     Value* const staged = reinterpret_cast<Value*>(storage_.values);
     const int first = first_striped_slot();
-    Value values[Tile::kItems];
+    Tile::sync_team();
 #pragma unroll
-    for (int i = 0; i < Tile::kItems; ++i) {
-      const Place place = source.at(first, i * kWarpThreads);
-      values[i] = place.filled ? place.in(in.values) : Value{};
-    }
-#pragma unroll
-    for (int i = 0; i < Tile::kItems; ++i) {
+    for (int i = 0; i < kItems; ++i) {
       staged[first + i * kWarpThreads] = values[i];
     }
     Tile::sync_team();
+    // Padding reads too, from any slot, so that these reads need no branches.
+    const int last_slot = static_cast<int>(blockDim.x) * kItems - 1;
 #pragma unroll
-    for (int i = 0; i < Tile::kItems; ++i) {
-      const Place place = target.at(first, i * kWarpThreads);
-      if (place.filled) {
-        place.in(out.values) = staged[Ordering::position(tile_.items[i])];
-      }
+    for (int i = 0; i < kItems; ++i) {
+      values[i] = staged[Ordering::position(tile_.items[i]) & last_slot];
     }
-    Tile::sync_team();
+    for_each_striped(target, out.values, [&](int i, Value& value) { value = values[i]; });
   }
 
   Storage& storage_;

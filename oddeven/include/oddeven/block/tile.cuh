@@ -11,6 +11,8 @@
 namespace oddeven {
 namespace detail {
 
+/// A team may have fewer than 2^LogThreads threads, if it keeps to the windows that it fills. It
+/// then needs only its part of `Storage`.
 template <class ItemType, int LogItems, int LogThreads>
 struct Tile {
   static_assert(1 <= LogItems && LogItems <= kLogWarpThreads && kLogWarpThreads <= LogThreads,
@@ -35,10 +37,10 @@ struct Tile {
 
   ODDEVEN_DEVICE explicit Tile(Storage& shared) : storage(shared) {}
 
-  /// The slot of `thread`'s first item in window `Low`. Item `i` is `i << Low` further on.
+  /// The slot of a thread's first item in window `Low`. Item `i` is `i << Low` further on.
   template <int Low>
-  ODDEVEN_DEVICE static int first_slot(int thread) {
-    return (thread >> Low << (Low + kLogItems)) + (thread & ((1 << Low) - 1));
+  ODDEVEN_DEVICE static int first_slot(int number) {
+    return (number >> Low << (Low + kLogItems)) + (number & ((1 << Low) - 1));
   }
 
   /// Waits for the threads that share slots with this one in window `Low`.

@@ -13,9 +13,14 @@
 namespace oddeven {
 namespace detail {
 
-/// The shared memory that a block can have on every device, and on the most generous one.
+/// The shared memory that a block can have on every device, and on the most generous one that can
+/// be expected to run the code being compiled.
 constexpr std::size_t kPortableSharedBytes = std::size_t{48} << 10;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+constexpr std::size_t kMostSharedBytes = kPortableSharedBytes;
+#else
 constexpr std::size_t kMostSharedBytes = std::size_t{227} << 10;
+#endif
 
 /// `ValueType` is void for keys alone.
 template <class KeyType, class ValueType, class Order>
@@ -36,18 +41,18 @@ struct Config {
   static constexpr bool kTiesShow = IsCustomOrder<Order>::value || !std::is_void<Value>::value;
 };
 
-template <class Config, int LogThreads>
-constexpr std::size_t tile_shared_bytes() {
-  return sizeof(typename TileSorter<Config, LogThreads>::Storage);
+template <class Config>
+constexpr std::size_t team_shared_bytes(int log_threads) {
+  return sizeof(typename TileSorter<Config, kLogWarpThreads>::Storage)
+         << (log_threads - kLogWarpThreads);
 }
 
 /// The logarithm of the largest team whose tile fits `shared_bytes`.
 template <class Config>
 constexpr int largest_team(std::size_t shared_bytes) {
-  int log_threads = kLogWarpThreads;
-  std::size_t bytes = tile_shared_bytes<Config, kLogWarpThreads>();
-  for (; log_threads < Config::Tuning::kLogMaxThreads && 2 * bytes <= shared_bytes; bytes *= 2) {
-    ++log_threads;
+  int log_threads = Config::Tuning::kLogMaxThreads;
+  while (log_threads > kLogWarpThreads && team_shared_bytes<Config>(log_threads) > shared_bytes) {
+    --log_threads;
   }
   return log_threads;
 }

@@ -49,11 +49,11 @@ class Dispatch {
     }
     Launcher launcher(stream_);
     const RowLayout layout{rows, length};
-    if (length <= WarpTeams<Config>::kSlots) {
+    if (length <= WarpTeams<Config>::kSlots / 2) {
       sort_short_rows(launcher, job_, layout);
     } else {
       const int log_threads = team_for_rows(launcher, layout);
-      sort_tiles(launcher, job_, layout, log_threads, Lengths{0});
+      sort_tiles(launcher, job_, layout, Lengths{0}, log_threads, log_threads + kLogItems);
       merge(launcher, layout, log_threads + kLogItems);
     }
     return launcher.status();
@@ -76,10 +76,10 @@ class Dispatch {
     }
     sort_short_segments(launcher, job_, layout.segments, scratch_.longest_segment);
     // Each team takes the segments that fill more than half of its tile.
-    const int largest = largest_team<Config>(launcher.shared_bytes());
+    const int largest = allowed_team<Config, SegmentLayout<Offset>>(launcher, kLogMaxThreads);
     for (int team = kLogWarpThreads + 1; team <= largest && tile_of(team - 1) < elements; ++team) {
       const Lengths lengths{tile_of(team - 1), team == largest ? elements : tile_of(team)};
-      sort_tiles(launcher, job_, layout, team, lengths);
+      sort_tiles(launcher, job_, layout, lengths, team, team + kLogItems);
     }
     merge(launcher, layout, largest + kLogItems);
     return launcher.status();
@@ -92,6 +92,7 @@ class Dispatch {
   using Ordering = typename Config::Ordering;
 
   static constexpr int kLogItems = Config::Tuning::kLogItems;
+  static constexpr int kLogMaxThreads = Config::Tuning::kLogMaxThreads;
   static constexpr int kLogMergeThreads = Config::Tuning::kLogMergeThreads;
   static_assert(kLogMergeThreads <= largest_team<Config>(kPortableSharedBytes),
                 "a merge tile must fit every device");
@@ -115,15 +116,14 @@ class Dispatch {
 
   /// The largest tile saves the most merge passes. Where it would leave multiprocessors idle,
   /// smaller ones finish sooner.
-  int team_for_rows(const Launcher& launcher, const RowLayout& layout) const {
-    int team =
-        lesser(ceil_log2(layout.length) - kLogItems, largest_team<Config>(launcher.shared_bytes()));
+  int team_for_rows(Launcher& launcher, const RowLayout& layout) const {
+    int team = lesser(ceil_log2(layout.length) - kLogItems, kLogMaxThreads);
     while (job_.spare.keys != nullptr && team > kLogMergeThreads &&
            layout.rows * divide_up(layout.length, tile_of(team - 1)) <=
                launcher.multiprocessors()) {
       --team;
     }
-    return team;
+    return allowed_team<Config, RowLayout>(launcher, team);
   }
 
   /// Finishes the sequences that are longer than their sorted runs of 2^level.

@@ -41,6 +41,12 @@ class Launcher {
   /// The most shared memory that a block can have.
   std::size_t shared_bytes() const { return shared_bytes_; }
 
+  /// The most threads that a block of `kernel` can have, as it was compiled.
+  template <class Kernel>
+  int most_threads(Kernel* kernel) {
+    return attributes_of(kernel).maxThreadsPerBlock;
+  }
+
   void zero(void* data, std::size_t bytes) {
     if (ok()) {
       status_ = cudaMemsetAsync(data, 0, bytes, stream_);
@@ -54,31 +60,48 @@ class Launcher {
     if (ok() && shape.blocks > kMostBlocks) {
       status_ = cudaErrorInvalidValue;
     }
+    // The limit belongs to the kernel, so every host thread must set it to the same value.
     if (ok() && bytes > default_shared_bytes_) {
       status_ = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                     static_cast<int>(bytes));
+                                     static_cast<int>(shared_bytes_));
     }
+    // Code built for an older architecture lacks the wait, even when it runs on a newer device.
+    const bool overlap = kCanOverlap && follows_kernel_ && attributes_of(kernel).ptxVersion >= 90;
     if (!ok()) {
       return;
     }
     const dim3 grid(static_cast<unsigned>(shape.blocks));
     const dim3 block(static_cast<unsigned>(shape.team_threads), static_cast<unsigned>(shape.teams));
-#if CUDART_VERSION >= 12030
-    if (follows_kernel_ && awaits_previous_kernel(kernel)) {
-      cudaLaunchAttribute overlap{};
-      overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-      overlap.val.programmaticStreamSerializationAllowed = 1;
-      const cudaLaunchConfig_t config{grid, block, bytes, stream_, &overlap, 1};
-      status_ = cudaLaunchKernelEx(&config, kernel, arguments...);
-      return;
-    }
-#endif
     void* addresses[] = {&arguments...};
-    status_ = cudaLaunchKernel(kernel, grid, block, addresses, bytes, stream_);
+    status_ = overlap ? launch_overlapping(kernel, grid, block, addresses, bytes)
+                      : cudaLaunchKernel(kernel, grid, block, addresses, bytes, stream_);
     follows_kernel_ = true;
   }
 
  private:
+  /// Programmatic dependent launch can be captured in a graph from CUDA 12.3 on.
+#if CUDART_VERSION >= 12030
+  static constexpr bool kCanOverlap = true;
+
+  template <class Kernel>
+  cudaError_t launch_overlapping(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                 std::size_t bytes) {
+    cudaLaunchAttribute overlap{};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{grid, block, bytes, stream_, &overlap, 1};
+    return cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), arguments);
+  }
+#else
+  static constexpr bool kCanOverlap = false;
+
+  template <class Kernel>
+  cudaError_t launch_overlapping(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                 std::size_t bytes) {
+    return cudaLaunchKernel(kernel, grid, block, arguments, bytes, stream_);
+  }
+#endif
+
   std::size_t attribute(cudaDeviceAttr which, int device) {
     int value = 0;
     if (ok()) {
@@ -87,14 +110,14 @@ class Launcher {
     return static_cast<std::size_t>(value);
   }
 
-#if CUDART_VERSION >= 12030
-  /// Code built for an older architecture lacks the wait, even when it runs on a newer device.
   template <class Kernel>
-  static bool awaits_previous_kernel(Kernel* kernel) {
+  cudaFuncAttributes attributes_of(Kernel* kernel) {
     cudaFuncAttributes attributes{};
-    return cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess && attributes.ptxVersion >= 90;
+    if (ok()) {
+      status_ = cudaFuncGetAttributes(&attributes, kernel);
+    }
+    return attributes;
   }
-#endif
 
   cudaStream_t stream_;
   cudaError_t status_ = cudaSuccess;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include "oddeven/block/placement.cuh"
 #include "oddeven/device/config.cuh"
@@ -12,15 +13,18 @@
 #include "oddeven/device/segment_layout.cuh"
 #include "oddeven/device/short_rows.cuh"
 #include "oddeven/platform.cuh"
+#include "oddeven/warp/merge.cuh"
 
 namespace oddeven {
 namespace detail {
 
-template <class Config>
-struct ShortSegmentStorage {
-  typename WarpTeams<Config>::Sorter::Storage sorter;
-  Range ranges[kWarpThreads];
-};
+/// Narrow offsets make for cheaper addresses.
+template <class Offset>
+using IndexFor = std::conditional_t<sizeof(Offset) <= 4, unsigned, std::size_t>;
+
+template <class Config, class Offset>
+using ShortSegmentStorage =
+    typename WarpTeams<Config>::template StorageWithShares<IndexFor<Offset>>;
 
 /// The lanes of a batch are numbered through all of its tiles.
 struct Packing {
@@ -43,27 +47,25 @@ ODDEVEN_DEVICE Packing pack_groups(int log_lanes) {
   return packing;
 }
 
-/// Fills `ranges` with each lane's part of one tile. `offered` is the segment that this lane
-/// speaks for, and `head` the lane of this tile where it starts, if it does. Returns the level of
-/// the segment that this lane is to work on.
-template <int LogItems>
-ODDEVEN_DEVICE int deal_segments(Range offered, int head, Range (&ranges)[kWarpThreads]) {
-  ranges[lane()].count = 0;
+/// Fills `shares` with each lane's part of one tile, and returns this lane's group. `offered` is
+/// the segment that this lane speaks for, and `head` the lane of this tile where it starts, if any.
+template <int LogItems, class Index>
+ODDEVEN_DEVICE LaneGroup deal_segments(Share<Index> offered, int head,
+                                       Share<Index> (&shares)[kWarpThreads]) {
+  shares[lane()].count = 0;
   __syncwarp();
   if (0 <= head && head < kWarpThreads) {
-    ranges[head] = offered;
+    shares[head] = offered;
   }
   __syncwarp();
-  const unsigned heads = __ballot_sync(kAllLanes, ranges[lane()].count != 0);
-  const unsigned heads_so_far = heads << (kWarpThreads - 1 - lane());
-  const int lanes_past_head = __clz(static_cast<int>(heads_so_far));
-  const Range segment = ranges[lane() - lanes_past_head];
-  const int level = ceil_log2(static_cast<unsigned>(segment.count));
-  const int skipped = lanes_past_head << LogItems;
+  const unsigned heads = __ballot_sync(kAllLanes, shares[lane()].count != 0);
+  const int member = __clz(static_cast<int>(heads << (kWarpThreads - 1 - lane())));
+  const Share<Index> segment = shares[lane() - member];
+  const int skipped = member << LogItems;
   __syncwarp();
-  ranges[lane()] = {segment.begin + static_cast<unsigned>(skipped), segment.count - skipped};
+  shares[lane()] = {segment.offset + static_cast<Index>(skipped), segment.count - skipped};
   __syncwarp();
-  return skipped >> level == 0 ? level : 0;
+  return {member, ((segment.count - 1) >> LogItems) + 1};
 }
 
 /// Each warp takes `batch` segments, at most one for each lane. The lengths of those that are too
@@ -74,8 +76,9 @@ __global__ void __launch_bounds__(WarpTeams<Config>::kThreads,
     sort_short_segments_kernel(Job<Config> job, Segments<Offset> segments, int batch,
                                unsigned long long* longest) {
   using Teams = WarpTeams<Config>;
-  constexpr int kLogItems = Config::Tuning::kLogItems;
-  auto& storage = team_storage<ShortSegmentStorage<Config>>();
+  using Index = IndexFor<Offset>;
+  constexpr int kLogItems = Teams::kLogItems;
+  auto& storage = team_storage<ShortSegmentStorage<Config, Offset>>();
   await_previous_kernel();
 
   const std::size_t index =
@@ -87,14 +90,16 @@ __global__ void __launch_bounds__(WarpTeams<Config>::kThreads,
       *static_cast<volatile unsigned long long*>(longest) < segment.length()) {
     atomicMax(longest, segment.length());
   }
-  const Range offered{segment.begin, fits ? static_cast<int>(segment.length()) : 0};
+  const Share<Index> offered{static_cast<Index>(segment.begin),
+                             fits ? static_cast<int>(segment.length()) : 0};
   const int log_lanes = greater(ceil_log2(segment.length()) - kLogItems, 0);
   const Packing packing = pack_groups(offered.count != 0 ? log_lanes : -1);
 
   for (int done = 0; done < packing.total_lanes; done += kWarpThreads) {
-    const int level = deal_segments<kLogItems>(offered, packing.first_lane - done, storage.ranges);
+    const LaneGroup group =
+        deal_segments<kLogItems>(offered, packing.first_lane - done, storage.shares);
     typename Teams::Sorter(storage.sorter, job.ordering)
-        .sort_mixed_groups(job.in, job.out, RangePerThread<kLogItems>{storage.ranges}, level);
+        .sort_in_lanes(job.in, job.out, SharePerThread<Index, kLogItems>{0, storage.shares}, group);
   }
 }
 
@@ -108,7 +113,7 @@ void sort_short_segments(Launcher& launcher, const Job<Config>& job, Segments<Of
       lesser(divide_up(segments.count, resident_warps), std::size_t{kWarpThreads});
   launcher.launch(sort_short_segments_kernel<Config, Offset>,
                   WarpTeams<Config>::shape(divide_up(segments.count, batch),
-                                           sizeof(ShortSegmentStorage<Config>)),
+                                           sizeof(ShortSegmentStorage<Config, Offset>)),
                   job, segments, static_cast<int>(batch), longest);
 }
 

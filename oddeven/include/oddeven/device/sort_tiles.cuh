@@ -1,4 +1,4 @@
-// Sorting by whole blocks: a sequence that fits a tile, or the first runs of a longer one.
+// Sorting by whole blocks: sequences that fit a tile, or the first runs of longer ones.
 #pragma once
 
 #include <cstddef>
@@ -13,36 +13,55 @@
 namespace oddeven {
 namespace detail {
 
-template <class Config, int LogThreads, class Tiles>
-__global__ void __launch_bounds__(1 << LogThreads, (ResidentBlocks<Config, 1 << LogThreads>::value))
-    sort_tiles_kernel(Job<Config> job, Tiles tiles) {
-  using Sorter = TileSorter<Config, LogThreads>;
-  using Tile = typename Sorter::Tile;
+/// One kernel serves teams of every size, which keeps compilation short.
+template <class Config>
+struct BlockTeams {
+  static constexpr int kLogMostThreads = largest_team<Config>(kMostSharedBytes);
+  static constexpr int kMostThreads = 1 << kLogMostThreads;
+  using Sorter = TileSorter<Config, kLogMostThreads>;
+};
+
+/// Sorts each aligned group of 2^level keys of each tile.
+template <class Config, class Tiles>
+__global__ void __launch_bounds__(BlockTeams<Config>::kMostThreads,
+                                  (ResidentBlocks<Config, BlockTeams<Config>::kMostThreads>::value))
+    sort_tiles_kernel(Job<Config> job, Tiles tiles, int level) {
+  using Sorter = typename BlockTeams<Config>::Sorter;
+  const unsigned slots = blockDim.x * Sorter::Tile::kItems;
   await_previous_kernel();
   tiles.for_each([&](Sequence sequence, std::size_t tile) {
+    const Range range =
+        clipped_range(sequence.begin + tile * slots, sequence.end, static_cast<int>(slots));
     Sorter(team_storage<typename Sorter::Storage>(), job.ordering)
-        .sort(job.in, job.home_of_runs(sequence.length(), Tile::kLogSlots),
-              clipped_range(sequence.begin + tile * Tile::kSlots, sequence.end, Tile::kSlots));
+        .sort_groups(job.in, job.home_of_runs(sequence.length(), level), range, level);
   });
 }
 
+/// The logarithm of the largest team, up to `wanted`, that the device and the compiled kernel
+/// allow.
 template <class Config, class Layout>
-void sort_tiles(Launcher&, const Job<Config>&, const Layout&, int, Lengths, Int<kLogWarpThreads>) {}
-
-/// Sorts every tile of the sequences with these `lengths`, by teams of 2^log_threads: more than a
-/// warp, and at most 2^LogThreads.
-template <class Config, class Layout, int LogThreads = largest_team<Config>(kMostSharedBytes)>
-void sort_tiles(Launcher& launcher, const Job<Config>& job, const Layout& layout, int log_threads,
-                Lengths lengths, Int<LogThreads> = {}) {
-  if (log_threads < LogThreads) {
-    sort_tiles(launcher, job, layout, log_threads, lengths, Int<LogThreads - 1>{});
-    return;
+int allowed_team(Launcher& launcher, int wanted) {
+  constexpr int kPortable = largest_team<Config>(kPortableSharedBytes);
+  if (wanted <= kPortable) {
+    return wanted;
   }
-  using Tile = typename TileSorter<Config, LogThreads>::Tile;
-  const auto tiles = plan_tiles<Config>(launcher, layout, LogThreads, Tile::kSlots, lengths);
-  launcher.launch(sort_tiles_kernel<Config, LogThreads, typename Layout::Tiles>,
-                  {tiles.blocks(), Tile::kThreads, 1, tile_shared_bytes<Config, LogThreads>()}, job,
-                  tiles);
+  const int threads = launcher.most_threads(sort_tiles_kernel<Config, typename Layout::Tiles>);
+  int team = lesser(wanted, largest_team<Config>(launcher.shared_bytes()));
+  while (team > kPortable && 1 << team > threads) {
+    --team;
+  }
+  return team;
+}
+
+/// Sorts the groups of 2^level keys in the sequences of these `lengths`, by teams of 2^log_threads.
+template <class Config, class Layout>
+void sort_tiles(Launcher& launcher, const Job<Config>& job, const Layout& layout, Lengths lengths,
+                int log_threads, int level) {
+  const std::size_t slots = std::size_t{1} << (log_threads + Config::Tuning::kLogItems);
+  const auto tiles = plan_tiles<Config>(launcher, layout, log_threads, slots, lengths);
+  launcher.launch(sort_tiles_kernel<Config, typename Layout::Tiles>,
+                  {tiles.blocks(), 1 << log_threads, 1, team_shared_bytes<Config>(log_threads)},
+                  job, tiles, level);
 }
 
 }  // namespace detail

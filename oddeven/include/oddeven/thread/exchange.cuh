@@ -1,10 +1,12 @@
 // The compare-exchange of each kind of item. An Exchange has two operations:
 //
-//   exchange(low, high, turn)         orders two items of one thread. `turn` is known at compile
-//                                     time, and picks the pipe (see PipeTuning).
-//   exchange.keep(mine, other, high)  is the low or `high` end of a comparator between two lanes.
+//   exchange(low, high, turn)
+//       Orders two items of one thread. `turn` is known at compile time, and picks the pipe.
+//   exchange.keep(mine, other, high, enabled)
+//       The low or the `high` end of a comparator between two lanes, if it is `enabled`.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "oddeven/platform.cuh"
@@ -49,8 +51,8 @@ struct SwapExchange {
   }
 
   template <class Item>
-  ODDEVEN_DEVICE void keep(Item& mine, const Item& other, bool high) const {
-    mine = choose(before(other, mine) != high, other, mine);
+  ODDEVEN_DEVICE void keep(Item& mine, const Item& other, bool high, bool enabled) const {
+    mine = choose((before(other, mine) != high) && enabled, other, mine);
   }
 };
 
@@ -72,8 +74,8 @@ class WordExchange {
     low = least;
   }
 
-  ODDEVEN_DEVICE void keep(Word& mine, Word other, bool high) const {
-    SwapExchange<Less>{}.keep(mine, other, high);
+  ODDEVEN_DEVICE void keep(Word& mine, Word other, bool high, bool enabled) const {
+    SwapExchange<Less>{}.keep(mine, other, high, enabled);
   }
 
  private:
@@ -88,7 +90,7 @@ class WordExchange {
 };
 
 /// Exchanges integers below 2^51. Read as doubles they are subnormal, so they compare as they do
-/// as integers, in one instruction instead of two, and their sums are exact.
+/// as integers, in one instruction instead of two, and arithmetic on them is exact.
 class SubnormalExchange {
  public:
   ODDEVEN_DEVICE void operator()(std::uint64_t& low, std::uint64_t& high, int turn) const {
@@ -96,20 +98,20 @@ class SubnormalExchange {
       words_(low, high, turn);
       return;
     }
+    if (turn % PipeTuning::kPeriod >= PipeTuning::kDoubleSums) {
+      SwapExchange<Before>{}(low, high, turn);
+      return;
+    }
     const auto a = bit_cast<double>(low);
     const auto b = bit_cast<double>(high);
-    const bool swap = b < a;
-    const std::uint64_t least = swap ? high : low;
-    if (turn % PipeTuning::kPeriod < PipeTuning::kDoubleSums) {
-      high = bit_cast<std::uint64_t>(a + b - bit_cast<double>(least));
-    } else {
-      high = swap ? low : high;
-    }
-    low = least;
+    const double twice_excess = (a - b) + fabs(a - b);
+    low = bit_cast<std::uint64_t>(fma(twice_excess, -0.5, a));
+    high = bit_cast<std::uint64_t>(fma(twice_excess, 0.5, b));
   }
 
-  ODDEVEN_DEVICE void keep(std::uint64_t& mine, std::uint64_t other, bool high) const {
-    SwapExchange<Before>{}.keep(mine, other, high);
+  ODDEVEN_DEVICE void keep(std::uint64_t& mine, std::uint64_t other, bool high,
+                           bool enabled) const {
+    SwapExchange<Before>{}.keep(mine, other, high, enabled);
   }
 
  private:

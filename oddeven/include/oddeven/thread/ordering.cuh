@@ -1,11 +1,12 @@
 // An Ordering turns keys into the items that the networks move, and back:
 //
-//   item(key, position)  the item for the key at `position` of a tile's input
-//   padding()            an item that no other comes after, for the slots that hold no key
-//   key(item)            the key again
-//   position(item)       the position again, where the ordering carries it
-//   before(key, key)     the order itself
-//   exchange             the compare-exchange for items
+//   item(key, position, filled)  the item for `position` of a tile's input. Positions that are not
+//                                `filled` follow those that are, and their items come last.
+//   padding()                    the key to pass for a position that is not filled
+//   key(item)                    the key again
+//   position(item)               the position again, where the ordering carries it
+//   before(key, key)             the order itself
+//   exchange                     the compare-exchange for items
 //
 // Wherever equivalent keys can be told apart, items carry their position and ties go by it.
 // That makes the networks stable, and lets values stay in memory until their keys have settled.
@@ -23,9 +24,6 @@
 namespace oddeven {
 namespace detail {
 
-/// Greater than the position of any key in a tile.
-constexpr int kPaddingPosition = 0xffff;
-
 template <class Key, class Order>
 struct CodedOrdering {
   using Code = KeyCode<Key, Order>;
@@ -35,6 +33,7 @@ struct CodedOrdering {
 
   explicit CodedOrdering(Order /*order*/) {}
 
+  ODDEVEN_DEVICE static Key padding() { return Code::decode(kGreatestWord); }
   ODDEVEN_DEVICE static bool before(Key a, Key b) { return Code::encode(a) < Code::encode(b); }
 };
 
@@ -45,8 +44,9 @@ struct WordOrdering : CodedOrdering<Key, Order> {
   using Base::Base;
   using Item = typename Base::Word;
 
-  ODDEVEN_DEVICE static Item item(Key key, int /*position*/) { return Base::Code::encode(key); }
-  ODDEVEN_DEVICE static Item padding() { return Base::kGreatestWord; }
+  ODDEVEN_DEVICE static Item item(Key key, int /*position*/, bool /*filled*/) {
+    return Base::Code::encode(key);
+  }
   ODDEVEN_DEVICE static Key key(Item item) { return Base::Code::decode(item); }
 
   WordExchange<Item> exchange;
@@ -59,11 +59,10 @@ struct PackedOrdering : CodedOrdering<Key, Order> {
   using Base::Base;
   using Item = std::uint64_t;
 
-  ODDEVEN_DEVICE static Item item(Key key, int position) {
+  ODDEVEN_DEVICE static Item item(Key key, int position, bool /*filled*/) {
     const auto rank = static_cast<std::uint32_t>(Base::Code::encode(key) ^ Base::kLeastWord);
     return Item{rank} << 16 | static_cast<std::uint32_t>(position);
   }
-  ODDEVEN_DEVICE static Item padding() { return (Item{1} << 48) - 1; }
   ODDEVEN_DEVICE static Key key(Item item) {
     return Base::Code::decode(static_cast<typename Base::Word>(item >> 16) ^ Base::kLeastWord);
   }
@@ -91,10 +90,9 @@ struct WideOrdering : CodedOrdering<Key, Order> {
     }
   };
 
-  ODDEVEN_DEVICE static Item item(Key key, int position) {
+  ODDEVEN_DEVICE static Item item(Key key, int position, bool /*filled*/) {
     return {Base::Code::encode(key), position};
   }
-  ODDEVEN_DEVICE static Item padding() { return {Base::kGreatestWord, kPaddingPosition}; }
   ODDEVEN_DEVICE static Key key(const Item& item) { return Base::Code::decode(item.key); }
   ODDEVEN_DEVICE static int position(const Item& item) { return item.position; }
 
@@ -105,6 +103,9 @@ struct WideOrdering : CodedOrdering<Key, Order> {
 template <class Key, class Compare>
 struct CustomOrdering {
   using Item = Positioned<Key>;
+
+  /// Greater than the position of any key in a tile.
+  static constexpr int kPaddingPosition = 0xffff;
 
   struct Before {
     Compare compare;
@@ -123,8 +124,10 @@ struct CustomOrdering {
 
   explicit CustomOrdering(Compare compare) : exchange{Before{compare}} {}
 
-  ODDEVEN_DEVICE static Item item(const Key& key, int position) { return {key, position}; }
-  ODDEVEN_DEVICE static Item padding() { return {Key{}, kPaddingPosition}; }
+  ODDEVEN_DEVICE static Item item(const Key& key, int position, bool filled) {
+    return {key, filled ? position : int{kPaddingPosition}};
+  }
+  ODDEVEN_DEVICE static Key padding() { return Key{}; }
   ODDEVEN_DEVICE static Key key(const Item& item) { return item.key; }
   ODDEVEN_DEVICE static int position(const Item& item) { return item.position; }
   ODDEVEN_DEVICE bool before(const Key& a, const Key& b) const {

@@ -6,9 +6,9 @@
 namespace oddeven {
 namespace detail {
 
-/// The `item` of the lane whose number differs from this one's by `flip`.
+/// The `item` of lane `source`.
 template <class Item>
-ODDEVEN_DEVICE Item shuffle_xor(const Item& item, int flip) {
+ODDEVEN_DEVICE Item shuffle(const Item& item, int source) {
   constexpr int kWords = static_cast<int>(sizeof(Item) / sizeof(unsigned));
   struct Words {
     unsigned at[kWords];
@@ -16,31 +16,59 @@ ODDEVEN_DEVICE Item shuffle_xor(const Item& item, int flip) {
   auto words = bit_cast<Words>(item);
 #pragma unroll
   for (int i = 0; i < kWords; ++i) {
-    words.at[i] = __shfl_xor_sync(kAllLanes, words.at[i], flip);
+    words.at[i] = __shfl_sync(kAllLanes, words.at[i], source);
   }
   return bit_cast<Item>(words);
 }
 
-/// Each aligned group of `lanes` lanes holds two sorted runs, `Count` consecutive items to a
-/// lane. Leaves every lane with the items that belong to it, as a bitonic sequence.
-/// The whole warp calls; groups that are not `active` keep what they have.
-template <class Item, int Count, class Exchange>
-ODDEVEN_DEVICE void merge_across_lanes(Item (&items)[Count], int lanes, bool active,
+/// Lanes in aligned groups of a power of two.
+struct AlignedLanes {
+  ODDEVEN_DEVICE static int member() { return lane(); }
+  ODDEVEN_DEVICE static bool has(int /*member*/) { return true; }
+};
+
+/// This lane is number `index` of any `size` neighbouring lanes. They act as the start of a power
+/// of two, whose other lanes would hold padding; since no comparator would move it, they need
+/// not exist.
+struct LaneGroup {
+  int index;
+  int size;
+
+  ODDEVEN_DEVICE int member() const { return index; }
+  ODDEVEN_DEVICE bool has(int member) const { return member < size; }
+};
+
+/// The lane of the member whose number differs from this lane's by `flip`, or else this lane.
+template <class Group>
+ODDEVEN_DEVICE int partner_lane(Group group, int flip) {
+  const int partner = group.member() ^ flip;
+  return group.has(partner) ? lane() - group.member() + partner : lane();
+}
+
+/// Every `width` members of `group` hold two sorted runs, `Count` consecutive items to a lane.
+/// Leaves each lane with the items that belong to it, as a bitonic sequence. The whole warp calls.
+template <class Item, int Count, class Group, class Exchange>
+ODDEVEN_DEVICE void merge_across_lanes(Item (&items)[Count], Group group, int width,
                                        const Exchange& exchange) {
-  const bool high_run = (lane() & (lanes / 2)) != 0;
+  const int mirror = partner_lane(group, width - 1);
+  const bool paired = group.has(group.member() ^ (width - 1));
+  const bool high_run = (group.member() & (width / 2)) != 0;
 #pragma unroll
   for (int i = 0; i < Count / 2; ++i) {
-    const Item for_front = shuffle_xor(items[Count - 1 - i], lanes - 1);
-    const Item for_back = shuffle_xor(items[i], lanes - 1);
-    exchange.keep(items[i], choose(active, for_front, items[i]), high_run);
-    exchange.keep(items[Count - 1 - i], choose(active, for_back, items[Count - 1 - i]), high_run);
+    Item& front = items[i];
+    Item& back = items[Count - 1 - i];
+    const Item for_front = shuffle(back, mirror);
+    const Item for_back = shuffle(front, mirror);
+    exchange.keep(front, for_front, high_run, paired);
+    exchange.keep(back, for_back, high_run, paired);
   }
 #pragma unroll 1
-  for (int distance = lanes / 4; distance > 0; distance /= 2) {
-    const bool high = (lane() & distance) != 0;
+  for (int distance = width / 4; distance > 0; distance /= 2) {
+    const int partner = partner_lane(group, distance);
+    const bool high = (group.member() & distance) != 0;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      exchange.keep(items[i], shuffle_xor(items[i], active ? distance : 0), high);
+      exchange.keep(items[i], shuffle(items[i], partner), high, true);
     }
   }
 }
