@@ -12,6 +12,9 @@ endif()
 
 if(ODDEVEN_BUILD_TESTS)
   add_subdirectory(cpu)
+  add_test(NAME oddeven.package COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+    "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/package" "-DGENERATOR=${CMAKE_GENERATOR}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake")
 endif()
 if(ODDEVEN_BUILD_GPU_TESTS)
   add_subdirectory(gpu)

@@ -25,10 +25,21 @@ constexpr std::size_t kThreadItems = std::size_t{1} << Config::Tuning::kLogItems
 constexpr std::size_t kWarpItems = 32 * kThreadItems;
 constexpr std::size_t kLargestTile = kThreadItems << Config::Tuning::kLogMaxThreads;
 
+// The tests of merging run with a MergingDevice, on which sequences above kMergedAbove are merged.
+// The emulator's has the least shared memory of any, which keeps them small.
 #ifdef __CUDACC__
 constexpr bool kOnGpu = true;
+constexpr std::size_t kMergedAbove = kLargestTile;
+struct MergingDevice {
+  MergingDevice() {}  // Not trivial, so that an instance counts as used.
+};
 #else
 constexpr bool kOnGpu = false;
+constexpr std::size_t kMergedAbove =
+    kThreadItems << oddeven::detail::largest_team<Config>(oddeven::detail::kPortableSharedBytes);
+struct MergingDevice {
+  emulator::ScopedDevice device{{1, oddeven::detail::kPortableSharedBytes}};
+};
 #endif
 
 /// A GPU tries each size in every mode. The emulator tries the next mode with each size.
@@ -82,6 +93,9 @@ CASE_TEST(ODDEVEN_CASE, ShortRows) {
     check_rows((kOnGpu ? 9 : 1) * kWarpItems / length + 1, length);
   }
   check_rows(4 * kWarpItems / 10, 10);
+  for (std::size_t lanes = 3; lanes < 16; lanes += kOnGpu ? 1 : 4) {
+    check_rows(13, lanes * kThreadItems - lanes % 2);
+  }
 }
 
 CASE_TEST(ODDEVEN_CASE, RowsOfOneBlock) {
@@ -90,30 +104,34 @@ CASE_TEST(ODDEVEN_CASE, RowsOfOneBlock) {
   }
   for (const std::size_t length :
        around_powers_of_two(2 * kWarpItems, kOnGpu ? kLargestTile : 2 * kWarpItems)) {
-    check_rows(kOnGpu ? 70 : 1, length);
+    check_rows(kOnGpu ? 3 : 1, length);
   }
+  // Without a workspace, even a lone row takes the largest team.
+  Trial<Subject>({false, false, true}, Distribution::uniform, 1).sort_rows(1, kLargestTile);
 }
 
 CASE_TEST(ODDEVEN_CASE, MergedRows) {
-  check_rows(1, kLargestTile + 1, 8);
-  check_rows(2, 2 * kLargestTile + kWarpItems + 7, 2);
+  const MergingDevice device;
+  check_rows(1, kMergedAbove + 1, 8);
+  check_rows(2, 2 * kMergedAbove + kWarpItems + 7, 2);
   if (kOnGpu) {
-    for (const std::size_t length : around_powers_of_two(2 * kWarpItems, 8 * kLargestTile)) {
+    for (const std::size_t length : around_powers_of_two(2 * kWarpItems, 8 * kMergedAbove)) {
       check_rows(1, length);
     }
   }
 }
 
 CASE_TEST(ODDEVEN_CASE, LargeArrays) {
+  const MergingDevice device;
   if (!kOnGpu) {
-    check_rows(1, 4 * kLargestTile + 12345 % kLargestTile, 2);
+    check_rows(1, 4 * kMergedAbove + 123, 2);
     return;
   }
-  check_rows(1, 20 * kLargestTile + 12345);
+  check_rows(1, 20 * kMergedAbove + 12345);
   // Enough tiles that merge passes store their splits.
   Trial<Subject>({false, true, true}, Distribution::uniform, 1)
-      .sort_rows(1, 301 * kLargestTile + 3);
-  Trial<Subject>({true, true, true}, Distribution::few, 2).sort_rows(43, 7 * kLargestTile - 9);
+      .sort_rows(1, 301 * kMergedAbove + 3);
+  Trial<Subject>({true, true, true}, Distribution::few, 2).sort_rows(43, 7 * kMergedAbove - 9);
 }
 
 CASE_TEST(ODDEVEN_CASE, RaggedSegments) {
@@ -138,7 +156,8 @@ CASE_TEST(ODDEVEN_CASE, SegmentsAtEveryBoundary) {
 }
 
 CASE_TEST(ODDEVEN_CASE, SegmentsLongerThanATile) {
-  check_segments({3, kLargestTile + 1, 0, kLargestTile / 4 + 1, 2 * kLargestTile + 5, 1}, 2, 4);
+  const MergingDevice device;
+  check_segments({3, kMergedAbove + 1, 0, kMergedAbove / 4 + 1, 2 * kMergedAbove + 5, 1}, 2, 4);
 }
 
 }  // namespace

@@ -34,6 +34,11 @@ enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
 enum cudaMemcpyKind { cudaMemcpyDefault };
 using cudaStream_t = struct CUstream_st*;
 
+struct cudaFuncAttributes {
+  int maxThreadsPerBlock;
+  int ptxVersion;
+};
+
 struct alignas(16) uint4 {
   unsigned x, y, z, w;
 };
@@ -51,11 +56,21 @@ namespace emulator {
 struct Device {
   int multiprocessors = 2;
   int shared_bytes = 227 << 10;
+  int block_threads = 1024;
   /// Kernels launched so far, and the number of the one that is to fail, if any.
   int launches = 0;
   int failing_launch = -1;
 };
 Device& device();
+
+/// Makes `changed` the device for as long as this lives.
+class ScopedDevice {
+ public:
+  explicit ScopedDevice(Device changed) { device() = changed; }
+  ScopedDevice(const ScopedDevice&) = delete;
+  ScopedDevice& operator=(const ScopedDevice&) = delete;
+  ~ScopedDevice() { device() = {}; }
+};
 
 cudaError_t launch(dim3 grid, dim3 block, std::size_t shared_bytes,
                    const std::function<void()>& kernel);
@@ -71,12 +86,17 @@ void call(void (*kernel)(Parameters...), void** arguments, std::index_sequence<I
 }  // namespace emulator
 
 cudaError_t cudaGetDevice(int* device);
-cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int device);
 cudaError_t cudaMalloc(void** data, std::size_t bytes);
 cudaError_t cudaFree(void* data);
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind);
 cudaError_t cudaMemsetAsync(void* data, int value, std::size_t bytes, cudaStream_t stream);
+
+template <class Kernel>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel*) {
+  *attributes = {emulator::device().block_threads, 53};
+  return cudaSuccess;
+}
 
 template <class Kernel>
 cudaError_t cudaFuncSetAttribute(Kernel*, cudaFuncAttribute, int bytes) {

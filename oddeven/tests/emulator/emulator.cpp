@@ -152,7 +152,7 @@ cudaError_t launch(dim3 grid, dim3 block, std::size_t shared_bytes,
   if (device().launches++ == device().failing_launch) {
     return cudaErrorLaunchFailure;
   }
-  if (grid.x == 0 || block.x * block.y > 1024 ||
+  if (grid.x == 0 || block.x * block.y > static_cast<unsigned>(device().block_threads) ||
       shared_bytes > static_cast<std::size_t>(device().shared_bytes)) {
     return cudaErrorInvalidConfiguration;
   }
@@ -187,11 +187,6 @@ unsigned __ballot_sync(unsigned, bool predicate) {
 
 cudaError_t cudaGetDevice(int* device) {
   *device = 0;
-  return cudaSuccess;
-}
-
-cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
   return cudaSuccess;
 }
 

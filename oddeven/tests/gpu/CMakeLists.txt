@@ -21,3 +21,8 @@ foreach(case IN LISTS gpu_cases)
   oddeven_gpu_test(gpu_${case} sort_test.cu)
   target_compile_definitions(oddeven_gpu_${case} PRIVATE ODDEVEN_CASE=${case})
 endforeach()
+oddeven_gpu_test(gpu_runtime runtime_test.cu transposition_test.cu)
+
+add_executable(oddeven_argsort_rows "${PROJECT_SOURCE_DIR}/examples/argsort_rows.cu")
+target_compile_options(oddeven_argsort_rows PRIVATE ${warnings})
+target_link_libraries(oddeven_argsort_rows PRIVATE oddeven::oddeven)

@@ -1,0 +1,3 @@
+// The textbook sorts, on the emulator.
+
+#include "transposition_properties.cuh"

@@ -1,0 +1,3 @@
+// The textbook sorts, on a GPU.
+
+#include "transposition_properties.cuh"
