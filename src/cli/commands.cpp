@@ -9,6 +9,7 @@ std::vector<CommandEntry> all_commands() {
       // Toolchains.
 
       // Projects.
+      {"explain", "Name the root cause of a failed build or run, from its log", make_explain},
 
       // Measurement.
   };

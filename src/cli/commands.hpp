@@ -11,5 +11,6 @@ namespace cuready::cli {
 std::vector<CommandEntry> all_commands();
 
 // Each is defined in the file named after its command.
+std::unique_ptr<Subcommand> make_explain();
 
 }  // namespace cuready::cli

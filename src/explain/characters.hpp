@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cuready::explain {
+
+constexpr unsigned byte_of(char character) {
+  return static_cast<unsigned char>(character);
+}
+
+/// Appends one UTF-16 unit. A surrogate pair, which no tool's message needs, becomes one U+FFFD.
+void append_utf8(std::string& text, char16_t unit);
+
+/// One line as UTF-8, whether it was saved in UTF-8, GBK or Windows-1252.
+std::string as_utf8(std::string_view line);
+
+}  // namespace cuready::explain

@@ -1,0 +1,153 @@
+#include "explain/cleaning.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "explain/characters.hpp"
+#include "explain/prefixes.hpp"
+#include "util/text.hpp"
+
+namespace cuready::explain {
+namespace {
+
+using Spelling = std::pair<std::string_view, std::string_view>;
+
+constexpr auto folded_spellings = std::to_array<Spelling>({
+    {"‘", "'"},     {"’", "'"},    {"“", "'"},      {"”", "'"},      {"„", "'"},
+    {"«", "'"},     {"»", "'"},    {"´", "'"},      {"：", ":"},     {"，", ","},
+    {"（", "("},    {"）", ")"},   {"\u00A0", " "}, {"\u3000", " "}, {"â€˜", "'"},
+    {"â€™", "'"},   {"│", " "},    {"\\\"", "'"},   {"\\'", "'"},    {"&quot;", "'"},
+    {"&#39;", "'"}, {"&lt;", "<"}, {"&gt;", ">"},   {"\"", "'"},     {"`", "'"},
+});
+
+constexpr auto invisible_marks = std::to_array<std::string_view>({"\uFEFF", "\u200B"});
+
+/// The escape character, and how pagers and web pages show it.
+constexpr auto escape_spellings = std::to_array<std::string_view>({"\x1B", "␛", "\uFFFD", "^["});
+
+/// Each byte as a skeleton has it, or 0 if it is left out.
+constexpr auto skeleton_bytes = [] {
+  std::array<char, 256> bytes{};
+  for (unsigned byte = 0; byte < bytes.size(); ++byte) {
+    bytes.at(byte) = static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);
+  }
+  for (const char left_out : std::string_view(" '\"`\\")) {
+    bytes.at(byte_of(left_out)) = 0;
+  }
+  return bytes;
+}();
+
+/// Printable ASCII that needs no cleaning. It has no early exit, so that it is vectorised.
+bool is_plain(std::string_view text) {
+  unsigned char unusual = 0;
+  for (const char character : text) {
+    unusual |=
+        static_cast<unsigned char>(static_cast<signed char>(character) < ' ' ||
+                                   character == '\x7F' || character == '^' || character == '&');
+  }
+  return unusual == 0;
+}
+
+/// The length of the colour code or terminal command that starts `text`, or 0.
+std::size_t escape_length(std::string_view text) {
+  if (text.starts_with("\x1B]")) {
+    const std::size_t end = text.find_first_of("\a\\");
+    return end == std::string_view::npos ? 2 : end + 1;
+  }
+  if (text.starts_with("\x1B(B")) {
+    return 3;
+  }
+  for (const std::string_view escape : escape_spellings) {
+    if (text.starts_with(escape) && text.substr(escape.size()).starts_with('[')) {
+      const std::size_t last = text.find_first_not_of("0123456789;:?", escape.size() + 1);
+      return last == std::string_view::npos ? text.size() : last + 1;
+    }
+  }
+  const auto* mark = std::ranges::find_if(
+      invisible_marks, [&](std::string_view candidate) { return text.starts_with(candidate); });
+  return mark == invisible_marks.end() ? 0 : mark->size();
+}
+
+std::string without_controls(std::string_view line) {
+  std::string text;
+  text.reserve(line.size());
+  while (!line.empty()) {
+    const unsigned byte = byte_of(line.front());
+    const bool may_escape = byte == 0x1B || byte == '^' || byte >= 0xE2;
+    const std::size_t skipped = may_escape ? escape_length(line) : 0;
+    if (byte == '\t' || byte == '\r') {
+      text += ' ';
+    } else if (skipped == 0 && byte >= ' ' && byte != 0x7F) {
+      text += line.front();
+    }
+    line.remove_prefix(std::max<std::size_t>(skipped, 1));
+  }
+  return text;
+}
+
+/// What the start of `text` is, and what it folds to.
+Spelling next_spelling(std::string_view text) {
+  const char first = text.front();
+  if (byte_of(first) >= 0xC2 || first == '"' || first == '`' || first == '\\' || first == '&') {
+    for (const Spelling& spelling : folded_spellings) {
+      if (spelling.first.front() == first && text.starts_with(spelling.first)) {
+        return spelling;
+      }
+    }
+  }
+  return {text.substr(0, 1), text.substr(0, 1)};
+}
+
+void append_folded_skeleton(std::string& skeleton, std::string_view folded) {
+  const std::size_t start = skeleton.size();
+  skeleton.resize(start + folded.size());
+  char* const first = skeleton.data();
+  char* end = first + start;
+  for (const char character : folded) {
+    const char kept = skeleton_bytes[byte_of(character)];
+    *end = kept;
+    end += kept == 0 ? 0 : 1;
+  }
+  skeleton.resize(static_cast<std::size_t>(end - first));
+}
+
+}  // namespace
+
+void clean_line(std::string& line) {
+  if (!is_plain(line)) {
+    std::erase(line, '\0');
+    line = without_controls(as_utf8(line));
+  }
+  const std::string_view printed = trim(without_prefixes(line));
+  if (printed.empty()) {
+    line.clear();
+    return;
+  }
+  const auto start = static_cast<std::size_t>(printed.data() - line.data());
+  line.resize(start + printed.size());
+  line.erase(0, start);
+}
+
+std::string fold_punctuation(std::string_view line) {
+  std::string folded;
+  folded.reserve(line.size());
+  while (!line.empty()) {
+    const auto [written, meant] = next_spelling(line);
+    if (meant.front() != ' ' || !folded.ends_with(' ')) {
+      folded += meant.front();
+    }
+    line.remove_prefix(written.size());
+  }
+  return folded;
+}
+
+void append_skeleton(std::string& skeleton, std::string_view line) {
+  if (is_plain(line)) {
+    append_folded_skeleton(skeleton, line);
+  } else {
+    append_folded_skeleton(skeleton, fold_punctuation(line));
+  }
+}
+
+}  // namespace cuready::explain

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "explain/explanation.hpp"
+#include "explain/scanner.hpp"
+#include "host/host.hpp"
+#include "model/inventory.hpp"
+#include "util/byte_source.hpp"
+
+namespace cuready {
+
+/// Reads all of a log. A compressed one is an `unrecognised` error.
+Result<explain::Scan> scan_log(ByteStream& log);
+
+/// Explains a failure that happened on `host`. For output that is still arriving, feed an
+/// explain::Scanner and pass what it finishes with. Unless `known` is given, the machine is
+/// probed, and only if a rule that matched needs it.
+explain::Explanation explain_scan(const explain::Scan& scan, const HostReader& host,
+                                  const Inventory* known = nullptr);
+
+}  // namespace cuready
