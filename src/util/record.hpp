@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace cuready {
+
+/// One line of a payload's report. payload/common/record.hpp writes them.
+struct Record {
+  std::string kind;
+  std::map<std::string, std::string, std::less<>> fields;
+
+  /// "" if the field is absent.
+  [[nodiscard]] std::string text(std::string_view key) const;
+  /// 0 if the field is absent or no number.
+  [[nodiscard]] std::uint64_t number(std::string_view key) const;
+};
+
+/// Any line is a record: one that is no payload's has a kind that nobody expects.
+Record parse_record(std::string_view line);
+
+}  // namespace cuready

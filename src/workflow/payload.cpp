@@ -1,0 +1,214 @@
+#include "workflow/payload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "compat/causes.hpp"
+#include "host/folders.hpp"
+#include "util/embedded.hpp"
+#include "util/fingerprint.hpp"
+#include "util/lists.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+/// How to compile and link.
+struct PayloadCompiler {
+  /// The program, and the flags for every run of it.
+  std::vector<std::string> words;
+  /// The files whose change makes a cached result stale.
+  std::vector<StatFile> programs;
+  std::string description;
+};
+
+std::vector<EmbeddedFile> files_of(const Payload& payload) {
+  std::vector<std::string> folders = {"payload/common", "oddeven/include"};
+  for (const std::string& source : payload.sources) {
+    add_once(folders, path::parent("payload/" + source));
+  }
+  std::vector<EmbeddedFile> files;
+  for (const std::string& folder : folders) {
+    append(files, embedded_files_under(folder));
+  }
+  return files;
+}
+
+/// Every path is relative to the build's directory: nvcc passes paths through a shell, and does
+/// not survive all that the user's own may hold.
+std::vector<Command> commands_for(const Payload& payload, const PayloadCompiler& compiler) {
+  Command link{.words = compiler.words,
+               .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
+               .deadline = payload.deadline};
+  std::vector<Command> commands(payload.sources.size(), link);
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    const std::string object = fmt::format("{}.o", i);
+    append(commands[i].words, {fmt::format("-std=c++{}", payload.standard), "-O2", "-Ipayload",
+                               "-Ioddeven/include"});
+    append(commands[i].words, payload.compile_flags);
+    append(commands[i].words, {"-c", "payload/" + payload.sources[i], "-o", object});
+    link.words.push_back(object);
+  }
+  append(link.words, payload.link_flags);
+  append(link.words, {"-o", "out/" + payload.name});
+  commands.push_back(std::move(link));
+  return commands;
+}
+
+std::string cache_key(const HostReader& host, const Payload& payload,
+                      const PayloadCompiler& compiler) {
+  Fingerprint key;
+  key.add(compiler.description);
+  for (const StatFile::Answer& program : host.ask_each(compiler.programs)) {
+    key.add(program ? fmt::format("{} {} {}", program->real_path, program->size,
+                                  program->modified.count())
+                    : "");
+  }
+  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+    key.add(variable(host.facts().environment, name));
+  }
+  for (const Command& command : commands_for(payload, compiler)) {
+    key.add(join(command.words, "\n"));
+  }
+  for (const EmbeddedFile& file : files_of(payload)) {
+    key.add(file.path).add(file.bytes);
+  }
+  return key.text();
+}
+
+bool has_content(const StatFile::Answer& file) {
+  return file && file->size > 0;
+}
+
+/// The lines that name an error, or failing those the first ones.
+std::vector<std::string> telling_lines(std::string_view log) {
+  constexpr std::size_t most = 5;
+  const bool names_error = contains(log, "error") || contains(log, "fatal");
+  std::vector<std::string> lines;
+  for (const std::string_view line : split_lines(log)) {
+    if (lines.size() < most && (!names_error || contains(line, "error") || contains(line, "fatal"))) {
+      lines.emplace_back(trim(line).substr(0, 300));
+    }
+  }
+  return lines;
+}
+
+/// Runs `commands` side by side. Each must succeed and write the file that its last word names.
+bool run_step(const HostReader& host, std::vector<Command> commands, const std::string& directory,
+              BuiltPayload& built) {
+  std::vector<StatFile> outputs;
+  for (Command& command : commands) {
+    command.directory = directory;
+    outputs.push_back({path::join(directory, command.words.back())});
+  }
+  const auto outcomes = host.ask_each(commands);
+  const auto written = host.ask_each(outputs);
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    if (outcomes[i].succeeded() && has_content(written[i])) {
+      continue;
+    }
+    built.log = outcomes[i].out + outcomes[i].err;
+    const std::string what = outcomes[i].succeeded()
+                                 ? "exited with status 0 and wrote no output file"
+                                 : outcomes[i].describe() + " on a program that is known to be right";
+    built.findings.insert(built.findings.begin(),
+                          make_finding("proof-build-failed",
+                                       {{"program", commands[i].words.front()}, {"what", what}},
+                                       telling_lines(built.log)));
+    return false;
+  }
+  return true;
+}
+
+Result<void> unpack_sources(Host& host, const Payload& payload, const std::string& directory) {
+  for (const EmbeddedFile& file : files_of(payload)) {
+    if (auto written = host.write_file(path::join(directory, file.path), file.bytes); !written) {
+      return written;
+    }
+  }
+  return host.make_directories(directory + "/out");
+}
+
+/// Leaves the result in the scratch directory's out/.
+bool compile_in(Host& host, const Payload& payload, const PayloadCompiler& compiler,
+                const std::string& directory, BuiltPayload& built) {
+  if (const auto unpacked = unpack_sources(host, payload, directory); !unpacked) {
+    built.findings.push_back(finding_from(unpacked.error()));
+    return false;
+  }
+  std::vector<Command> commands = commands_for(payload, compiler);
+  const Command link = commands.back();
+  commands.pop_back();
+  return run_step(host, commands, directory, built) && run_step(host, {link}, directory, built);
+}
+
+BuiltPayload build_with(Host& host, Console& console, const Payload& payload,
+                        const PayloadCompiler& compiler) {
+  const std::string entry = fmt::format("{}/payloads/{}-{}", folders_of(host.facts()).cache,
+                                        payload.name, cache_key(host, payload, compiler));
+  const std::string cached = path::join(entry, payload.name);
+  if (has_content(host.ask(StatFile{cached}))) {
+    return {.path = cached, .cached = true};
+  }
+  BuiltPayload built;
+  auto scratch = ScratchDirectory::create(host, entry + ".");
+  const bool can_cache = scratch.has_value();
+  if (!can_cache) {
+    built.findings = {make_finding("cache-not-writable", {}, {scratch.error().message})};
+    scratch = ScratchDirectory::create(host);
+  }
+  if (!scratch) {
+    built.findings.insert(built.findings.begin(), finding_from(scratch.error()));
+    return built;
+  }
+  console.progress(fmt::format("Compiling {} with {}...", payload.name, compiler.description));
+  const auto start = std::chrono::steady_clock::now();
+  const std::string directory = (*scratch)->path();
+  if (!compile_in(host, payload, compiler, directory, built)) {
+    return built;
+  }
+  built.duration = std::chrono::duration_cast<std::chrono::milliseconds>(
+      std::chrono::steady_clock::now() - start);
+  const std::string fresh = path::join(directory, "out/" + payload.name);
+  if (can_cache && host.make_directories(entry) && host.rename(fresh, cached)) {
+    built.path = cached;
+  } else {
+    built.path = fresh;
+    built.temporary = std::move(*scratch);
+  }
+  return built;
+}
+
+}  // namespace
+
+BuiltPayload build_payload(Host& host, Console& console, const Payload& payload,
+                           const Toolchain& toolchain) {
+  const std::string& nvcc = toolchain.toolkit.nvcc;
+  PayloadCompiler compiler{.words = {nvcc, "-ccbin", toolchain.compiler.path},
+                           .programs = {{nvcc}, {toolchain.compiler.path}},
+                           .description = describe(toolchain)};
+  append(compiler.words, gencode_flags(toolchain.archs));
+  // A toolkit from NVIDIA's wheels looks for its libraries in a lib64 that it does not have.
+  if (const std::string& libraries = toolchain.toolkit.library_directory;
+      libraries == toolchain.toolkit.root + "/lib") {
+    compiler.words.push_back("-L" + libraries);
+  }
+  return build_with(host, console, payload, compiler);
+}
+
+BuiltPayload build_payload(Host& host, Console& console, const Payload& payload,
+                           const Compiler& compiler) {
+  return build_with(host, console, payload,
+                    {.words = {compiler.path},
+                     .programs = {{compiler.path}},
+                     .description = compiler.id.display()});
+}
+
+void forget_payload(Host& host, const BuiltPayload& built) {
+  std::ignore = host.remove(built.path);
+}
+
+}  // namespace cuready
