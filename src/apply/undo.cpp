@@ -14,8 +14,9 @@
 namespace cuready {
 namespace {
 
-Result<std::optional<JournalEntry>> last_entry_for(const HostReader& host,
-                                                   const std::string& directory) {
+Result<std::optional<JournalEntry>> last_entry_for(const HostReader& host, const UndoScope& scope) {
+  const std::string& directory = scope.directory;
+  std::optional<JournalEntry> fallback;
   auto directories = journal_directories(host);
   std::ranges::reverse(directories);
   for (const std::string& candidate : directories) {
@@ -29,8 +30,11 @@ Result<std::optional<JournalEntry>> last_entry_for(const HostReader& host,
     if (entry && (entry->root == directory || std::ranges::any_of(entry->files, is_there))) {
       return std::move(*entry);
     }
+    if (entry && !fallback && entry->root == scope.fallback_root) {
+      fallback = std::move(*entry);
+    }
   }
-  return std::nullopt;
+  return fallback;
 }
 
 Result<Plan> reversal_of(const HostReader& host, const JournalEntry& entry) {
@@ -87,9 +91,8 @@ Result<void> carry_out(Host& host, const Plan& plan, JournalEntry entry) {
 
 }  // namespace
 
-Result<std::optional<Plan>> undo_last_change(Host& host, const std::string& directory,
-                                             bool dry_run) {
-  const auto place = host.ask(StatFile{directory});
+Result<std::optional<Plan>> undo_last_change(Host& host, const UndoScope& scope, bool dry_run) {
+  const auto place = host.ask(StatFile{scope.directory});
   if (!place) {
     return failure(place.error());
   }
@@ -97,7 +100,9 @@ Result<std::optional<Plan>> undo_last_change(Host& host, const std::string& dire
     return std::nullopt;
   }
   const auto lock = lock_journal(host);
-  const auto entry = lock ? last_entry_for(host, place->real_path) : failure(lock.error());
+  const auto fallback = host.ask(StatFile{scope.fallback_root});
+  const UndoScope real_scope = {place->real_path, fallback ? fallback->real_path : ""};
+  const auto entry = lock ? last_entry_for(host, real_scope) : failure(lock.error());
   if (!entry) {
     return failure(entry.error());
   }

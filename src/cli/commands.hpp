@@ -12,5 +12,10 @@ std::vector<CommandEntry> all_commands();
 
 // Each is defined in the file named after its command.
 std::unique_ptr<Subcommand> make_explain();
+std::unique_ptr<Subcommand> make_check_command();
+std::unique_ptr<Subcommand> make_doctor_command();
+std::unique_ptr<Subcommand> make_devices_command();
+std::unique_ptr<Subcommand> make_compat_command();
+std::unique_ptr<Subcommand> make_undo_command();
 
 }  // namespace cuready::cli

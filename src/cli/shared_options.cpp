@@ -6,7 +6,6 @@
 #include "util/text.hpp"
 
 namespace cuready::cli {
-namespace {
 
 Result<void> expect_value(bool understood, std::string_view text, std::string_view expected) {
   if (!understood) {
@@ -14,8 +13,6 @@ Result<void> expect_value(bool understood, std::string_view text, std::string_vi
   }
   return {};
 }
-
-}  // namespace
 
 void version_option(Options& options, const std::string& name, std::optional<Version>& version,
                     const std::string& help) {

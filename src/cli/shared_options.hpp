@@ -10,6 +10,9 @@
 // Options that several commands take, read the same way for all.
 namespace cuready::cli {
 
+/// For an option's reader: unless `understood`, the error "'TEXT' is not EXPECTED".
+Result<void> expect_value(bool understood, std::string_view text, std::string_view expected);
+
 void version_option(Options& options, const std::string& name, std::optional<Version>& version,
                     const std::string& help);
 /// --compiler C

@@ -24,9 +24,11 @@ struct Candidate {
   /// Greater is better.
   [[nodiscard]] auto merit() const {
     const auto& origins = toolkit->origins;
+    // A distribution's nvcc is on PATH without anyone having put it there.
+    const bool put_on_path = has(origins, ToolkitOrigin::path) && toolkit->root != "/usr";
     return std::tuple(!has_error(findings), !toolkit->include_directory.empty(),
                       has(origins, ToolkitOrigin::cudacxx), has(origins, ToolkitOrigin::cuda_home),
-                      has(origins, ToolkitOrigin::path), findings.empty(), toolkit->version);
+                      put_on_path, findings.empty(), toolkit->version);
   }
 };
 
@@ -48,13 +50,7 @@ Candidate try_toolkit(const Toolkit& toolkit, const Inventory& inventory,
   for (const NamedGpu& target : targets_of(inventory, request)) {
     append(candidate.findings, check_target(toolkit, target));
   }
-  // A driver that runs no GPU here says nothing about where the program will run.
-  if (const Driver& driver = inventory.driver; has_nvidia_gpu(inventory)) {
-    append(candidate.findings,
-           check_driver(toolkit.version, {.version = driver.version,
-                                          .cuda = driver.cuda,
-                                          .platform = inventory.system.platform}));
-  }
+  append(candidate.findings, check_driver(toolkit.version, driver_facts(inventory)));
   candidate.compiler = choose_compiler(toolkit, inventory, request);
   append(candidate.findings, candidate.compiler.findings);
   candidate.findings = ranked(candidate.findings);

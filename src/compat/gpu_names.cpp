@@ -24,14 +24,7 @@ std::string model_key(std::string_view name) {
       R"(nvidia|geforce|tesla|jetson|laptop|mobile|notebook|gpu|(?:with )?max-?q(?: design)?|super|)"
       R"(generation|(?:developer|dev) ?kit|blackwell|(?:workstation|server|founders) edition|)"
       R"(sxm\d?|pcie|nvl|hbm\w+|sff|(?<![a-z0-9])\d{1,3} ?gb?\b|(?<=k[248]0)[mcx]\b|[^a-z0-9])");
-  const std::string lower = to_lower(name);
-  std::string key;
-  std::size_t copied = 0;
-  for (const Match& match : noise.search_all(lower)) {
-    key += lower.substr(copied, match.position - copied);
-    copied = match.position + match[0].size();
-  }
-  return key + lower.substr(copied);
+  return noise.replace_all(to_lower(name), "");
 }
 
 std::string without_series(std::string key) {

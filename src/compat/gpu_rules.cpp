@@ -61,6 +61,15 @@ DriverFit driver_fit(const Version& cuda, const DriverFacts& driver) {
 
 }  // namespace
 
+DriverFacts driver_facts(const Inventory& inventory) {
+  if (!has_nvidia_gpu(inventory)) {
+    return {};
+  }
+  return {.version = inventory.driver.version,
+          .cuda = inventory.driver.cuda,
+          .platform = inventory.system.platform};
+}
+
 Finding beyond_tables(const std::string& subject) {
   return make_finding("beyond-tables", {{"subject", subject}});
 }
@@ -134,12 +143,14 @@ std::vector<Finding> check_driver(const Version& cuda, const DriverFacts& driver
   return {with_severity(make_finding("ptx-too-new-for-driver", values), Severity::warning)};
 }
 
-std::vector<Finding> check_driver_for_gpu(const NamedGpu& gpu, const DriverFacts& driver) {
+std::vector<Finding> check_driver_for_gpu(const NamedGpu& gpu, const DriverFacts& driver,
+                                          CauseValues values) {
   const Architecture* row = find_architecture(gpu.arch);
   if (row == nullptr || row->is_tegra || !driver.version) {
     return {};
   }
-  CauseValues values = {{"gpu", gpu.name}, {"driver", driver.version->text()}};
+  values["gpu"] = gpu.name;
+  values["driver"] = driver.version->text();
   if (row->last_driver && driver.version->exceeds(*row->last_driver)) {
     values["last_driver"] = row->last_driver->text();
     return {make_finding("driver-dropped-gpu", values)};

@@ -3,10 +3,10 @@
 #include <optional>
 #include <vector>
 
+#include "compat/causes.hpp"
 #include "compat/gpu_names.hpp"
 #include "model/finding.hpp"
-#include "model/system.hpp"
-#include "model/toolkit.hpp"
+#include "model/inventory.hpp"
 
 // Toolkit, GPU and driver against each other. No finding means that they fit.
 namespace cuready {
@@ -18,6 +18,9 @@ struct DriverFacts {
   Platform platform = Platform::linux_pc;
 };
 
+/// Nothing is known on a machine without a GPU: its driver says nothing of where programs run.
+DriverFacts driver_facts(const Inventory& inventory);
+
 /// Whether the toolkit compiles machine code for the GPU. The GPU's name may be its `sm_` name.
 std::vector<Finding> check_target(const Toolkit& toolkit, const NamedGpu& gpu);
 
@@ -28,8 +31,9 @@ std::vector<Finding> check_board(const Version& cuda, const NamedGpu& gpu, Platf
 /// machine code but not their PTX.
 std::vector<Finding> check_driver(const Version& cuda, const DriverFacts& driver);
 
-/// Whether the driver supports the GPU.
-std::vector<Finding> check_driver_for_gpu(const NamedGpu& gpu, const DriverFacts& driver);
+/// Whether the driver supports the GPU. `values` adds to what the findings can say.
+std::vector<Finding> check_driver_for_gpu(const NamedGpu& gpu, const DriverFacts& driver,
+                                          CauseValues values = {});
 
 /// The note that makes a verdict "unknown". `subject` is what the tables do not cover.
 Finding beyond_tables(const std::string& subject);

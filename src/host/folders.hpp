@@ -20,6 +20,8 @@ struct Folders {
 
   /// Each toolchain that cuready installed is a directory here, laid out like a conda prefix.
   [[nodiscard]] std::string toolchains() const { return data + "/toolchains"; }
+  /// Holds the wrappers that `env` and `exec` put on PATH.
+  [[nodiscard]] std::string environments() const { return data + "/environments"; }
 };
 
 /// A directory under toolchains() counts only once it holds this file, which is written last.

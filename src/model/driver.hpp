@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/arch.hpp"
@@ -44,6 +45,8 @@ enum class DriverState : std::uint8_t {
   hung,     ///< It gave no answer in time.
   crashed,  ///< It took the asking process down.
 };
+
+std::string_view name_of(DriverState state);
 
 /// The values of CUresult and cudaError_t that have causes of their own.
 namespace cuda_error {

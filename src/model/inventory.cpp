@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "util/lists.hpp"
+#include "util/path.hpp"
 
 namespace cuready {
 
@@ -29,6 +30,16 @@ std::vector<Arch> device_archs(const Inventory& inventory) {
   }
   std::ranges::sort(archs);
   return archs;
+}
+
+const SharedLibrary* loaded_library(const Inventory& inventory, std::string_view name) {
+  return find_first(inventory.libraries, [name](const SharedLibrary& library) {
+    return library.on_loader_path && path::file_name(library.path) == name;
+  });
+}
+
+std::optional<Version> version_of(const SharedLibrary& library) {
+  return Version::find_in(path::file_name(library.real_path));
 }
 
 const Toolkit* toolkit_from(const Inventory& inventory, ToolkitOrigin origin) {

@@ -86,6 +86,10 @@ struct Inventory {
 bool has_nvidia_gpu(const Inventory& inventory);
 /// The distinct architectures of the GPUs that the driver lists, sorted.
 std::vector<Arch> device_archs(const Inventory& inventory);
+/// The library that the loader finds under this name, or null.
+const SharedLibrary* loaded_library(const Inventory& inventory, std::string_view name);
+/// The version in the real file's name, if it has more than a major one.
+std::optional<Version> version_of(const SharedLibrary& library);
 /// The first toolkit that was found in that way, or null.
 const Toolkit* toolkit_from(const Inventory& inventory, ToolkitOrigin origin);
 /// The compiler that nvcc uses unless told otherwise, or null.

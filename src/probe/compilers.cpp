@@ -81,7 +81,8 @@ void CompilerProbe::add_if_compiler(const FileInfo& file) {
   const auto match = name.match(path::file_name(file.path));
   const bool is_native = match && ((*match)[1].empty() || (*match)[1] == survey_->facts().cpu);
   const bool is_cache = contains(path::file_name(file.real_path), "ccache");
-  if (is_native && !is_cache && real_paths_.insert(file.real_path).second) {
+  if (is_native && !is_cache && !is_own_wrapper(survey_->facts(), file.path) &&
+      real_paths_.insert(file.real_path).second) {
     examine(file.path);
   }
 }
@@ -100,10 +101,12 @@ Compiler& CompilerProbe::examine(const std::string& path) {
 }
 
 std::vector<Compiler> CompilerProbe::compilers() const {
-  // Builds that link need g++ rather than gcc, so it stands for the gcc of its own release.
+  // Builds that link need g++ rather than gcc, so it stands for the gcc of its own release. So does
+  // a compiler for cuready's wrapper around it.
   const Compiler* chosen = default_;
   if (default_ != nullptr && default_->problem.empty() &&
-      path::file_name(default_->path) == "gcc") {
+      (path::file_name(default_->path) == "gcc" ||
+       is_own_wrapper(survey_->facts(), default_->path))) {
     const Compiler* twin = find_first(found_, [&](const Compiler& other) {
       return &other != default_ && other.problem.empty() && other.id.is_within(default_->id);
     });

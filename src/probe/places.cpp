@@ -46,6 +46,13 @@ void find_named_program(Survey& survey, const std::string& name, const FileHandl
   }
 }
 
+bool is_own_wrapper(const HostFacts& facts, const std::string& path) {
+  // The data folder may be reached through a link, so its name alone is compared.
+  const std::string folder = folders_of(facts).environments();
+  return path::is_within(path, folder) ||
+         contains(path, "/" + std::string(path::file_name(folder)) + "/cuda-");
+}
+
 void for_each_own_prefix(Survey& survey, const PrefixHandler& handler) {
   survey.for_each(
       {folders_of(survey.facts()).toolchains(), "*/" + std::string(toolchain_record_name)},

@@ -23,6 +23,9 @@ void for_each_program(Survey& survey, const std::string& pattern, const FileHand
 /// there is no such program.
 void find_named_program(Survey& survey, const std::string& name, const FileHandler& handler);
 
+/// Whether it is one of the wrappers that `cuready env` puts on PATH.
+bool is_own_wrapper(const HostFacts& facts, const std::string& path);
+
 /// Each complete toolchain that cuready has installed.
 void for_each_own_prefix(Survey& survey, const PrefixHandler& handler);
 

@@ -2,6 +2,7 @@
 
 #include "compat/releases.hpp"
 #include "probe/nvcc_output.hpp"
+#include "probe/places.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -68,6 +69,9 @@ void find_directory(Survey& survey, const std::vector<std::string>& directories,
 void locate(Survey& survey, const NvccLayout& layout, Toolkit& toolkit) {
   if (layout.here != path::parent(toolkit.nvcc)) {
     toolkit.broken_link.clear();  // It leads to a wrapper, which works from anywhere.
+  }
+  if (!layout.here.empty() && is_own_wrapper(survey.facts(), toolkit.nvcc)) {
+    toolkit.nvcc = path::join(layout.here, "nvcc");
   }
   const std::string root = layout.root.empty() ? toolkit.root : layout.root;
   const std::string& cpu = survey.facts().cpu;

@@ -93,4 +93,14 @@ std::optional<Match> Regex::match(std::string_view text) const {
   return compiled_->find(text, 0, boost::match_continuous | boost::match_all);
 }
 
+std::string Regex::replace_all(std::string_view text, std::string_view replacement) const {
+  std::string result;
+  std::size_t copied = 0;
+  for (const Match& match : search_all(text)) {
+    result.append(text.substr(copied, match.position - copied)).append(replacement);
+    copied = match.position + match[0].size();
+  }
+  return result.append(text.substr(copied));
+}
+
 }  // namespace cuready

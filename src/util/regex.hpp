@@ -39,6 +39,8 @@ class Regex {
   [[nodiscard]] std::vector<Match> search_all(std::string_view text) const;
   /// Like search(), but the pattern must cover all of `text`.
   [[nodiscard]] std::optional<Match> match(std::string_view text) const;
+  /// `text` with each match replaced by the literal `replacement`.
+  [[nodiscard]] std::string replace_all(std::string_view text, std::string_view replacement) const;
 
  private:
   struct Compiled;

@@ -1,0 +1,68 @@
+// Opening a GPU, a first kernel, and copies.
+
+#include <cstring>
+
+#include "proof/gpu.hpp"
+#include "proof/timing.cuh"
+
+#define PROOF_TEXT_OF(number) #number
+#define PROOF_TEXT(number) PROOF_TEXT_OF(number)
+
+namespace proof {
+namespace {
+
+struct Reply {
+  char text[64];
+  std::uint32_t response;
+};
+
+__global__ void hello_kernel(std::uint32_t challenge, Reply* reply) {
+  const char text[] = "Hello from a kernel built for sm_" PROOF_TEXT(__CUDA_ARCH__);
+  // __CUDA_ARCH__ has one digit more than the architecture's name.
+  if (threadIdx.x + 2 < sizeof text) {
+    reply->text[threadIdx.x] = text[threadIdx.x];
+  }
+  atomicAdd(&reply->response, challenge * (threadIdx.x + 1));
+}
+
+}  // namespace
+
+Gpu open_gpu(int index) {
+  CUDA_CHECK(cudaSetDevice(index));
+  Gpu gpu{};
+  CUDA_CHECK(cudaMemGetInfo(&gpu.free_bytes, &gpu.total_bytes));
+  return gpu;
+}
+
+Greeting say_hello(std::uint32_t challenge) {
+  const payload::DeviceArray<Reply> on_device(std::vector<Reply>(1));
+  hello_kernel<<<1, hello_threads>>>(challenge, on_device.data());
+  payload::finish_kernel("the hello kernel");
+  Reply reply = on_device.download().front();
+  reply.text[sizeof reply.text - 1] = '\0';
+  return {reply.text, reply.response};
+}
+
+RoundTrip copy_round_trip(const Keys& keys) {
+  const payload::DeviceArray<std::int32_t> first(keys.size());
+  const payload::DeviceArray<std::int32_t> second(keys.size());
+  const std::size_t bytes = first.bytes();
+  void* pinned = nullptr;
+  CUDA_CHECK(cudaHostAlloc(&pinned, bytes, cudaHostAllocDefault));
+  const std::unique_ptr<void, decltype(&cudaFreeHost)> owner(pinned, cudaFreeHost);
+  const auto time_copy = [bytes](void* to, const void* from, cudaMemcpyKind direction) {
+    return median_nanoseconds([=] { CUDA_CHECK(cudaMemcpyAsync(to, from, bytes, direction)); });
+  };
+
+  RoundTrip trip{};
+  std::memcpy(pinned, keys.data(), bytes);
+  trip.to_device_ns = time_copy(first.data(), pinned, cudaMemcpyHostToDevice);
+  trip.on_device_ns = time_copy(second.data(), first.data(), cudaMemcpyDeviceToDevice);
+  std::memset(pinned, 0, bytes);
+  trip.to_host_ns = time_copy(pinned, second.data(), cudaMemcpyDeviceToHost);
+  const auto* returned = static_cast<const std::int32_t*>(pinned);
+  trip.returned.assign(returned, returned + keys.size());
+  return trip;
+}
+
+}  // namespace proof

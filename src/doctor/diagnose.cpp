@@ -1,0 +1,59 @@
+#include "doctor/diagnose.hpp"
+
+#include <fmt/format.h>
+
+#include "compat/choice.hpp"
+#include "compat/jetson.hpp"
+#include "doctor/areas.hpp"
+
+namespace cuready {
+namespace {
+
+Area system_area(const System& system) {
+  std::string line = fmt::format("{}, {}", system.name.empty() ? "Linux" : system.name, system.cpu);
+  if (system.glibc) {
+    line += ", glibc " + system.glibc->text();
+  }
+  if (system.platform == Platform::wsl) {
+    line += ", WSL";
+  }
+  if (system.jetson && system.jetson->l4t) {
+    line += ", L4T " + system.jetson->l4t->text();
+    if (const JetPack* jetpack = jetpack_of(*system.jetson->l4t)) {
+      line += fmt::format(" (JetPack {})", jetpack->version.text());
+    }
+  }
+  return {.name = "System", .lines = {line + (system.in_container ? ", in a container" : "")}};
+}
+
+Area toolchain_area(const ToolchainChoice& choice) {
+  Area area{.name = "Toolchain",
+            .lines = {choice.toolchain ? describe(*choice.toolchain) : "none fits"},
+            .findings = choice.findings};
+  for (const Rejection& rejection : choice.rejections) {
+    area.lines.push_back(fmt::format("not {}: {}", rejection.candidate, rejection.reason.summary));
+  }
+  return area;
+}
+
+}  // namespace
+
+Diagnosis diagnose(Inventory inventory, const ToolchainRequest& request,
+                   const std::optional<ProjectNeeds>& project) {
+  const ToolchainChoice choice = choose_toolchain(inventory, request);
+  std::vector<Area> areas = {system_area(inventory.system),
+                             gpu_area(inventory),
+                             driver_area(inventory),
+                             toolkit_area(inventory, choice, request),
+                             compiler_area(inventory, choice),
+                             cmake_area(inventory, choice, request),
+                             cudnn_area(inventory, choice),
+                             python_area(inventory, choice),
+                             toolchain_area(choice)};
+  if (project) {
+    areas.push_back(project_area(*project, inventory, choice));
+  }
+  return {.inventory = std::move(inventory), .choice = choice, .areas = std::move(areas)};
+}
+
+}  // namespace cuready

@@ -1,0 +1,76 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compat/causes.hpp"
+#include "compat/machine_gpus.hpp"
+#include "doctor/areas.hpp"
+#include "doctor/driver_faults.hpp"
+#include "util/lists.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+/// Even while the real driver wins under the name libcuda.so.1, a program that opens libcuda.so
+/// gets the stub.
+std::vector<Finding> stubs_on_loader_path(const Inventory& inventory) {
+  const SharedLibrary* stub = find_first(inventory.libraries, [](const SharedLibrary& library) {
+    return library.on_loader_path && path::file_name(library.path).starts_with("libcuda.so") &&
+           contains(library.real_path, "/stubs/");
+  });
+  if (stub == nullptr || inventory.driver.error_code == cuda_error::stub_library) {
+    return {};
+  }
+  return as_warnings({make_finding("stub-libcuda-loaded", {{"library", stub->path}})});
+}
+
+}  // namespace
+
+Area gpu_area(const Inventory& inventory) {
+  Area area{.name = "GPU"};
+  std::vector<std::string> devices;
+  for (const Device& device : inventory.driver.devices) {
+    devices.push_back(fmt::format("{}, {}, {}", device.name, device.arch.sm(),
+                                  format_bytes(device.memory_bytes)));
+  }
+  for (const std::string& device : devices) {
+    const auto count = std::ranges::count(devices, device);
+    add_once(area.lines, count > 1 ? fmt::format("{} x {}", count, device) : device);
+  }
+  if (!area.lines.empty()) {
+    return area;
+  }
+  for (const NamedGpu& gpu : machine_gpus(inventory)) {
+    area.lines.push_back(fmt::format("{}, {}", gpu.name, gpu.arch.sm()));
+  }
+  if (area.lines.empty()) {
+    for (const PciGpu& gpu : inventory.pci_gpus) {
+      area.lines.push_back(fmt::format("NVIDIA device {:04x} at {}", gpu.device_id, gpu.address));
+    }
+  }
+  return area.lines.empty() ? empty_area("GPU", has_nvidia_gpu(inventory) ? "unknown" : "none")
+                            : area;
+}
+
+Area driver_area(const Inventory& inventory) {
+  const Driver& driver = inventory.driver;
+  std::vector<std::string> parts;
+  if (const auto& version = driver.version ? driver.version : driver.module_version) {
+    parts.push_back(version->text());
+  }
+  if (driver.cuda) {
+    parts.push_back("for CUDA up to " + driver.cuda->text());
+  }
+  if (driver.state != DriverState::working &&
+      (driver.state != DriverState::absent || !parts.empty())) {
+    parts.emplace_back("not working");
+  }
+  Area area = parts.empty() ? empty_area("Driver") : Area{"Driver", {join(parts, ", ")}};
+  area.findings = driver_faults(inventory);
+  append(area.findings, stubs_on_loader_path(inventory));
+  return area;
+}
+
+}  // namespace cuready

@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compat/causes.hpp"
+#include "compat/choice.hpp"
+#include "doctor/areas.hpp"
+#include "util/lists.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+std::string toolkit_line(const Toolkit& toolkit) {
+  std::vector<std::string> named_by;
+  for (const ToolkitOrigin origin : toolkit.origins) {
+    if (origin <= ToolkitOrigin::path) {
+      named_by.emplace_back(name_of(origin));
+    }
+  }
+  return describe(toolkit) + (toolkit.problem.empty() ? "" : ", not working") +
+         (named_by.empty() ? "" : ", in " + join(named_by, " and "));
+}
+
+/// What an unmodified build gets from PATH, against what it should get.
+std::vector<Finding> check_path(const Inventory& inventory, const ToolchainChoice& choice,
+                                const ToolchainRequest& request) {
+  const Toolkit* on_path = toolkit_from(inventory, ToolkitOrigin::path);
+  if (!choice.toolchain) {
+    return {};
+  }
+  const Toolkit& chosen = choice.toolchain->toolkit;
+  // One in a prefix of its own is meant to be reached through `exec` or by activating it.
+  const ToolkitOrigin origin = chosen.origins.front();
+  const bool is_apart = origin == ToolkitOrigin::cuready || origin == ToolkitOrigin::conda;
+  const Severity severity = is_apart ? Severity::note : Severity::warning;
+  if (on_path == nullptr) {
+    return {with_severity(
+        make_finding("nvcc-not-on-path", {{"bin_directory", path::parent(chosen.nvcc)}}),
+        severity)};
+  }
+  if (origin <= ToolkitOrigin::path || request.cuda || !request.archs.empty()) {
+    return {};
+  }
+  return {with_severity(
+      make_finding("nvcc-shadowed", {{"found", describe(*on_path)}, {"better", describe(chosen)}}),
+      severity)};
+}
+
+std::vector<Finding> check_mixing(const Inventory& inventory) {
+  const Toolkit* on_path = toolkit_from(inventory, ToolkitOrigin::path);
+  if (on_path == nullptr || !on_path->problem.empty()) {
+    return {};
+  }
+  std::vector<Finding> findings;
+  const auto compare = [&](std::string_view name, const Version& version, const std::string& what) {
+    if (version.size() > 0 && version.release() != on_path->version.release()) {
+      findings.push_back(make_finding(
+          "toolkits-mixed",
+          {{"variable", std::string(name)}, {"other", what}, {"found", describe(*on_path)}}));
+    }
+  };
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    if (toolkit.origins.front() < ToolkitOrigin::path) {
+      compare(name_of(toolkit.origins.front()), toolkit.version, describe(toolkit));
+    }
+  }
+  const auto directories = path_list(inventory.environment, "LD_LIBRARY_PATH");
+  const SharedLibrary* runtime = find_first(inventory.libraries, [&](const SharedLibrary& library) {
+    return path::file_name(library.path).starts_with("libcudart.so") &&
+           has(directories, path::parent(library.path));
+  });
+  if (runtime != nullptr) {
+    compare("LD_LIBRARY_PATH", version_of(*runtime).value_or(Version()), runtime->real_path);
+  }
+  return findings;
+}
+
+std::vector<Finding> check_installs(const Inventory& inventory, const ToolchainChoice& choice) {
+  std::vector<Finding> findings;
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    const bool is_in_use = toolkit.origins.front() <= ToolkitOrigin::path ||
+                           (choice.toolchain && choice.toolchain->toolkit.nvcc == toolkit.nvcc);
+    if (!toolkit.problem.empty()) {
+      if (!has(choice.findings, broken_toolkit(toolkit)) &&
+          !has(toolkit.origins, ToolkitOrigin::cudacxx)) {
+        findings.push_back(
+            with_severity(broken_toolkit(toolkit), is_in_use ? Severity::warning : Severity::note));
+      }
+    } else if (!toolkit.broken_link.empty()) {
+      findings.push_back(
+          make_finding("nvcc-is-a-link", {{"link", toolkit.broken_link}, {"nvcc", toolkit.nvcc}}));
+    } else if (toolkit.include_directory.empty() && is_in_use) {
+      findings.push_back(make_finding("toolkit-incomplete", {{"toolkit", describe(toolkit)}}));
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+Area toolkit_area(const Inventory& inventory, const ToolchainChoice& choice,
+                  const ToolchainRequest& request) {
+  Area area = inventory.toolkits.empty() ? empty_area("Toolkit") : Area{.name = "Toolkit"};
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    area.lines.push_back(toolkit_line(toolkit));
+  }
+  area.findings = check_installs(inventory, choice);
+  append(area.findings, check_path(inventory, choice, request));
+  append(area.findings, check_mixing(inventory));
+  for (const StalePath& stale : inventory.stale_paths) {
+    // A dead entry in a list is skipped, and only misleads whoever reads it.
+    const bool is_list = stale.variable == "PATH" || stale.variable == "LD_LIBRARY_PATH";
+    area.findings.push_back(with_severity(
+        make_finding("stale-cuda-path", {{"variable", stale.variable}, {"path", stale.path}}),
+        is_list ? Severity::note : Severity::warning));
+  }
+  return area;
+}
+
+}  // namespace cuready

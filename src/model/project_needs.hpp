@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/arch.hpp"
+#include "model/version.hpp"
+
+namespace cuready {
+
+/// A value, and the "file:line" that first asks for it.
+template <class T>
+struct Located {
+  T value;
+  std::string place;
+};
+
+/// What a project's files ask of a toolchain, as far as reading them tells.
+struct ProjectNeeds {
+  std::string directory;
+  /// Those that its build files name, sorted.
+  std::vector<Located<Arch>> archs;
+  /// Whether one of them is also built as PTX, or the GPU's own is detected.
+  bool runs_on_later_gpus = false;
+  /// The newest C++ standard that they name.
+  std::optional<Located<int>> standard;
+  /// The lowest that a CMakeLists.txt declares.
+  std::optional<Located<Version>> cmake_minimum;
+  /// "cublas", "cudnn", "thrust"...
+  std::vector<Located<std::string>> libraries;
+};
+
+}  // namespace cuready

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/diagnosis.hpp"
+#include "report/report.hpp"
+
+namespace cuready {
+
+/// One line an area, then the findings.
+Report diagnosis_report(const Diagnosis& diagnosis, const Style& style);
+
+/// A marked line in the columns of that report. Further lines go under the first.
+std::string labelled_lines(const Style& style, Mark mark, std::string_view label,
+                           std::span<const std::string> lines);
+
+Json json_of(const Toolchain& toolchain);
+
+}  // namespace cuready

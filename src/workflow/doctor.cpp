@@ -1,0 +1,39 @@
+#include "workflow/doctor.hpp"
+
+#include "doctor/diagnose.hpp"
+#include "doctor/snapshot.hpp"
+#include "host/folders.hpp"
+#include "workflow/prepare.hpp"
+#include "workflow/project_survey.hpp"
+
+namespace cuready {
+
+Result<Diagnosis> examine(const HostReader& host, const DoctorRequest& request) {
+  const std::string directory = absolute_path(host.facts(), request.project);
+  std::optional<ProjectNeeds> project;
+  if (!request.project.empty()) {
+    auto needs = survey_project(host, directory);
+    if (!needs) {
+      return failure(needs.error());
+    }
+    project = std::move(*needs);
+  }
+  if (!request.snapshot.empty()) {
+    return host.ask(ReadFile{.path = absolute_path(host.facts(), request.snapshot)})
+        .and_then([&](const std::string& bytes) { return read_snapshot(bytes, request.snapshot); })
+        .map([&](const Inventory& saved) { return diagnose(saved, request.toolchain, project); });
+  }
+  return prepare(host, directory, request.toolchain).map([&](const Preparation& preparation) {
+    return diagnose(preparation.inventory, preparation.request, project);
+  });
+}
+
+Result<void> save_snapshot(Host& host, const Inventory& inventory, const std::string& path) {
+  const HostFacts& facts = host.facts();
+  const Identity identity = {.user = facts.user,
+                             .host_name = facts.host_name,
+                             .home = variable(facts.environment, "HOME")};
+  return host.write_file(absolute_path(facts, path), write_snapshot(inventory, identity));
+}
+
+}  // namespace cuready
