@@ -14,6 +14,7 @@
 #include <map>
 #include <sstream>
 
+#include "port/code/code_index.hpp"
 #include "port/engine.hpp"
 #include "support/locations.hpp"
 #include "util/lists.hpp"
@@ -88,7 +89,8 @@ FixtureFiles written_files(const Outcome& outcome) {
   FixtureFiles files;
   for (const ChangedFile& file : outcome.files) {
     if (file.after) {
-      files[file.path] = *file.after;
+      // The text of a shim is tested on its own, and by compiling it.
+      files[file.path] = file.after->starts_with(shim_mark) ? "(shim)\n" : *file.after;
     }
   }
   return files;

@@ -7,6 +7,29 @@ namespace cuready::port {
 std::span<const Rule> source_rules() {
   static constexpr auto all = std::to_array<Rule>({
       {"renamed-api", rules::renamed_api},
+      {"changed-signature", rules::changed_signature},
+      {"device-properties", rules::device_properties},
+      {"pointer-attributes", rules::pointer_attributes},
+      {"symbol-string", rules::symbol_string},
+      {"removed-status", rules::removed_status},
+      {"removed-api", rules::removed_api},
+      {"device-synchronize", rules::device_synchronize},
+      {"built-in-collision", rules::built_in_collision},
+      {"warp-lockstep", rules::warp_lockstep},
+      {"warp-sync", rules::warp_sync},
+      {"missing-mask", rules::missing_mask},
+      {"inline-ptx", rules::inline_ptx},
+      {"texture-reference", rules::texture_reference},
+      {"thrust-names", rules::thrust_names},
+      {"legacy-cusparse", rules::legacy_cusparse},
+      {"cudnn-algorithm", rules::cudnn_algorithm},
+      {"sample-helpers", rules::sample_helpers},
+      {"moved-header", rules::moved_header},
+      {"missing-include", rules::missing_include},
+      {"stricter-compiler", rules::stricter_compiler},
+      {"unchecked-launch", rules::unchecked_launch},
+      {"core-table", rules::core_table},
+      {"lockstep-hazard", rules::lockstep_hazard},
   });
   return all;
 }

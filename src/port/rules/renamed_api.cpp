@@ -46,6 +46,18 @@ std::vector<PastedName> pasted_names(const CodeIndex& code) {
   return names;
 }
 
+/// The old device functions have everyday names, which count only in a call from device code.
+std::vector<Token> uses_in_row(const CodeIndex& code, TomlView row, std::string_view name) {
+  std::vector<Token> uses = toolkit_uses(code, name);
+  if (row["device"].value_or(false)) {
+    std::erase_if(uses, [&](Token use) {
+      const bool likely = is_device_only(use) && code.definitions(name).empty();
+      return !use.next().is("(") || !(likely || use.file().is_blamed(use));
+    });
+  }
+  return uses;
+}
+
 }  // namespace
 
 Changes renamed_api(const Context& context) {
@@ -63,7 +75,7 @@ Changes renamed_api(const Context& context) {
       const std::string successor = toml_string(TomlView(value));
       const std::string message = fmt::format("{} is now {}{}{}", name, successor,
                                               assumes.empty() ? "" : "; assumes that ", assumes);
-      for (const Token use : toolkit_uses(context.code, name)) {
+      for (const Token use : uses_in_row(context.code, row, name)) {
         changes.push_back(change_at(use, grade, message, {replace(use, successor)}));
       }
       for (const auto& [prefix, tail] : pasted) {

@@ -6,5 +6,28 @@
 namespace cuready::port::rules {
 
 Changes renamed_api(const Context& context);
+Changes changed_signature(const Context& context);
+Changes device_properties(const Context& context);
+Changes pointer_attributes(const Context& context);
+Changes symbol_string(const Context& context);
+Changes removed_status(const Context& context);
+Changes removed_api(const Context& context);
+Changes device_synchronize(const Context& context);
+Changes built_in_collision(const Context& context);
+Changes warp_lockstep(const Context& context);
+Changes warp_sync(const Context& context);
+Changes missing_mask(const Context& context);
+Changes inline_ptx(const Context& context);
+Changes texture_reference(const Context& context);
+Changes thrust_names(const Context& context);
+Changes legacy_cusparse(const Context& context);
+Changes cudnn_algorithm(const Context& context);
+Changes sample_helpers(const Context& context);
+Changes moved_header(const Context& context);
+Changes missing_include(const Context& context);
+Changes stricter_compiler(const Context& context);
+Changes unchecked_launch(const Context& context);
+Changes core_table(const Context& context);
+Changes lockstep_hazard(const Context& context);
 
 }  // namespace cuready::port::rules

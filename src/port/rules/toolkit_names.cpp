@@ -4,6 +4,8 @@
 
 #include "port/code/syntax.hpp"
 #include "port/code/target_macros.hpp"
+#include "port/shim/supply.hpp"
+#include "util/lists.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -22,6 +24,13 @@ bool defines_type_or_enumerator(Token name) {
 bool opens_namespace(const CodeFile& file, std::string_view space) {
   return std::ranges::any_of(file.find(space), [](Token name) {
     return name.previous().is("namespace") && name.previous().previous().is("using");
+  });
+}
+
+/// A file of a private copy of the library.
+bool is_copy_of(const CodeFile& file, std::string_view space) {
+  return std::ranges::any_of(file.find(space), [](Token name) {
+    return name.previous().is("namespace") && name.next().is("{");
   });
 }
 
@@ -48,6 +57,10 @@ std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
                                   std::string_view name) {
   std::vector<Token> uses;
   const bool own_name = project_defines(code, name);
+  const auto in_copy = [&](Token use) { return is_copy_of(use.file(), space); };
+  if (own_name && std::ranges::any_of(code.find(name), in_copy)) {
+    return uses;
+  }
   for (const CodeFile* file : code.files()) {
     const bool open = !own_name && file->mentions(name) && opens_namespace(*file, space);
     for (const Token use : file->find(name)) {
@@ -57,6 +70,30 @@ std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
     }
   }
   return uses;
+}
+
+std::vector<Token> uses_of(const CodeIndex& code, const NameSet& names) {
+  std::vector<Token> uses;
+  for (const std::string_view name : names) {
+    append(uses, toolkit_uses(code, name));
+  }
+  return uses;
+}
+
+bool is_device_only(Token token) {
+  const Definition* function = token.file().definition_at(token);
+  return function != nullptr && !function->is_macro() &&
+         function->specifiers().find({"__global__", "__device__"}) &&
+         !function->specifiers().has("__host__");
+}
+
+Changes supply_runtime_shim(const Context& context, const NameSet& names) {
+  static const Shim shim("cuready_runtime.h");
+  // Several rules share the header, so each must ask for the same one in the same place.
+  const std::vector<Token> uses = uses_of(context.code, shim.names(context.target.cuda));
+  const bool own = std::ranges::any_of(uses, [&](Token use) { return names.contains(use.text()); });
+  return own ? supply_shim(context, shim, uses, Grade::exact, "includes cuready_runtime.h")
+             : Changes();
 }
 
 bool row_applies(TomlView row, const Target& target) {

@@ -6,6 +6,7 @@
 
 #include "port/code/code_index.hpp"
 #include "port/rule.hpp"
+#include "port/shim/shim.hpp"
 #include "util/toml.hpp"
 
 /// Finding the places where a project means one of the toolkit's names.
@@ -18,10 +19,19 @@ bool project_defines(const CodeIndex& code, std::string_view name);
 /// If the project defines the name, only the uses that a compiler rejected.
 std::vector<Token> toolkit_uses(const CodeIndex& code, std::string_view name);
 
+/// The toolkit_uses() of several names.
+std::vector<Token> uses_of(const CodeIndex& code, const NameSet& names);
+
 /// The uses of `space::name`, and of `name` where the file says `using namespace space`.
 /// Each is the token `name`.
 std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
                                   std::string_view name);
+
+/// Inside a kernel, or a `__device__` function that is not also `__host__`.
+bool is_device_only(Token token);
+
+/// Gives cuready_runtime.h to the files that use it, if any uses one of these names.
+Changes supply_runtime_shim(const Context& context, const NameSet& names);
 
 /// Whether the target has reached a table row's `cuda` or `cudnn` version.
 bool row_applies(TomlView row, const Target& target);

@@ -1,0 +1,496 @@
+/* Added by cuready port. Stand-ins for the helpers of the CUDA samples and of the older cutil,
+ * which are no part of the toolkit. As there, a failed check ends the program. */
+#ifndef CUREADY_SAMPLES_H
+#define CUREADY_SAMPLES_H
+
+#include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Some of the helpers serve files that are built without the toolkit's headers. */
+#if __has_include(<cuda_runtime.h>)
+#include <cuda_runtime.h>
+#endif
+
+//: EXIT_WAIVED
+#ifndef EXIT_WAIVED
+#define EXIT_WAIVED 2
+#endif
+
+//: MIN MAX
+#ifndef MIN
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#endif
+#ifndef MAX
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#endif
+
+//: CUREADY_CHECK
+static __inline void cuready_check(int status, const char* what, const char* file, int line) {
+  if (status != 0) {
+    fprintf(stderr, "%s:%d: error %d in %s\n", file, line, status, what);
+#ifdef CUDART_VERSION
+    fprintf(stderr, "last CUDA error: %s\n", cudaGetErrorString(cudaGetLastError()));
+#endif
+    exit(EXIT_FAILURE);
+  }
+}
+#define CUREADY_CHECK(status, what) cuready_check((int)(status), what, __FILE__, __LINE__)
+
+//: checkCudaErrors
+#ifndef checkCudaErrors
+#define checkCudaErrors(call) CUREADY_CHECK(call, #call)
+#endif
+
+//: cutilSafeCall
+#ifndef cutilSafeCall
+#define cutilSafeCall(call) CUREADY_CHECK(call, #call)
+#endif
+
+//: cutilSafeCallNoSync
+#ifndef cutilSafeCallNoSync
+#define cutilSafeCallNoSync(call) CUREADY_CHECK(call, #call)
+#endif
+
+//: cufftSafeCall
+#ifndef cufftSafeCall
+#define cufftSafeCall(call) CUREADY_CHECK(call, #call)
+#endif
+
+//: CUDA_SAFE_CALL
+#ifndef CUDA_SAFE_CALL
+#define CUDA_SAFE_CALL(call)    \
+  {                             \
+    CUREADY_CHECK(call, #call); \
+  }
+#endif
+
+//: CUDA_SAFE_CALL_NO_SYNC
+#ifndef CUDA_SAFE_CALL_NO_SYNC
+#define CUDA_SAFE_CALL_NO_SYNC(call) \
+  {                                  \
+    CUREADY_CHECK(call, #call);      \
+  }
+#endif
+
+//: CUFFT_SAFE_CALL
+#ifndef CUFFT_SAFE_CALL
+#define CUFFT_SAFE_CALL(call)   \
+  {                             \
+    CUREADY_CHECK(call, #call); \
+  }
+#endif
+
+//: getLastCudaError
+#ifndef getLastCudaError
+#define getLastCudaError(what) CUREADY_CHECK(cudaGetLastError(), what)
+#endif
+
+//: cutilCheckMsg
+#ifndef cutilCheckMsg
+#define cutilCheckMsg(what) CUREADY_CHECK(cudaGetLastError(), what)
+#endif
+
+//: CUT_CHECK_ERROR
+#ifndef CUT_CHECK_ERROR
+#define CUT_CHECK_ERROR(what)                \
+  {                                          \
+    CUREADY_CHECK(cudaGetLastError(), what); \
+  }
+#endif
+
+//: CUT_SAFE_CALL
+#ifndef CUT_SAFE_CALL
+#define CUT_SAFE_CALL(call)        \
+  {                                \
+    CUREADY_CHECK(!(call), #call); \
+  }
+#endif
+
+//: cutilCheckError
+#ifndef cutilCheckError
+#define cutilCheckError(call) CUREADY_CHECK(!(call), #call)
+#endif
+
+//: CUT_DEVICE_INIT
+#ifndef CUT_DEVICE_INIT
+#define CUT_DEVICE_INIT(...)                     \
+  {                                              \
+    CUREADY_CHECK(cudaFree(0), "starting CUDA"); \
+  }
+#endif
+
+//: CUT_EXIT
+#define CUT_EXIT(argc, argv) exit(EXIT_SUCCESS);
+
+//: cutilExit
+#define cutilExit(argc, argv) exit(EXIT_SUCCESS)
+
+//: cutilDeviceSynchronize
+#define cutilDeviceSynchronize cudaDeviceSynchronize
+
+//: cutilDeviceReset
+#define cutilDeviceReset cudaDeviceReset
+
+//: DEVICE_RESET
+#ifndef DEVICE_RESET
+#define DEVICE_RESET cudaDeviceReset();
+#endif
+
+//: CUTBoolean CUTTrue CUTFalse
+typedef int CUTBoolean;
+enum { CUTFalse, CUTTrue };
+
+//:
+#ifdef __cplusplus
+extern "C++" {
+
+#include <algorithm>
+#include <fstream>
+#include <iostream>
+#include <string>
+#include <vector>
+//: StopWatchInterface
+#include <chrono>
+//:
+
+//: cuready_option
+/* What follows `name` in an argument `-name` or `--name=value`; null when there is none. */
+inline const char* cuready_option(int argc, const char* const* argv, const char* name) {
+  const char* found = NULL;
+  for (int position = 1; position < argc; ++position) {
+    const char* given = argv[position] + strspn(argv[position], "-");
+    const size_t letters = strcspn(given, "=");
+    bool same = letters == strlen(name);
+    for (size_t letter = 0; same && letter < letters; ++letter) {
+      same = tolower(given[letter]) == tolower(name[letter]);
+    }
+    found = same ? given + letters + (given[letters] == '=' ? 1 : 0) : found;
+  }
+  return found;
+}
+
+//: checkCmdLineFlag
+inline bool checkCmdLineFlag(int argc, const char* const* argv, const char* name) {
+  return cuready_option(argc, argv, name) != NULL;
+}
+
+//: getCmdLineArgumentInt
+inline int getCmdLineArgumentInt(int argc, const char* const* argv, const char* name) {
+  const char* text = cuready_option(argc, argv, name);
+  return text ? atoi(text) : 0;
+}
+
+//: getCmdLineArgumentFloat
+inline float getCmdLineArgumentFloat(int argc, const char* const* argv, const char* name) {
+  const char* text = cuready_option(argc, argv, name);
+  return text ? static_cast<float>(atof(text)) : 0;
+}
+
+//: getCmdLineArgumentString
+inline bool getCmdLineArgumentString(int argc, const char* const* argv, const char* name,
+                                     char** value) {
+  *value = const_cast<char*>(cuready_option(argc, argv, name));
+  return *value != NULL;
+}
+
+//: cutCheckCmdLineFlag
+#define cutCheckCmdLineFlag checkCmdLineFlag
+
+//: cutGetCmdLineArgumenti
+inline bool cutGetCmdLineArgumenti(int argc, const char* const* argv, const char* name,
+                                   int* value) {
+  const bool given = checkCmdLineFlag(argc, argv, name);
+  *value = given ? getCmdLineArgumentInt(argc, argv, name) : *value;
+  return given;
+}
+
+//: sdkFindFilePath
+/* The caller frees the result. */
+inline char* sdkFindFilePath(const char* name, const char* program) {
+  const std::string path = program ? program : "";
+  const std::string beside = path.substr(0, path.find_last_of("/\\") + 1);
+  const std::string folders[] = {"./", "./data/", "../", "../data/", beside, beside + "data/"};
+  for (const std::string& folder : folders) {
+    const std::string file = folder + name;
+    if (std::ifstream(file.c_str())) {
+      return strcpy(static_cast<char*>(malloc(file.size() + 1)), file.c_str());
+    }
+  }
+  return NULL;
+}
+
+//: StopWatchInterface
+/* Times are in milliseconds. */
+class StopWatchInterface {
+ public:
+  void start() {
+    started_ = Clock::now();
+    running_ = true;
+  }
+  void stop() {
+    total_ = getTime();
+    running_ = false;
+    ++laps_;
+  }
+  void reset() {
+    started_ = Clock::now();
+    total_ = 0;
+    laps_ = 0;
+  }
+  float getTime() const {
+    const std::chrono::duration<float, std::milli> lap = Clock::now() - started_;
+    return running_ ? total_ + lap.count() : total_;
+  }
+  float getAverageTime() const { return laps_ > 0 ? total_ / laps_ : 0; }
+
+ private:
+  typedef std::chrono::steady_clock Clock;
+  Clock::time_point started_;
+  float total_ = 0;
+  int laps_ = 0;
+  bool running_ = false;
+};
+
+//: sdkCreateTimer sdkDeleteTimer sdkStartTimer sdkStopTimer sdkResetTimer
+//: sdkGetTimerValue sdkGetAverageTimerValue
+inline bool sdkCreateTimer(StopWatchInterface** timer) {
+  *timer = new StopWatchInterface;
+  return true;
+}
+inline bool sdkDeleteTimer(StopWatchInterface** timer) {
+  delete *timer;
+  *timer = NULL;
+  return true;
+}
+inline bool sdkStartTimer(StopWatchInterface** timer) {
+  if (*timer) {
+    (*timer)->start();
+  }
+  return true;
+}
+inline bool sdkStopTimer(StopWatchInterface** timer) {
+  if (*timer) {
+    (*timer)->stop();
+  }
+  return true;
+}
+inline bool sdkResetTimer(StopWatchInterface** timer) {
+  if (*timer) {
+    (*timer)->reset();
+  }
+  return true;
+}
+inline float sdkGetTimerValue(StopWatchInterface** timer) {
+  return *timer ? (*timer)->getTime() : 0;
+}
+inline float sdkGetAverageTimerValue(StopWatchInterface** timer) {
+  return *timer ? (*timer)->getAverageTime() : 0;
+}
+
+//: cutCreateTimer cutDeleteTimer cutStartTimer cutStopTimer cutResetTimer
+//: cutGetTimerValue cutGetAverageTimerValue
+/* A timer's number is its place here, from 1. */
+inline std::vector<StopWatchInterface*>& cuready_timers() {
+  static std::vector<StopWatchInterface*> timers(1);
+  return timers;
+}
+inline bool cutCreateTimer(unsigned* timer) {
+  *timer = static_cast<unsigned>(cuready_timers().size());
+  cuready_timers().push_back(NULL);
+  return sdkCreateTimer(&cuready_timers().back());
+}
+inline bool cutDeleteTimer(unsigned timer) {
+  return sdkDeleteTimer(&cuready_timers().at(timer));
+}
+inline bool cutStartTimer(unsigned timer) {
+  return sdkStartTimer(&cuready_timers().at(timer));
+}
+inline bool cutStopTimer(unsigned timer) {
+  return sdkStopTimer(&cuready_timers().at(timer));
+}
+inline bool cutResetTimer(unsigned timer) {
+  return sdkResetTimer(&cuready_timers().at(timer));
+}
+inline float cutGetTimerValue(unsigned timer) {
+  return sdkGetTimerValue(&cuready_timers().at(timer));
+}
+inline float cutGetAverageTimerValue(unsigned timer) {
+  return sdkGetAverageTimerValue(&cuready_timers().at(timer));
+}
+
+//: compareData
+/* `tolerated` is the share of the values that may differ by more than `epsilon`. */
+template <class Value, class Epsilon>
+bool compareData(const Value* expected, const Value* actual, unsigned count, Epsilon epsilon,
+                 float tolerated) {
+  unsigned wrong = 0;
+  for (unsigned position = 0; position < count; ++position) {
+    const float error =
+        static_cast<float>(expected[position]) - static_cast<float>(actual[position]);
+    wrong += fabs(error) <= epsilon ? 0 : 1;
+  }
+  return tolerated == 0 ? wrong == 0 : wrong < count * tolerated;
+}
+
+//: cutComparef cutComparefe
+inline bool cutComparefe(const float* expected, const float* actual, unsigned count,
+                         float epsilon) {
+  return compareData(expected, actual, count, epsilon, 0);
+}
+inline bool cutComparef(const float* expected, const float* actual, unsigned count) {
+  return cutComparefe(expected, actual, count, 0);
+}
+
+//: sdkCompareL2fe
+inline bool sdkCompareL2fe(const float* expected, const float* actual, unsigned count,
+                           float epsilon) {
+  double error = 0;
+  double norm = 0;
+  for (unsigned position = 0; position < count; ++position) {
+    const double difference = expected[position] - actual[position];
+    error += difference * difference;
+    norm += static_cast<double>(expected[position]) * expected[position];
+  }
+  return norm >= 1e-7 && sqrt(error / norm) < epsilon;
+}
+
+//: cutCompareL2fe
+#define cutCompareL2fe sdkCompareL2fe
+
+//: sdkLoadPGM sdkSavePGM
+/* Pixels run from 0 to 255 in bytes, and from 0 to 1 in floats. */
+inline float cuready_white(const float*) {
+  return 255;
+}
+inline float cuready_white(const unsigned char*) {
+  return 1;
+}
+
+/* Allocates with malloc if `*pixels` is null. */
+template <class Pixel>
+bool sdkLoadPGM(const char* path, Pixel** pixels, unsigned* columns, unsigned* rows) {
+  std::ifstream file(path, std::ios::binary);
+  std::string word;
+  unsigned brightest = 0;
+  unsigned* const fields[] = {columns, rows, &brightest};
+  if (!(file >> word) || word != "P5") {
+    return false;
+  }
+  for (unsigned* field : fields) {
+    while ((file >> std::ws).peek() == '#') {
+      std::getline(file, word);
+    }
+    file >> *field;
+  }
+  if (!file.ignore() || brightest > 255) {
+    return false;
+  }
+  const size_t count = static_cast<size_t>(*columns) * *rows;
+  *pixels = *pixels ? *pixels : static_cast<Pixel*>(malloc(count * sizeof(Pixel)));
+  for (size_t position = 0; position < count; ++position) {
+    (*pixels)[position] = static_cast<Pixel>(file.get() / cuready_white(*pixels));
+  }
+  return file.good();
+}
+
+template <class Pixel>
+bool sdkSavePGM(const char* path, const Pixel* pixels, unsigned columns, unsigned rows) {
+  std::ofstream file(path, std::ios::binary);
+  file << "P5\n" << columns << '\n' << rows << "\n255\n";
+  for (size_t position = 0; position < static_cast<size_t>(columns) * rows; ++position) {
+    file.put(static_cast<char>(static_cast<int>(pixels[position] * cuready_white(pixels))));
+  }
+  return file.flush().good();
+}
+
+//: _ConvertSMVer2Cores
+/* Single-precision cores on one multiprocessor. */
+inline int _ConvertSMVer2Cores(int generation, int revision) {
+  switch (generation) {
+    case 1:
+      return 8;
+    case 2:
+      return revision == 0 ? 32 : 48;
+    case 3:
+      return 192;
+    case 6:
+    case 8:
+      return revision == 0 ? 64 : 128;
+    case 7:
+      return 64;
+    default:
+      return 128;
+  }
+}
+
+//:
+#ifdef CUDART_VERSION
+//: _cudaGetErrorEnum
+
+inline const char* _cudaGetErrorEnum(cudaError_t status) {
+  return cudaGetErrorName(status);
+}
+//: cuready_attribute
+
+inline int cuready_attribute(cudaDeviceAttr attribute, int device) {
+  int value = 0;
+  CUREADY_CHECK(cudaDeviceGetAttribute(&value, attribute, device), "cudaDeviceGetAttribute");
+  return value;
+}
+//: gpuGetMaxGflopsDeviceId
+
+inline int gpuGetMaxGflopsDeviceId() {
+  int devices = 0;
+  int fastest = 0;
+  double best = 0;
+  CUREADY_CHECK(cudaGetDeviceCount(&devices), "cudaGetDeviceCount");
+  for (int device = 0; device < devices; ++device) {
+    const double cores =
+        _ConvertSMVer2Cores(cuready_attribute(cudaDevAttrComputeCapabilityMajor, device),
+                            cuready_attribute(cudaDevAttrComputeCapabilityMinor, device));
+    const double speed = cores * cuready_attribute(cudaDevAttrMultiProcessorCount, device) *
+                         cuready_attribute(cudaDevAttrClockRate, device);
+    fastest = speed > best ? device : fastest;
+    best = speed > best ? speed : best;
+  }
+  return fastest;
+}
+//: cutGetMaxGflopsDeviceId
+
+#define cutGetMaxGflopsDeviceId gpuGetMaxGflopsDeviceId
+//: gpuDeviceInit
+
+inline int gpuDeviceInit(int device) {
+  CUREADY_CHECK(cudaSetDevice(device < 0 ? 0 : device), "cudaSetDevice");
+  return device < 0 ? 0 : device;
+}
+//: findCudaDevice
+
+/* Selects the device named by `--device=N`, or else the fastest. */
+inline int findCudaDevice(int argc, const char* const* argv) {
+  const char* named = cuready_option(argc, argv, "device");
+  return gpuDeviceInit(named ? atoi(named) : gpuGetMaxGflopsDeviceId());
+}
+//: cutilDeviceInit cutilChooseCudaDevice
+
+#define cutilDeviceInit findCudaDevice
+#define cutilChooseCudaDevice findCudaDevice
+//: checkCudaCapabilities
+
+inline bool checkCudaCapabilities(int generation, int revision) {
+  int device = 0;
+  CUREADY_CHECK(cudaGetDevice(&device), "cudaGetDevice");
+  return 10 * cuready_attribute(cudaDevAttrComputeCapabilityMajor, device) +
+             cuready_attribute(cudaDevAttrComputeCapabilityMinor, device) >=
+         10 * generation + revision;
+}
+//:
+#endif /* CUDART_VERSION */
+}
+#endif /* __cplusplus */
+#endif /* CUREADY_SAMPLES_H */

@@ -1,0 +1,416 @@
+/* Added by cuready port. Texture and surface references, which CUDA 12 removed, made of objects.
+ *
+ * A reference is a variable in constant memory that holds an object's handle. Its settings stay on
+ * the host. Binding creates the object, waits for the kernels that may still read the previous one,
+ * and copies the handle to the current device. */
+#ifndef CUREADY_TEXTURE_H
+#define CUREADY_TEXTURE_H
+
+#include <cuda_runtime.h>
+
+#if CUDART_VERSION < 12000
+
+#define CUREADY_REFERENCE
+#define cuready_settings(reference) (&(reference))
+#define cuready_live_settings(reference) (&(reference))
+
+#elif defined(__cplusplus)
+extern "C++" {
+
+#include <climits>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#define CUREADY_REFERENCE __constant__
+
+#define CUREADY_TRY(call)                      \
+  do {                                         \
+    const cudaError_t cuready_status = (call); \
+    if (cuready_status != cudaSuccess) {       \
+      return cuready_status;                   \
+    }                                          \
+  } while (0)
+
+namespace cuready {
+
+/* Stores a handle in a reference's variable, and destroys the object that was there. */
+inline cudaError_t replace_handle(const void* variable, unsigned long long fresh,
+                                  cudaError_t (*destroy)(unsigned long long)) {
+  unsigned long long stale = 0;
+  CUREADY_TRY(cudaMemcpyFromSymbol(&stale, variable, sizeof stale));
+  CUREADY_TRY(stale != 0 ? cudaDeviceSynchronize() : cudaSuccess);
+  CUREADY_TRY(cudaMemcpyToSymbol(variable, &fresh, sizeof fresh));
+  CUREADY_TRY(cudaStreamSynchronize(0));
+  return stale != 0 ? destroy(stale) : cudaSuccess;
+}
+
+}  // namespace cuready
+
+//: texture textureReference
+struct textureReference {
+  int normalized;
+  cudaTextureFilterMode filterMode;
+  cudaTextureAddressMode addressMode[3];
+  cudaChannelFormatDesc channelDesc;
+  int sRGB;
+  unsigned int maxAnisotropy;
+  cudaTextureFilterMode mipmapFilterMode;
+  float mipmapLevelBias;
+  float minMipmapLevelClamp;
+  float maxMipmapLevelClamp;
+
+  cudaTextureReadMode readMode;
+  const void* variable;
+  mutable bool bound;
+  mutable size_t alignmentOffset;
+};
+
+#ifdef __CUDACC__
+template <class Texel, int Shape = cudaTextureType1D,
+          cudaTextureReadMode ReadMode = cudaReadModeElementType>
+struct texture {
+  cudaTextureObject_t object;
+};
+
+template <class Texel, int Shape, cudaTextureReadMode ReadMode>
+textureReference* cuready_settings(const texture<Texel, Shape, ReadMode>& reference) {
+  static std::mutex mutex;
+  static std::map<const void*, textureReference> records;
+  const std::lock_guard<std::mutex> lock(mutex);
+  textureReference& record = records[&reference];
+  if (!record.variable) {
+    record.addressMode[0] = record.addressMode[1] = record.addressMode[2] = cudaAddressModeClamp;
+    record.channelDesc = cudaCreateChannelDesc<Texel>();
+    record.readMode = ReadMode;
+    record.variable = &reference;
+  }
+  return &record;
+}
+#endif
+
+namespace cuready {
+
+/* A parameter that takes a reference, its address, or its settings. */
+struct AnyTexture {
+  AnyTexture(const textureReference* settings) : record(*settings) {}
+#ifdef __CUDACC__
+  template <class Texel, int Shape, cudaTextureReadMode ReadMode>
+  AnyTexture(const texture<Texel, Shape, ReadMode>& named) : record(*cuready_settings(named)) {}
+  template <class Texel, int Shape, cudaTextureReadMode ReadMode>
+  AnyTexture(const texture<Texel, Shape, ReadMode>* named) : record(*cuready_settings(*named)) {}
+#endif
+  const textureReference& record;
+};
+
+/* A parameter that takes a channel format or its address. */
+struct AnyFormat {
+  AnyFormat(const cudaChannelFormatDesc& given) : format(given) {}
+  AnyFormat(const cudaChannelFormatDesc* given) : format(*given) {}
+  size_t texel_bytes() const { return (format.x + format.y + format.z + format.w) / 8; }
+  cudaChannelFormatDesc format;
+};
+
+inline void describe_sampling(const textureReference& record, cudaTextureDesc* sampling) {
+  std::memset(sampling, 0, sizeof *sampling);
+  std::memcpy(sampling->addressMode, record.addressMode, sizeof record.addressMode);
+  sampling->filterMode = record.filterMode;
+  sampling->readMode = record.readMode;
+  sampling->sRGB = record.sRGB;
+  sampling->normalizedCoords = record.normalized;
+  sampling->maxAnisotropy = record.maxAnisotropy;
+  sampling->mipmapFilterMode = record.mipmapFilterMode;
+  sampling->mipmapLevelBias = record.mipmapLevelBias;
+  sampling->minMipmapLevelClamp = record.minMipmapLevelClamp;
+  sampling->maxMipmapLevelClamp = record.maxMipmapLevelClamp;
+}
+
+inline cudaError_t bind_texture(const textureReference& record, const cudaResourceDesc& resource) {
+  cudaTextureDesc sampling;
+  describe_sampling(record, &sampling);
+  if (resource.resType == cudaResourceTypeLinear) {
+    /* Linear memory was never filtered, whatever the settings said. */
+    sampling.filterMode = cudaFilterModePoint;
+    sampling.normalizedCoords = 0;
+  }
+  cudaTextureObject_t object = 0;
+  CUREADY_TRY(cudaCreateTextureObject(&object, &resource, &sampling, NULL));
+  record.bound = true;
+  return replace_handle(record.variable, object, cudaDestroyTextureObject);
+}
+
+}  // namespace cuready
+
+//: cuready_live_settings
+/* Settings that take effect without another binding, at the end of the statement. */
+class cuready_live_settings {
+ public:
+  explicit cuready_live_settings(cuready::AnyTexture reference)
+      : record_(const_cast<textureReference&>(reference.record)) {
+    cuready::describe_sampling(record_, &before_);
+  }
+  ~cuready_live_settings() {
+    cudaTextureDesc after;
+    cuready::describe_sampling(record_, &after);
+    if (record_.bound && std::memcmp(&before_, &after, sizeof after) != 0) {
+      bind_again();
+    }
+  }
+  textureReference* operator->() const { return &record_; }
+
+ private:
+  cudaError_t bind_again() const {
+    cudaTextureObject_t object = 0;
+    cudaResourceDesc resource;
+    CUREADY_TRY(cudaMemcpyFromSymbol(&object, record_.variable, sizeof object));
+    if (object == 0) {
+      return cudaSuccess;
+    }
+    CUREADY_TRY(cudaGetTextureObjectResourceDesc(&resource, object));
+    return cuready::bind_texture(record_, resource);
+  }
+
+  textureReference& record_;
+  cudaTextureDesc before_;
+};
+
+//: align_texture
+namespace cuready {
+
+inline cudaError_t device_limit(cudaDeviceAttr attribute, size_t* limit) {
+  int device = 0;
+  int value = 0;
+  CUREADY_TRY(cudaGetDevice(&device));
+  CUREADY_TRY(cudaDeviceGetAttribute(&value, attribute, device));
+  *limit = value;
+  return cudaSuccess;
+}
+
+/* A texture starts at the aligned address below `memory`; fetches must add the offset. */
+inline cudaError_t align_texture(const textureReference& record, const void* memory, size_t* offset,
+                                 void** start) {
+  size_t alignment = 0;
+  CUREADY_TRY(device_limit(cudaDevAttrTextureAlignment, &alignment));
+  record.alignmentOffset = reinterpret_cast<size_t>(memory) % alignment;
+  *start = const_cast<char*>(static_cast<const char*>(memory)) - record.alignmentOffset;
+  if (offset) {
+    *offset = record.alignmentOffset;
+  }
+  return offset || record.alignmentOffset == 0 ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+}  // namespace cuready
+
+//: cudaBindTexture
+inline cudaError_t cudaBindTexture(size_t* offset, cuready::AnyTexture reference,
+                                   const void* memory, cuready::AnyFormat channels,
+                                   size_t bytes = UINT_MAX) {
+  cudaResourceDesc resource = cudaResourceDesc();
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear.desc = channels.format;
+  CUREADY_TRY(
+      cuready::align_texture(reference.record, memory, offset, &resource.res.linear.devPtr));
+  resource.res.linear.sizeInBytes = bytes + reference.record.alignmentOffset;
+  if (bytes == UINT_MAX) {
+    size_t texels = 0;
+    CUREADY_TRY(cuready::device_limit(cudaDevAttrMaxTexture1DLinearWidth, &texels));
+    resource.res.linear.sizeInBytes = texels * channels.texel_bytes();
+  }
+  return bytes == 0 ? cudaSuccess : cuready::bind_texture(reference.record, resource);
+}
+
+inline cudaError_t cudaBindTexture(size_t* offset, cuready::AnyTexture reference,
+                                   const void* memory, size_t bytes = UINT_MAX) {
+  return cudaBindTexture(offset, reference, memory, reference.record.channelDesc, bytes);
+}
+
+//: cudaBindTexture2D
+inline cudaError_t cudaBindTexture2D(size_t* offset, cuready::AnyTexture reference,
+                                     const void* memory, cuready::AnyFormat channels,
+                                     size_t columns, size_t rows, size_t row_bytes) {
+  cudaResourceDesc resource = cudaResourceDesc();
+  resource.resType = cudaResourceTypePitch2D;
+  resource.res.pitch2D.desc = channels.format;
+  CUREADY_TRY(
+      cuready::align_texture(reference.record, memory, offset, &resource.res.pitch2D.devPtr));
+  resource.res.pitch2D.width = columns + reference.record.alignmentOffset / channels.texel_bytes();
+  resource.res.pitch2D.height = rows;
+  resource.res.pitch2D.pitchInBytes = row_bytes;
+  return cuready::bind_texture(reference.record, resource);
+}
+
+inline cudaError_t cudaBindTexture2D(size_t* offset, cuready::AnyTexture reference,
+                                     const void* memory, size_t columns, size_t rows,
+                                     size_t row_bytes) {
+  return cudaBindTexture2D(offset, reference, memory, reference.record.channelDesc, columns, rows,
+                           row_bytes);
+}
+
+//: cudaBindTextureToArray
+inline cudaError_t cudaBindTextureToArray(cuready::AnyTexture reference, cudaArray_const_t texels,
+                                          cuready::AnyFormat = cudaChannelFormatDesc()) {
+  cudaResourceDesc resource = cudaResourceDesc();
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = const_cast<cudaArray_t>(texels);
+  return cuready::bind_texture(reference.record, resource);
+}
+
+//: cudaBindTextureToMipmappedArray
+inline cudaError_t cudaBindTextureToMipmappedArray(cuready::AnyTexture reference,
+                                                   cudaMipmappedArray_const_t levels,
+                                                   cuready::AnyFormat = cudaChannelFormatDesc()) {
+  cudaResourceDesc resource = cudaResourceDesc();
+  resource.resType = cudaResourceTypeMipmappedArray;
+  resource.res.mipmap.mipmap = const_cast<cudaMipmappedArray_t>(levels);
+  return cuready::bind_texture(reference.record, resource);
+}
+
+//: cudaUnbindTexture
+/* The object lives until the next binding, since a running kernel may still read it. */
+inline cudaError_t cudaUnbindTexture(cuready::AnyTexture reference) {
+  reference.record.bound = false;
+  return cudaSuccess;
+}
+
+//: cudaGetTextureReference
+inline cudaError_t cudaGetTextureReference(const textureReference** settings,
+                                           cuready::AnyTexture reference) {
+  *settings = &reference.record;
+  return cudaSuccess;
+}
+
+//: cudaGetTextureAlignmentOffset
+inline cudaError_t cudaGetTextureAlignmentOffset(size_t* offset, cuready::AnyTexture reference) {
+  *offset = reference.record.alignmentOffset;
+  return reference.record.bound ? cudaSuccess : cudaErrorInvalidTextureBinding;
+}
+
+//:
+#ifdef __CUDACC__
+
+//: CUREADY_FETCH Fetched
+namespace cuready {
+
+/* The type that a fetch gives: the texel's, or as many floats as it has channels. */
+float as_floats(int);
+float1 as_floats(char1), as_floats(uchar1), as_floats(short1), as_floats(ushort1);
+float2 as_floats(char2), as_floats(uchar2), as_floats(short2), as_floats(ushort2);
+float4 as_floats(char4), as_floats(uchar4), as_floats(short4), as_floats(ushort4);
+
+template <class Texel, cudaTextureReadMode ReadMode>
+struct Fetched {
+  typedef Texel Type;
+};
+template <class Texel>
+struct Fetched<Texel, cudaReadModeNormalizedFloat> {
+  typedef decltype(as_floats(Texel())) Type;
+};
+
+}  // namespace cuready
+
+#define CUREADY_FETCH(fetch)                                                            \
+  template <class Texel, int Shape, cudaTextureReadMode ReadMode, class... Coordinates> \
+  __device__ __forceinline__ typename cuready::Fetched<Texel, ReadMode>::Type fetch(    \
+      const texture<Texel, Shape, ReadMode>& reference, Coordinates... coordinates) {   \
+    typedef typename cuready::Fetched<Texel, ReadMode>::Type Result;                    \
+    return fetch<Result>(reference.object, coordinates...);                             \
+  }
+
+//: tex1Dfetch
+CUREADY_FETCH(tex1Dfetch)
+//: tex1D
+CUREADY_FETCH(tex1D)
+//: tex2D
+CUREADY_FETCH(tex2D)
+//: tex3D
+CUREADY_FETCH(tex3D)
+//: tex1DLayered
+CUREADY_FETCH(tex1DLayered)
+//: tex2DLayered
+CUREADY_FETCH(tex2DLayered)
+//: texCubemap
+CUREADY_FETCH(texCubemap)
+//: texCubemapLayered
+CUREADY_FETCH(texCubemapLayered)
+//: tex1DLod
+CUREADY_FETCH(tex1DLod)
+//: tex2DLod
+CUREADY_FETCH(tex2DLod)
+//: tex3DLod
+CUREADY_FETCH(tex3DLod)
+//: tex1DLayeredLod
+CUREADY_FETCH(tex1DLayeredLod)
+//: tex2DLayeredLod
+CUREADY_FETCH(tex2DLayeredLod)
+//: texCubemapLod
+CUREADY_FETCH(texCubemapLod)
+//: texCubemapLayeredLod
+CUREADY_FETCH(texCubemapLayeredLod)
+//: tex1DGrad
+CUREADY_FETCH(tex1DGrad)
+//: tex2DGrad
+CUREADY_FETCH(tex2DGrad)
+//: tex3DGrad
+CUREADY_FETCH(tex3DGrad)
+//: tex2Dgather
+
+namespace cuready {
+
+template <class Texel>
+auto first_channel(Texel texel, int) -> decltype(texel.x);
+template <class Texel>
+Texel first_channel(Texel, long);
+char4 four_of(char), four_of(signed char);
+uchar4 four_of(unsigned char);
+short4 four_of(short);
+ushort4 four_of(unsigned short);
+int4 four_of(int);
+uint4 four_of(unsigned);
+float4 four_of(float);
+
+template <class Texel, cudaTextureReadMode ReadMode>
+struct Gathered : Fetched<decltype(four_of(first_channel(Texel(), 0))), ReadMode> {};
+
+}  // namespace cuready
+
+template <class Texel, int Shape, cudaTextureReadMode ReadMode>
+__device__ __forceinline__ typename cuready::Gathered<Texel, ReadMode>::Type tex2Dgather(
+    const texture<Texel, Shape, ReadMode>& reference, float column, float row, int channel = 0) {
+  typedef typename cuready::Gathered<Texel, ReadMode>::Type Result;
+  return tex2Dgather<Result>(reference.object, column, row, channel);
+}
+//: cuready_member
+
+/* The reference that a class holds in its static member declared on that line. */
+template <class Owner, int Line, class Reference>
+static __constant__ Reference cuready_member;
+//: surface
+
+template <class Texel, int Shape = cudaSurfaceType1D>
+struct surface {
+  __device__ operator cudaSurfaceObject_t() const { return object; }
+  cudaSurfaceObject_t object;
+};
+
+template <class Texel, int Shape, class... Format>
+cudaError_t cudaBindSurfaceToArray(const surface<Texel, Shape>& reference, cudaArray_const_t texels,
+                                   Format...) {
+  cudaResourceDesc resource = cudaResourceDesc();
+  resource.resType = cudaResourceTypeArray;
+  resource.res.array.array = const_cast<cudaArray_t>(texels);
+  cudaSurfaceObject_t object = 0;
+  CUREADY_TRY(cudaCreateSurfaceObject(&object, &resource));
+  return cuready::replace_handle(&reference, object, cudaDestroySurfaceObject);
+}
+
+template <class Texel, int Shape>
+cudaError_t cudaBindSurfaceToArray(const surface<Texel, Shape>* reference, cudaArray_const_t texels,
+                                   const cudaChannelFormatDesc*) {
+  return cudaBindSurfaceToArray(*reference, texels);
+}
+//:
+
+#endif /* __CUDACC__ */
+}
+#endif /* CUDART_VERSION */
+#endif /* CUREADY_TEXTURE_H */

@@ -1,0 +1,266 @@
+/* Added by cuready port. Small parts of Thrust and CUB that CUDA 13 removed. */
+#ifndef CUREADY_THRUST_H
+#define CUREADY_THRUST_H
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <type_traits>
+//: CountingInputIterator
+#include <thrust/iterator/counting_iterator.h>
+//: ConstantInputIterator
+#include <thrust/iterator/constant_iterator.h>
+//: TransformInputIterator
+#include <thrust/iterator/transform_iterator.h>
+//: DiscardOutputIterator
+#include <thrust/iterator/discard_iterator.h>
+//:
+
+namespace cuready {
+
+//: unary_function
+template <class Argument, class Result>
+struct unary_function {
+  typedef Argument argument_type;
+  typedef Result result_type;
+};
+
+//: binary_function
+template <class First, class Second, class Result>
+struct binary_function {
+  typedef First first_argument_type;
+  typedef Second second_argument_type;
+  typedef Result result_type;
+};
+
+//: identity
+template <class Value = void>
+struct identity : unary_function<Value, Value> {
+  __host__ __device__ Value operator()(const Value& value) const { return value; }
+};
+
+template <>
+struct identity<void> {
+  template <class Value>
+  __host__ __device__ Value&& operator()(Value&& value) const {
+    return static_cast<Value&&>(value);
+  }
+};
+
+//: not1 unary_negate
+template <class Predicate>
+struct unary_negate {
+  typedef bool result_type;
+  __host__ __device__ explicit unary_negate(const Predicate& given) : predicate(given) {}
+#pragma nv_exec_check_disable
+  template <class Value>
+  __host__ __device__ bool operator()(const Value& value) const {
+    return !predicate(value);
+  }
+  mutable Predicate predicate;
+};
+
+template <class Predicate>
+__host__ __device__ unary_negate<Predicate> not1(const Predicate& predicate) {
+  return unary_negate<Predicate>(predicate);
+}
+
+//: not2 binary_negate
+template <class Predicate>
+struct binary_negate {
+  typedef bool result_type;
+  __host__ __device__ explicit binary_negate(const Predicate& given) : predicate(given) {}
+#pragma nv_exec_check_disable
+  template <class Left, class Right>
+  __host__ __device__ bool operator()(const Left& left, const Right& right) const {
+    return !predicate(left, right);
+  }
+  mutable Predicate predicate;
+};
+
+template <class Predicate>
+__host__ __device__ binary_negate<Predicate> not2(const Predicate& predicate) {
+  return binary_negate<Predicate>(predicate);
+}
+
+//: Sum
+struct Sum {
+  template <class Left, class Right>
+  __host__ __device__ auto operator()(const Left& left, const Right& right) const ->
+      typename std::decay<decltype(left + right)>::type {
+    return left + right;
+  }
+};
+
+//: Difference
+struct Difference {
+  template <class Left, class Right>
+  __host__ __device__ auto operator()(const Left& left, const Right& right) const ->
+      typename std::decay<decltype(left - right)>::type {
+    return left - right;
+  }
+};
+
+//: Division
+struct Division {
+  template <class Left, class Right>
+  __host__ __device__ auto operator()(const Left& left, const Right& right) const ->
+      typename std::decay<decltype(left / right)>::type {
+    return left / right;
+  }
+};
+
+//: Max
+struct Max {
+  template <class Left, class Right>
+  __host__ __device__ auto operator()(const Left& left, const Right& right) const ->
+      typename std::decay<decltype(right > left ? right : left)>::type {
+    return right > left ? right : left;
+  }
+};
+
+//: Min
+struct Min {
+  template <class Left, class Right>
+  __host__ __device__ auto operator()(const Left& left, const Right& right) const ->
+      typename std::decay<decltype(right < left ? right : left)>::type {
+    return right < left ? right : left;
+  }
+};
+
+//: Equality
+struct Equality {
+  template <class Left, class Right>
+  __host__ __device__ auto operator()(const Left& left, const Right& right) const ->
+      typename std::decay<decltype(left == right)>::type {
+    return left == right;
+  }
+};
+
+//: Inequality
+struct Inequality {
+  template <class Left, class Right>
+  __host__ __device__ auto operator()(const Left& left, const Right& right) const ->
+      typename std::decay<decltype(left != right)>::type {
+    return left != right;
+  }
+};
+
+//: Int2Type
+template <int Number>
+struct Int2Type {
+  enum { VALUE = Number };
+};
+
+//: If
+template <bool Condition, class Then, class Else>
+struct If {
+  typedef typename std::conditional<Condition, Then, Else>::type Type;
+};
+
+//: Equals
+template <class Left, class Right>
+struct Equals {
+  enum { VALUE = std::is_same<Left, Right>::value ? 1 : 0, NEGATE = 1 - VALUE };
+};
+
+//: DivideAndRoundUp
+template <class Dividend, class Divisor>
+__host__ __device__ constexpr Dividend DivideAndRoundUp(Dividend dividend, Divisor divisor) {
+  return static_cast<Dividend>(dividend / divisor + (dividend % divisor != 0 ? 1 : 0));
+}
+
+//: CountingInputIterator
+template <class Value, class Offset = std::ptrdiff_t>
+using CountingInputIterator = thrust::counting_iterator<Value>;
+
+//: ConstantInputIterator
+template <class Value, class Offset = std::ptrdiff_t>
+using ConstantInputIterator = thrust::constant_iterator<Value>;
+
+//: TransformInputIterator
+template <class Value, class Conversion, class Input, class Offset = std::ptrdiff_t>
+using TransformInputIterator = thrust::transform_iterator<Conversion, Input, Value, Value>;
+
+//: DiscardOutputIterator
+template <class Offset = std::ptrdiff_t>
+using DiscardOutputIterator = thrust::discard_iterator<>;
+
+//: CTA_SYNC
+#ifdef __CUDACC__
+__device__ inline void CTA_SYNC() {
+  __syncthreads();
+}
+#endif
+
+//: LaneId
+#ifdef __CUDACC__
+__device__ inline unsigned LaneId() {
+  unsigned value;
+  asm volatile("mov.u32 %0, %%laneid;" : "=r"(value));
+  return value;
+}
+#endif
+
+//: WarpId
+#ifdef __CUDACC__
+__device__ inline unsigned WarpId() {
+  unsigned value;
+  asm volatile("mov.u32 %0, %%warpid;" : "=r"(value));
+  return value;
+}
+#endif
+
+//: LaneMaskLt
+#ifdef __CUDACC__
+__device__ inline unsigned LaneMaskLt() {
+  unsigned value;
+  asm volatile("mov.u32 %0, %%lanemask_lt;" : "=r"(value));
+  return value;
+}
+#endif
+
+//: LaneMaskLe
+#ifdef __CUDACC__
+__device__ inline unsigned LaneMaskLe() {
+  unsigned value;
+  asm volatile("mov.u32 %0, %%lanemask_le;" : "=r"(value));
+  return value;
+}
+#endif
+
+//: LaneMaskGt
+#ifdef __CUDACC__
+__device__ inline unsigned LaneMaskGt() {
+  unsigned value;
+  asm volatile("mov.u32 %0, %%lanemask_gt;" : "=r"(value));
+  return value;
+}
+#endif
+
+//: LaneMaskGe
+#ifdef __CUDACC__
+__device__ inline unsigned LaneMaskGe() {
+  unsigned value;
+  asm volatile("mov.u32 %0, %%lanemask_ge;" : "=r"(value));
+  return value;
+}
+#endif
+
+//:
+}  // namespace cuready
+
+//: CUB_MAX CUB_MIN
+#ifndef CUB_MAX
+#define CUB_MAX(a, b) (((b) > (a)) ? (b) : (a))
+#define CUB_MIN(a, b) (((b) < (a)) ? (b) : (a))
+#endif
+
+//: CUB_QUOTIENT_CEILING CUB_ROUND_UP_NEAREST
+#ifndef CUB_QUOTIENT_CEILING
+#define CUB_QUOTIENT_CEILING(x, y) (((x) + (y) - 1) / (y))
+#define CUB_ROUND_UP_NEAREST(x, y) (CUB_QUOTIENT_CEILING(x, y) * (y))
+#endif
+
+//:
+#endif /* CUREADY_THRUST_H */

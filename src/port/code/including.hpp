@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "port/change.hpp"
+#include "port/code/token.hpp"
+
+namespace cuready::port {
+
+/// Adds `#include header` where it serves all the `uses`, which are in one file: among the first
+/// includes, ahead of the project's own macros. If the uses are all under `#ifdef FEATURE`, so is
+/// it.
+Edit add_include(std::span<const Token> uses, const std::string& header);
+
+/// The relative path by which `file` can include another file of the tree.
+std::string include_path(const CodeFile& file, std::string_view included);
+
+}  // namespace cuready::port

@@ -1,0 +1,187 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "port/code/code_index.hpp"
+#include "port/code/edits.hpp"
+#include "port/code/syntax.hpp"
+#include "port/rules/rules.hpp"
+#include "port/rules/toolkit_names.hpp"
+#include "port/rules/warp_intrinsics.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+struct BuiltIn {
+  /// A `*` stands for any text.
+  std::string_view name;
+  /// The first parameter's type, without blanks, qualifiers and a closing `int`.
+  std::string_view type;
+  /// The first `__CUDA_ARCH__` that has it.
+  int arch;
+  /// The first `CUDART_VERSION` that has it; 0 for CUDA 8 or before.
+  int toolkit = 0;
+};
+
+constexpr auto built_ins = std::to_array<BuiltIn>({
+    {"atomicAdd", "double*", 600},
+    {"atomicAdd", "float*", 200},
+    {"atomicAdd", "half*", 700, 10000},
+    {"atomicAdd", "half2*", 600, 10000},
+    {"atomicAdd", "float2*", 900, 12010},
+    {"atomicAdd", "float4*", 900, 12010},
+    {"atomicMin", "longlong*", 320},
+    {"atomicMax", "longlong*", 320},
+    {"atomicMin", "unsignedlonglong*", 320},
+    {"atomicMax", "unsignedlonglong*", 320},
+    {"__ldg", "float*", 320},
+    {"__ldg", "double*", 320},
+    {"__ldg", "int*", 320},
+    {"__shfl*", "int", 300},
+    {"__shfl*", "unsigned", 300},
+    {"__shfl*", "float", 300},
+    {"__shfl*", "double", 300},
+    {"__shfl*", "long", 300},
+    {"__shfl*", "unsignedlong", 300},
+    {"__shfl*", "longlong", 300},
+    {"__shfl*", "unsignedlonglong", 300},
+    {"__shfl*", "int64_t", 300},
+    {"__shfl*", "uint64_t", 300},
+    {"__hmax", "half", 800, 11000},
+    {"__hmin", "half", 800, 11000},
+    {"__habs", "half", 530, 10020},
+});
+
+constexpr std::string_view half_operator_guard = "defined(__CUDA_NO_HALF_OPERATORS__)";
+
+std::string parameter_type(const Definition& definition, std::size_t position) {
+  const std::vector<Span> parameters = arguments(definition.parameters);
+  std::string type;
+  if (position >= parameters.size()) {
+    return type;
+  }
+  const Token name = definition.parameter_names()[position];
+  for (const Token token : parameters[position]) {
+    const bool idle =
+        token.is_any({"const", "__restrict__", "&"}) || (token.is("int") && !type.empty());
+    if (token != name && !idle) {
+      type += token.text().starts_with("__half") ? token.text().substr(2) : token.text();
+    }
+  }
+  return type;
+}
+
+/// A function in a named namespace or a class hides the built-in, and a template loses to it.
+bool can_collide(const Definition& definition) {
+  const Token scope = definition.name.enclosing();
+  return !definition.is_macro() && !definition.specifiers().has("template") &&
+         !is_method(definition.name) && (!scope || scope.previous().is("namespace"));
+}
+
+const BuiltIn* built_in_like(const Definition& definition) {
+  return find_first(built_ins, [&](const BuiltIn& built_in) {
+    const std::string_view name = definition.name.text();
+    return matches_wildcard(built_in.name, name) && !name.ends_with("_sync") &&
+           can_collide(definition) && parameter_type(definition, 0) == built_in.type;
+  });
+}
+
+bool is_guarded_by(Token token, std::string_view condition) {
+  const CodeFile& file = token.file();
+  const Token keyword(file, file.layout().branches[token.branch()].keyword);
+  return Span::rest(keyword.next()).text().starts_with(condition);
+}
+
+/// The host pass declares every built-in, so only a device pass for an old GPU is safe.
+bool meets_built_in(const Definition& definition, const BuiltIn& built_in, const Target& target) {
+  const std::uint64_t passes =
+      definition.name.file().layout().branches[definition.name.branch()].passes;
+  bool meets = (passes & 1U) != 0;
+  for (std::size_t pass = 0; pass < target.archs.size() && pass < 63; ++pass) {
+    meets = meets ||
+            (((passes >> (pass + 1)) & 1U) != 0 && target.archs[pass].number * 10 >= built_in.arch);
+  }
+  return meets && target.cuda.part(0) * 1000 + target.cuda.part(1) * 10 >= built_in.toolkit;
+}
+
+Span with_semicolon(const Definition& definition) {
+  const Token stop = definition.whole.stop();
+  return {definition.whole.first(), stop.is(";") ? stop.next() : stop};
+}
+
+void guard_function(const Definition& definition, const Target& target, Changes& changes) {
+  const BuiltIn* built_in = built_in_like(definition);
+  if (built_in == nullptr || !meets_built_in(definition, *built_in, target)) {
+    return;
+  }
+  std::string condition =
+      fmt::format("defined(__CUDA_ARCH__) && __CUDA_ARCH__ < {}", built_in->arch);
+  if (built_in->toolkit > 0) {
+    condition = fmt::format("CUDART_VERSION < {} || ({})", built_in->toolkit, condition);
+  }
+  if (!is_guarded_by(definition.name, condition)) {
+    changes.push_back(change_at(
+        definition.name, Grade::review,
+        fmt::format("the toolkit now has this {}, so it is kept for older GPUs only; assumes that "
+                    "it does what the built-in does",
+                    definition.name.text()),
+        guard(with_semicolon(definition), condition)));
+  }
+}
+
+bool is_half_operator(const Definition& definition) {
+  const Token symbol = definition.name.next();
+  const std::string second = parameter_type(definition, 1);
+  return can_collide(definition) && parameter_type(definition, 0) == "half" &&
+         (second == "half" || second.empty()) &&
+         symbol.is_any(
+             {"+", "-", "*", "/", "+=", "-=", "*=", "/=", "==", "!=", "<", ">", "<=", ">="});
+}
+
+/// Only the compiler can tell: the build may already switch the toolkit's operators off.
+void guard_half_operators(const Context& context, Changes& changes) {
+  for (const Definition* definition : context.code.definitions("operator")) {
+    const Token name = definition->name;
+    const bool redefined = std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
+      return error.path == name.file().path() && contains(error.message, "operator") &&
+             (contains(error.message, "already been defined") ||
+              contains(error.message, "redefinition"));
+    });
+    if (redefined && is_half_operator(*definition) && !is_guarded_by(name, half_operator_guard)) {
+      changes.push_back(
+          change_at(name, Grade::review,
+                    "the toolkit now has this operator on half; assumes that this "
+                    "one rounds as the built-in does",
+                    guard(with_semicolon(*definition), std::string(half_operator_guard))));
+    }
+  }
+}
+
+}  // namespace
+
+bool repeats_built_in(const Definition& definition) {
+  return built_in_like(definition) != nullptr;
+}
+
+Changes built_in_collision(const Context& context) {
+  NameSet names(old_intrinsics.begin(), old_intrinsics.end());
+  for (const BuiltIn& built_in : built_ins) {
+    names.insert(built_in.name);
+  }
+  const bool own_half = project_defines(context.code, "half") && !context.code.mentions("__half");
+  Changes changes;
+  for (const std::string_view name : names) {
+    for (const Definition* definition : context.code.definitions(name)) {
+      if (!own_half || !parameter_type(*definition, 0).starts_with("half")) {
+        guard_function(*definition, context.target, changes);
+      }
+    }
+  }
+  guard_half_operators(context, changes);
+  return changes;
+}
+
+}  // namespace cuready::port::rules

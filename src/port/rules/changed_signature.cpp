@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/code/edits.hpp"
+#include "port/code/syntax.hpp"
+#include "port/rules/rules.hpp"
+#include "port/rules/toolkit_names.hpp"
+#include "port/shim/supply.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+/// The new forms of the managed-memory calls can have as many arguments as the old.
+bool may_pass_a_location(Token call) {
+  const CodeFile& file = call.file();
+  return Span::inside(call.next()).has("{") ||
+         ((file.mentions("cudaMemLocation") || file.mentions("CUmemLocation")) &&
+          !file.is_blamed(call));
+}
+
+Change add_arguments(Token call, const std::vector<Span>& given, TomlView row) {
+  const std::string assumes = toml_string(row["assumes"]);
+  Change change =
+      change_at(call, assumes.empty() ? Grade::exact : Grade::review,
+                fmt::format("{} changed the arguments of {}{}{}", row_release(row), call.text(),
+                            assumes.empty() ? "" : "; assumes that ", assumes));
+  if (row["wrap"].value_or(false)) {
+    change.edits.push_back(insert_before(call, "cuready_"));
+  }
+  const std::string text = toml_string(row["insert"]);
+  const std::size_t position = row["before"].value_or(given.size());
+  if (!text.empty()) {
+    change.edits.push_back(position < given.size()
+                               ? insert_before(given[position].first(), text + " ")
+                               : insert_after(given.back().last(), ", " + text));
+  }
+  return change;
+}
+
+}  // namespace
+
+Changes changed_signature(const Context& context) {
+  static const toml::table table = embedded_toml("data/port/signatures.toml");
+  static const Shim driver("cuready_driver.h");
+  Changes changes;
+  for (const TomlView row : toml_tables(table["changed"])) {
+    if (!row_applies(row, context.target)) {
+      continue;
+    }
+    for (const std::string& name : toml_strings(row["names"])) {
+      for (const Token call : toolkit_uses(context.code, name)) {
+        const std::vector<Span> given = arguments(call_opener(call));
+        const bool done = Span::inside(call_opener(call)).has("CUREADY_NO_EDGE_DATA");
+        if (given.size() == row["arguments"].value_or(std::size_t{0}) && !done &&
+            !(row["location"].value_or(false) && may_pass_a_location(call))) {
+          changes.push_back(add_arguments(call, given, row));
+        }
+      }
+    }
+  }
+  append(changes, supply_runtime_shim(context, {"cuready_cudaMemPrefetchAsync",
+                                                "cuready_cudaMemAdvise", "CUREADY_NO_EDGE_DATA"}));
+  append(changes,
+         supply_shim(context, driver, uses_of(context.code, driver.names(context.target.cuda)),
+                     Grade::exact, "includes cuready_driver.h"));
+  return changes;
+}
+
+}  // namespace cuready::port::rules

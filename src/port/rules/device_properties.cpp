@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "port/code/code_index.hpp"
+#include "port/code/edits.hpp"
+#include "port/code/syntax.hpp"
+#include "port/code/typed_member.hpp"
+#include "port/rules/rules.hpp"
+#include "port/rules/toolkit_names.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+struct RemovedField {
+  std::string_view name;
+  /// Empty where the attribute went too.
+  std::string_view attribute;
+};
+
+constexpr auto removed_fields = std::to_array<RemovedField>({
+    {"clockRate", "cudaDevAttrClockRate"},
+    {"memoryClockRate", "cudaDevAttrMemoryClockRate"},
+    {"computeMode", "cudaDevAttrComputeMode"},
+    {"deviceOverlap", "cudaDevAttrGpuOverlap"},
+    {"kernelExecTimeoutEnabled", "cudaDevAttrKernelExecTimeout"},
+    {"maxTexture1DLinear", "cudaDevAttrMaxTexture1DLinearWidth"},
+    {"singleToDoublePrecisionPerfRatio", "cudaDevAttrSingleToDoublePrecisionPerfRatio"},
+    {"cooperativeMultiDeviceLaunch", ""},
+});
+
+Change ask_for_attribute(Token use, const RemovedField& field) {
+  const std::string removed = fmt::format("CUDA 13 removed cudaDeviceProp::{}", field.name);
+  if (is_written(use)) {
+    return change_at(use, Grade::manual,
+                     removed + ", and here it is written to; keep it in a variable of your own");
+  }
+  if (field.attribute.empty()) {
+    return change_at(use, Grade::review, removed + " with the launches it stood for; it reads as 0",
+                     {replace(operand_ending_at(use), "0")});
+  }
+  const std::string call = fmt::format("cuready_device_attribute({}, {})",
+                                       address_before(use.previous()), field.attribute);
+  return change_at(
+      use, Grade::exact,
+      fmt::format("{}; {} of the same device is read instead", removed, field.attribute),
+      {replace(operand_ending_at(use), call)});
+}
+
+/// The macro's body with the arguments put in; empty if it pastes tokens.
+std::string expansion_of(const Definition& macro, const std::vector<Span>& given) {
+  const std::vector<Token> parameters = macro.parameter_names();
+  std::string text;
+  for (const Token token : macro.body) {
+    const auto parameter = std::ranges::find(parameters, token.text(), &Token::text);
+    const bool spaced = token != macro.body.first() && token.previous().end() != token.begin();
+    text += spaced ? " " : "";
+    if (parameter != parameters.end()) {
+      const std::string argument = given.at(parameter - parameters.begin()).one_line();
+      text += token.previous().is("#") ? '"' + argument + '"' : argument;
+    } else if (!token.is("#")) {
+      text += token.text();
+    }
+  }
+  return macro.body.has("##") ? "" : text;
+}
+
+/// `SHOW(clockRate)`, after `#define SHOW(name) put(#name, prop.name)`, is written out in place.
+void expand_field_macro(const Context& context, const TypedMembers& members, Token use,
+                        Changes& changes) {
+  const Token opener = use.enclosing();
+  const auto macros = context.code.definitions(opener.previous().text());
+  const std::vector<Span> given = arguments(opener);
+  const auto position = std::ranges::find(given, use.text(), &Span::text) - given.begin();
+  for (const Definition* macro : macros) {
+    const std::vector<Token> parameters = macro->parameter_names();
+    if (!macro->is_macro() || parameters.size() != given.size() || position == std::ssize(given)) {
+      continue;
+    }
+    const bool reads_field = std::ranges::any_of(macro->body, [&](Token token) {
+      return token.is(parameters[position].text()) && is_member(token) &&
+             (members.is_declared_object(token.previous()) ||
+              use.file().mentions("cudaDeviceProp"));
+    });
+    std::string text = reads_field ? expansion_of(*macro, given) : "";
+    if (text.ends_with(';') && opener.skip().is(";")) {
+      text.pop_back();
+    }
+    if (!text.empty()) {
+      changes.push_back(change_at(use, Grade::exact,
+                                  fmt::format("{} is written out, since it names the field {}",
+                                              macro->name.text(), use.text()),
+                                  {replace(Span(opener.previous(), opener.skip()), text)}));
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+Changes device_properties(const Context& context) {
+  Changes changes;
+  if (context.target.cuda < Version{13}) {
+    return changes;
+  }
+  const TypedMembers members(context.code, "cudaDeviceProp");
+  for (const RemovedField& field : removed_fields) {
+    for (const Token use : members.accesses(field.name)) {
+      changes.push_back(ask_for_attribute(use, field));
+    }
+    for (const Token use : context.code.find(field.name)) {
+      if (use.enclosing().is("(") && !is_member(use)) {
+        expand_field_macro(context, members, use, changes);
+      }
+    }
+  }
+  append(changes, supply_runtime_shim(context, {"cuready_device_attribute"}));
+  return changes;
+}
+
+}  // namespace cuready::port::rules

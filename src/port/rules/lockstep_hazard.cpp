@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "port/code/edits.hpp"
+#include "port/code/syntax.hpp"
+#include "port/rules/rules.hpp"
+#include "port/warp/convergence.hpp"
+#include "port/warp/lockstep.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+bool names_barrier(Token token) {
+  const std::string name = token.is_identifier() ? to_lower(token.text()) : "";
+  return contains(name, "syncthreads") || contains(name, "barrier") || name.ends_with("sync");
+}
+
+bool orders_memory(const CodeIndex& code, Token token) {
+  return names_barrier(token) ||
+         std::ranges::any_of(code.definitions(token.text()), [](const Definition* callee) {
+           return std::ranges::any_of(callee->body, names_barrier);
+         });
+}
+
+/// The first read of an element that another lane may have written since the last barrier.
+Token unordered_read(const CodeIndex& code, const Definition& function, const FunctionFlow& flow) {
+  std::vector<Token> arrays = shared_arrays(function);
+  std::erase_if(arrays,
+                [](Token name) { return !Span(statement_start(name), name).has("volatile"); });
+  // The index of the last write to each array, before this statement and in it.
+  std::map<std::string_view, std::string> written;
+  std::map<std::string_view, std::string> being_written;
+  for (const Token token : function.body) {
+    if (token.is(";")) {
+      being_written.merge(written);
+      written = std::exchange(being_written, {});
+    } else if (token.is("else") || orders_memory(code, token)) {
+      written.clear();
+    }
+    if (!token.next().is("[") || is_declared_here(token) ||
+        std::ranges::count(arrays, token.text(), &Token::text) == 0) {
+      continue;
+    }
+    const Span index = Span::inside(token.next());
+    const auto earlier = written.find(token.text());
+    if (!is_assignment(token.next().skip())) {
+      if (earlier != written.end() && earlier->second != index.compact()) {
+        return token;
+      }
+    } else if (flow.of(index) >= Spread::lane_index) {
+      being_written[token.text()] = index.compact();
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Changes lockstep_hazard(const Context& context) {
+  Changes changes;
+  if (!has_independent_lanes(context.target)) {
+    return changes;
+  }
+  Convergence convergence(context.code);
+  for (const Definition* function : lockstep_candidates(context.code)) {
+    const Token read = function->whole.has("volatile")
+                           ? unordered_read(context.code, *function, convergence.flow_of(*function))
+                           : Token();
+    if (read) {
+      changes.push_back(change_at(
+          read, Grade::hazard,
+          fmt::format("{} is read where another lane may just have written it, with no barrier "
+                      "between; from sm_70 on that needs __syncwarp(), or CUDA 12 with -gencode "
+                      "arch=compute_60,code=sm_{}, which keeps the old scheduling",
+                      read.text(), context.target.archs.back().number)));
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

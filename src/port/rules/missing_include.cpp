@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "port/code/edits.hpp"
+#include "port/code/including.hpp"
+#include "port/code/syntax.hpp"
+#include "port/rules/rules.hpp"
+#include "port/rules/toolkit_names.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+/// The names that compilers found undeclared, by file.
+using UndeclaredNames = std::map<std::string_view, std::set<std::string_view>>;
+
+UndeclaredNames undeclared_names(std::span<const Diagnostic> diagnostics) {
+  static const Regex complaint(
+      "is undefined|not declared|not been declared|undeclared|has no member|not a member|"
+      "does not name a|implicit declaration|no (?:member|type|template) named|unknown type name|"
+      "incomplete type|is not a template|no arguments to");
+  static const Regex word(R"(\w+)");
+  UndeclaredNames names;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (complaint.search(diagnostic.message)) {
+      const std::string_view before_advice =
+          std::string_view(diagnostic.message).substr(0, diagnostic.message.find("did you mean"));
+      for (const Match& match : word.search_all(before_advice)) {
+        names[diagnostic.path].insert(match[0]);
+      }
+      if (contains(diagnostic.message, "incomplete type")) {
+        names[diagnostic.path].insert(
+            {"stringstream", "ostringstream", "istringstream", "ifstream", "ofstream", "array"});
+      }
+    }
+  }
+  return names;
+}
+
+bool has_include(const CodeFile& file, std::string_view header) {
+  return std::ranges::count(file.includes(), header, &Include::name) > 0;
+}
+
+/// The uses that need the row's header: those that a compiler rejected, and for a header that is
+/// known to come no longer by way of others, all of them if no file includes it.
+std::vector<Token> uses_without_header(const Context& context, TomlView row,
+                                       const UndeclaredNames& undeclared) {
+  const std::string header = toml_string(row["header"]);
+  const std::string space = toml_string(row["namespace"]);
+  const bool surely = row["cuda"] && row_applies(row, context.target) &&
+                      std::ranges::none_of(context.code.files(), [&](const CodeFile* file) {
+                        return has_include(*file, header) && contains(file->path(), ".h");
+                      });
+  std::vector<Token> uses;
+  if (!surely && undeclared.empty()) {
+    return uses;
+  }
+  for (const std::string& name : toml_strings(row["names"])) {
+    for (const Token use : context.code.find(name)) {
+      const auto of_file = undeclared.find(use.file().path());
+      const bool rejected = of_file != undeclared.end() && of_file->second.contains(name) &&
+                            (use.file().is_blamed(use) || use.in_directive());
+      const Token qualifier = qualifier_of(use);
+      const bool fits = qualifier
+                            ? qualifier.is(space)
+                            : !is_member(use) && (space != "thrust" || !use.file().mentions("std"));
+      if (fits && (rejected || (surely && qualifier)) && !has_include(use.file(), header)) {
+        uses.push_back(use);
+      }
+    }
+  }
+  return uses;
+}
+
+}  // namespace
+
+Changes missing_include(const Context& context) {
+  static const toml::table table = embedded_toml("data/port/headers.toml");
+  const UndeclaredNames undeclared = undeclared_names(context.diagnostics);
+  Changes changes;
+  for (const TomlView row : toml_tables(table["declares"])) {
+    std::map<std::string_view, std::vector<Token>> by_file;
+    for (const Token use : uses_without_header(context, row, undeclared)) {
+      by_file[use.file().path()].push_back(use);
+    }
+    const std::string header = toml_string(row["header"]);
+    for (const auto& [path, uses] : by_file) {
+      const Token first = std::ranges::min(uses, {}, &Token::begin);
+      if (first.file().kind() != FileKind::c || header.ends_with(".h")) {
+        changes.push_back(change_at(
+            first, Grade::exact,
+            fmt::format("{} needs <{}>, which other headers no longer bring", first.text(), header),
+            {add_include(uses, "<" + header + ">")}));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "port/code/edits.hpp"
+#include "port/code/including.hpp"
+#include "port/rules/rules.hpp"
+#include "port/rules/toolkit_names.hpp"
+#include "util/path.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+bool was_not_found(const Context& context, const Include& include) {
+  return include.token.file().is_blamed(include.token) &&
+         std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
+           return contains(error.message, include.name) &&
+                  (contains(error.message, "No such file") ||
+                   contains(error.message, "not found") || contains(error.message, "annot open"));
+         });
+}
+
+/// A path through a private copy or an empty submodule, such as `../extern/cub/cub/cub.cuh`.
+std::optional<Change> use_toolkit_library(const Include& include) {
+  static const Regex inside(R"(^.+/((?:cub/.+\.cuh)|(?:thrust/.+\.h))$)");
+  const auto match = inside.match(include.name);
+  if (!match) {
+    return std::nullopt;
+  }
+  return change_at(
+      include.token, Grade::review,
+      fmt::format("{} is not in the tree; assumes that the toolkit's copy will do", include.name),
+      {replace(include.token, fmt::format("<{}>", (*match)[1]))});
+}
+
+/// A file system that ignores case and accepts `\`, or a search path that no longer exists.
+std::optional<Change> use_file_in_tree(const Context& context, const Include& include) {
+  const std::string wanted = to_lower(path::file_name(replace_all(include.name, "\\", "/")));
+  std::vector<const CodeFile*> matches = context.code.files();
+  std::erase_if(matches, [&](const CodeFile* file) {
+    return to_lower(path::file_name(file->path())) != wanted || file == &include.token.file();
+  });
+  if (matches.size() != 1) {
+    return std::nullopt;
+  }
+  const std::string found = include_path(include.token.file(), matches.front()->path());
+  if (include.quoted && found == include.name) {
+    return std::nullopt;
+  }
+  return change_at(include.token, Grade::review,
+                   fmt::format("{} was not found; assumes that {} is meant", include.name,
+                               matches.front()->path()),
+                   {replace(include.token, '"' + found + '"')});
+}
+
+std::optional<Change> follow_move(const Context& context, const Include& include) {
+  static const toml::table table = embedded_toml("data/port/headers.toml");
+  for (const TomlView row : toml_tables(table["moved"])) {
+    const std::string successor = toml_string(row["names"][include.name]);
+    if (!successor.empty() && row_applies(row, context.target)) {
+      return change_at(include.token, Grade::exact,
+                       fmt::format("{} has no {}; <{}> takes its place", row_release(row),
+                                   include.name, successor),
+                       {replace(include.token, "<" + successor + ">")});
+    }
+  }
+  return context.target.cuda >= Version{11} ? use_toolkit_library(include) : std::nullopt;
+}
+
+}  // namespace
+
+Changes moved_header(const Context& context) {
+  Changes changes;
+  for (const CodeFile* file : context.code.files()) {
+    for (const Include& include : file->includes()) {
+      auto change =
+          context.code.resolve(include).empty() ? follow_move(context, include) : std::nullopt;
+      if (!change && was_not_found(context, include)) {
+        change = use_file_in_tree(context, include);
+      }
+      if (change) {
+        changes.push_back(std::move(*change));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "port/change.hpp"
+#include "port/code/code_index.hpp"
+#include "port/shim/shim.hpp"
+
+/// The steps of the texture-reference rule.
+namespace cuready::port::rules {
+
+/// A declaration whose type is `texture<...>`, `surface<...>`, or an alias of one.
+struct ReferenceDeclaration {
+  Token type;
+  std::vector<Token> names;
+};
+
+struct References {
+  /// The `texture` or `surface` of each type that is spelt out.
+  std::vector<Token> spellings;
+  std::vector<ReferenceDeclaration> declarations;
+};
+
+References find_references(const CodeIndex& code);
+
+/// Redirects each `name.filterMode` and the like to the record that the shim keeps on the host.
+Changes move_texture_settings(const CodeIndex& code, const NameSet& names);
+
+}  // namespace cuready::port::rules

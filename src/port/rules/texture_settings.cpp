@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/code/edits.hpp"
+#include "port/code/syntax.hpp"
+#include "port/code/typed_member.hpp"
+#include "port/rules/texture_parts.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+/// The `name` of `name.setting`, or of `name().setting` once a member has become a function.
+Token owner_of(Token setting) {
+  const Token before = setting.previous().previous();
+  return before.is(")") && before.previous().is("(") ? before.partner().previous() : before;
+}
+
+/// Whether the same block surely binds the reference before any launch can use it.
+bool is_bound_next(Token reference) {
+  const Token end = reference.enclosing().partner();
+  for (Token token = reference; token && token != end && !token.is("<<<");) {
+    if (contains(to_lower(token.text()), "bind") && !contains(to_lower(token.text()), "unbind") &&
+        token.next().is("(") && Span::inside(token.next()).has(reference.text())) {
+      return true;
+    }
+    const bool calls_out = token.is_identifier() && token.next().is("(") &&
+                           token.next().skip().is(";") && !token.text().starts_with("cuda") &&
+                           !Span::inside(token.next()).first().text().starts_with("cuda");
+    if (calls_out) {
+      return false;
+    }
+    token = token.is("{") ? token.skip() : token.next();
+  }
+  return false;
+}
+
+Change move_setting_to_host(Token dot) {
+  const Span reference = operand_ending_at(dot.previous());
+  const bool live = is_written(dot.next()) && !is_bound_next(owner_of(dot.next()));
+  return change_at(
+      dot, Grade::exact,
+      live ? "this setting may change a texture that is bound, so it makes the object anew"
+           : "a texture's settings stay on the host",
+      {insert_before(reference.first(), fmt::format("cuready_{}settings({}", live ? "live_" : "",
+                                                    dot.is("->") ? "*" : "")),
+       replace(dot, ")->")});
+}
+
+/// The names that stand for a reference in a macro: its parameters, and whatever it pastes.
+bool is_macro_operand(Token name) {
+  const Definition* macro = name.in_directive() ? name.file().definition_at(name) : nullptr;
+  if (macro == nullptr || name.previous().is("##")) {
+    return macro != nullptr;
+  }
+  return std::ranges::count(macro->parameter_names(), name.text(), &Token::text) > 0;
+}
+
+/// A texture object's description has fields of the same names.
+bool is_description(Token name) {
+  const Definition* around = name.file().definition_at(name);
+  return around != nullptr && std::ranges::any_of(around->whole, [&](Token token) {
+           return token.is("cudaTextureDesc") && token.next().is(name.text());
+         });
+}
+
+}  // namespace
+
+Changes move_texture_settings(const CodeIndex& code, const NameSet& names) {
+  Changes changes;
+  for (const std::string_view field :
+       {"normalized", "filterMode", "addressMode", "channelDesc", "sRGB", "maxAnisotropy",
+        "mipmapFilterMode", "mipmapLevelBias", "minMipmapLevelClamp", "maxMipmapLevelClamp"}) {
+    for (const Token setting : code.find(field)) {
+      const Token owner = owner_of(setting);
+      const bool alias =
+          std::ranges::any_of(code.definitions(owner.text()), [&](const Definition* macro) {
+            return macro->is_macro() && names.contains(macro->body.compact());
+          });
+      if (is_member(setting) && owner.is_identifier() && !is_member(owner) &&
+          !setting.next().is("(") && !is_description(owner) &&
+          (names.contains(owner.text()) || alias || is_macro_operand(owner))) {
+        changes.push_back(move_setting_to_host(setting.previous()));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/code/edits.hpp"
+#include "port/code/syntax.hpp"
+#include "port/rules/rules.hpp"
+#include "port/warp/convergence.hpp"
+#include "port/warp/lockstep.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+/// Writes the barriers of one run into a change.
+class BarrierWriter {
+ public:
+  BarrierWriter(const FunctionFlow& flow, const WarpMask& mask, std::vector<Edit>& edits)
+      : flow_(flow),
+        mask_(mask.expression),
+        barrier_(mask.is_full() ? "__syncwarp();"
+                                : fmt::format("__syncwarp({});", mask.expression)),
+        edits_(edits) {}
+
+  void write(const LockstepRun& run) {
+    for (const LockstepStep& step : run) {
+      const Span whole = step.whole->whole;
+      const bool in_block = is_in_block(*step.whole);
+      const bool leads = &step == &run.front() && step.reads && !follows_barrier(whole.first());
+      const std::string opening = leads ? barrier_ + " " : "";
+      if (step.reads && step.writes && !step.disjoint) {
+        split(step, opening);
+      } else {
+        if (!in_block || leads) {
+          edits_.push_back(insert_before(whole.first(), in_block ? opening : "{ " + opening));
+        }
+        edits_.push_back(insert_after(whole.last(), " " + barrier_ + (in_block ? "" : " }")));
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_in_block(const Statement& statement) const {
+    const auto path = flow_.body().path_to(statement.whole.first());
+    return (*(std::ranges::find(path, &statement) - 1))->kind == Statement::Kind::block;
+  }
+
+  static bool follows_barrier(Token first) {
+    return first.previous().is(";") && statement_start(first.previous()).is("__syncthreads");
+  }
+
+  /// `a[i] += a[i + n];` becomes read, barrier, write, barrier.
+  void split(const LockstepStep& step, const std::string& opening) {
+    const Statement& whole = *step.whole;
+    const Span assignment = step.parts.front()->whole;
+    const Span target(assignment.first(),
+                      (*std::ranges::find_if(assignment, is_assignment)).next());
+    const auto rewrite = [&](const std::string& before, const std::string& between,
+                             const std::string& after) {
+      edits_.push_back(replace(target, "{ " + before + "const auto next_value ="));
+      edits_.push_back(
+          insert_after(assignment.last(),
+                       fmt::format(" {} {} next_value;{} }}", between, target.one_line(), after)));
+    };
+    if (whole.kind != Statement::Kind::branch || flow_.control_of(whole) == Spread::uniform) {
+      rewrite(opening, barrier_, " " + barrier_);
+      return;
+    }
+    edits_.push_back(
+        replace(Span(whole.whole.first(), whole.head.stop()),
+                fmt::format("{{ {}const bool takes_part = {}; const unsigned step_lanes = "
+                            "__ballot_sync({}, takes_part); if (takes_part",
+                            opening, whole.head.one_line(), mask_)));
+    rewrite("", "__syncwarp(step_lanes);", "");
+    edits_.push_back(insert_after(whole.whole.last(), " " + barrier_ + " }"));
+  }
+
+  const FunctionFlow& flow_;
+  std::string mask_;
+  std::string barrier_;
+  std::vector<Edit>& edits_;
+};
+
+}  // namespace
+
+Changes warp_lockstep(const Context& context) {
+  Changes changes;
+  if (!has_independent_lanes(context.target)) {
+    return changes;
+  }
+  Convergence convergence(context.code);
+  for (const Definition* function : lockstep_candidates(context.code)) {
+    const FunctionFlow& flow = convergence.flow_of(*function);
+    for (const LockstepRun& run : find_lockstep_runs(*function, flow)) {
+      const Token first = run.front().whole->whole.first();
+      const WarpMask mask = convergence.mask_at(first);
+      Change change = change_at(
+          first, Grade::review,
+          mask.explain("from sm_70 on the lanes of a warp do not run in lockstep, so each step "
+                       "through shared memory is given warp barriers, which order one warp only"),
+          mask.edits);
+      BarrierWriter(flow, mask, change.edits).write(run);
+      changes.push_back(std::move(change));
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

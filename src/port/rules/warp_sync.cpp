@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "port/code/edits.hpp"
+#include "port/code/syntax.hpp"
+#include "port/rules/rules.hpp"
+#include "port/rules/warp_intrinsics.hpp"
+#include "port/warp/convergence.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+constexpr std::string_view mask_parameter = "lane_mask";
+
+/// The project's own `__shfl` for a type of its own, which follows the built-in to its new name.
+bool is_own_overload(const Definition* definition) {
+  return definition != nullptr && !definition->is_macro() && is_old_intrinsic(definition->name) &&
+         !is_method(definition->name);
+}
+
+Change add_mask_argument(Token name, const WarpMask& mask, const std::string& summary) {
+  Change change = change_at(name, mask.grade(), mask.explain(summary), mask.edits);
+  const Token opener = call_opener(name);
+  const bool padded = opener.next().begin() == opener.end() + 1;
+  change.edits.push_back(insert_after(name, "_sync"));
+  change.edits.push_back(insert_after(opener, padded ? fmt::format(" {},", mask.expression)
+                                                     : fmt::format("{}, ", mask.expression)));
+  return change;
+}
+
+/// `#define SHUFFLE __shfl` takes arguments from now on.
+Change give_alias_arguments(const Definition& alias, const WarpMask& mask,
+                            const std::string& summary) {
+  return change_at(
+      alias.body.first(), mask.grade(), mask.explain(summary),
+      {insert_after(alias.name, "(...)"),
+       insert_after(alias.body.first(), fmt::format("_sync({}, __VA_ARGS__)", mask.expression))});
+}
+
+/// Whether it is the project's own function or macro that is meant, or the code is not compiled.
+bool keeps_its_name(const CodeIndex& code, Token use) {
+  const Definition* around = use.file().definition_at(use);
+  if (!is_free_name(use) || is_in_guard(use) || !use.file().reaches_device(use) ||
+      use.previous().is("define")) {
+    return true;
+  }
+  if (around != nullptr &&
+      (repeats_built_in(*around) || around->name.is(std::string(use.text()) + "_sync"))) {
+    return true;
+  }
+  return !use.file().is_blamed(use) &&
+         std::ranges::any_of(code.definitions(use.text()), [&](const Definition* own) {
+           return own->is_macro() ||
+                  (is_method(own->name) && around != nullptr && is_method(around->name));
+         });
+}
+
+std::optional<Change> add_mask(Convergence& convergence, Token use) {
+  const Definition* around = use.file().definition_at(use);
+  const std::string summary = fmt::format("{0} is now {0}_sync", use.text());
+  if (is_declared_here(use) && call_opener(use)) {
+    return add_mask_argument(use, {.expression = fmt::format("unsigned {}", mask_parameter)},
+                             "this overload takes a mask, as the built-in now does");
+  }
+  if (call_opener(use)) {
+    const bool passes_on =
+        around != nullptr &&
+        (is_own_overload(around) || Span::inside(around->parameters).has(mask_parameter));
+    return add_mask_argument(
+        use, passes_on ? WarpMask{std::string(mask_parameter)} : convergence.mask_at(use), summary);
+  }
+  if (around != nullptr && around->is_macro() && !around->parameters && around->body.size() == 1) {
+    return give_alias_arguments(*around, convergence.mask_at(use), summary);
+  }
+  if (use.text().starts_with("__shfl")) {
+    return change_at(use, Grade::manual,
+                     summary +
+                         ", whose first argument is the mask of the "
+                         "lanes that take part; add it where this is called");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Changes warp_sync(const Context& context) {
+  Changes changes;
+  if (!has_independent_lanes(context.target)) {
+    return changes;
+  }
+  Convergence convergence(context.code);
+  for (const std::string_view name : old_intrinsics) {
+    for (const Token use : context.code.find(name)) {
+      if (keeps_its_name(context.code, use)) {
+        continue;
+      }
+      if (auto change = add_mask(convergence, use)) {
+        changes.push_back(std::move(*change));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

@@ -1,0 +1,255 @@
+#include "port/warp/function_flow.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "port/code/syntax.hpp"
+#include "port/warp/effects.hpp"
+
+namespace cuready::port {
+namespace {
+
+/// Nested loops are run again until their variables settle; this keeps the total linear.
+constexpr std::size_t steps_per_token = 8;
+
+bool defeats_flow_analysis(Span body) {
+  return std::ranges::any_of(body, [](Token token) {
+    return token.is("goto") || (token.is_any({"{", "("}) && !token.partner());
+  });
+}
+
+void widen_jump(std::optional<Spread>& jump, std::optional<Spread> other) {
+  if (other) {
+    jump = combine(jump.value_or(Spread::uniform), *other);
+  }
+}
+
+}  // namespace
+
+void FunctionFlow::Effect::add(const Effect& other) {
+  merge(written, other.written);
+  widen_jump(leaves_loop, other.leaves_loop);
+  widen_jump(returns, other.returns);
+}
+
+void FunctionFlow::Effect::depend_on(Spread control) {
+  if (control == Spread::uniform) {
+    return;
+  }
+  for (auto& [name, spread] : written) {
+    spread = combine(spread, control);
+  }
+  widen_jump(leaves_loop, leaves_loop ? std::optional(control) : std::nullopt);
+  widen_jump(returns, returns ? std::optional(control) : std::nullopt);
+}
+
+FunctionFlow::FunctionFlow(const Definition& definition, const CodeIndex& code,
+                           std::span<const Spread> parameters)
+    : definition_(definition),
+      code_(code),
+      body_(parse_block(definition.body)),
+      sees_outside_variables_(definition.is_macro() || is_method(definition.name)),
+      gave_up_(defeats_flow_analysis(definition.body)),
+      steps_left_(steps_per_token * (definition.body.size() + 1)) {
+  Variables variables;
+  for (const Token name : definition.specifiers()) {
+    variables[name.text()] = Spread::uniform;
+  }
+  const std::vector<Token> names = definition.parameter_names();
+  for (std::size_t position = 0; position < names.size(); ++position) {
+    variables[names[position].text()] =
+        position < parameters.size() ? parameters[position] : Spread::varying;
+  }
+  run(body_, variables);
+}
+
+Spread FunctionFlow::of(Span expression) const {
+  return spread_of(expression, code_, [&](Token name) {
+    const auto use = uses_.find(name);
+    return gave_up_ || use == uses_.end() ? Spread::varying : use->second;
+  });
+}
+
+Spread FunctionFlow::control_of(const Statement& statement) const {
+  const auto found = controls_.find(&statement);
+  return found == controls_.end() ? Spread::uniform : found->second;
+}
+
+Spread FunctionFlow::skips_over(const Statement& statement) const {
+  const auto found = skips_.find(&statement);
+  return gave_up_ ? Spread::varying : found == skips_.end() ? Spread::uniform : found->second;
+}
+
+Spread FunctionFlow::of_outside_name(Token name) const {
+  return !sees_outside_variables_ || looks_constant(name) ? Spread::uniform : Spread::varying;
+}
+
+void FunctionFlow::observe(Span expression, const Variables& variables) {
+  for (const Token name : expression) {
+    if (name.is_identifier()) {
+      const auto known = variables.find(name.text());
+      const Spread spread = known == variables.end() ? of_outside_name(name) : known->second;
+      Spread& seen = uses_.try_emplace(name, spread).first->second;
+      seen = either(seen, spread);
+    }
+  }
+}
+
+bool FunctionFlow::merge(Variables& variables, const Variables& written) {
+  bool changed = false;
+  for (const auto& [name, spread] : written) {
+    const auto [entry, added] = variables.try_emplace(name, spread);
+    const Spread wider = either(entry->second, spread);
+    changed = std::exchange(entry->second, wider) != wider || added || changed;
+  }
+  return changed;
+}
+
+void FunctionFlow::end_scope(Span declaration, const Variables& outer, Variables& inner,
+                             Effect& effect) {
+  for (const Token name : declared_variables(declaration)) {
+    if (outer.contains(name.text())) {
+      inner[name.text()] = effect.written[name.text()] = Spread::varying;
+    } else {
+      inner.erase(name.text());
+      effect.written.erase(name.text());
+    }
+  }
+}
+
+FunctionFlow::Effect FunctionFlow::run(const Statement& statement, Variables& variables) {
+  gave_up_ = gave_up_ || steps_left_ == 0;
+  if (gave_up_) {
+    return {};
+  }
+  --steps_left_;
+  switch (statement.kind) {
+    case Statement::Kind::block:
+      return run_block(statement, variables);
+    case Statement::Kind::branch:
+      return run_branch(statement, variables);
+    case Statement::Kind::loop:
+      return run_loop(statement, variables);
+    case Statement::Kind::opaque:
+      return run_opaque(statement, variables);
+    case Statement::Kind::simple:
+      break;
+  }
+  return run_simple(statement.whole, variables);
+}
+
+FunctionFlow::Effect FunctionFlow::jumps_in(Span statement) const {
+  Effect effect;
+  const auto note = [&](Span tokens, Spread spread) {
+    if (tokens.find({"break", "continue"})) {
+      widen_jump(effect.leaves_loop, spread);
+    }
+    if (tokens.has("return") && !definition_.is_kernel()) {
+      widen_jump(effect.returns, spread);
+    }
+  };
+  note(statement, statement.has("{") ? Spread::varying : Spread::uniform);
+  if (const Definition* macro = macro_named(code_, statement.first())) {
+    note(macro->body, Spread::varying);
+  }
+  return effect;
+}
+
+FunctionFlow::Effect FunctionFlow::run_simple(Span statement, Variables& variables) {
+  Effect effect = jumps_in(statement);
+  const std::vector<Token> declared = declared_variables(statement);
+  observe(declared.empty() ? statement : Span(), variables);
+  for (const Token name : declared) {
+    const bool shared = statement.has("__shared__") && !statement.has("volatile");
+    if (!name.next().is("=")) {
+      variables[name.text()] = shared ? Spread::uniform : Spread::varying;
+    }
+  }
+  const bool in_every_build = statement.first().branch() == definition_.body.first().branch();
+  for (const Write& write : writes_in(statement, code_)) {
+    observe(write.source, variables);
+    Spread spread = write.source.empty() ? Spread::varying : of(write.source);
+    const auto old = variables.find(write.variable.text());
+    if (old != variables.end() && !(write.replaces && in_every_build)) {
+      spread = either(spread, old->second);
+    }
+    variables[write.variable.text()] = spread;
+    merge(effect.written, {{write.variable.text(), spread}});
+  }
+  observe(statement, variables);
+  return effect;
+}
+
+FunctionFlow::Effect FunctionFlow::run_block(const Statement& block, Variables& variables) {
+  const Variables outer = variables;
+  Effect effect;
+  for (const Statement& child : block.children) {
+    const Spread skipped = combine(effect.leaves_loop.value_or(Spread::uniform),
+                                   effect.returns.value_or(Spread::uniform));
+    skips_[&child] = combine(skips_[&child], skipped);
+    effect.add(run(child, variables));
+  }
+  for (const Statement& child : block.children) {
+    if (child.kind == Statement::Kind::simple) {
+      end_scope(child.whole, outer, variables, effect);
+    }
+  }
+  return effect;
+}
+
+FunctionFlow::Effect FunctionFlow::run_branch(const Statement& branch, Variables& variables) {
+  Effect effect = run_simple(branch.head, variables);
+  Spread& control = controls_[&branch];
+  control = combine(control, of(branch.head));
+  for (const Statement& arm : branch.children) {
+    Variables inside = variables;
+    Effect of_arm = run(arm, inside);
+    of_arm.depend_on(control);
+    effect.add(of_arm);
+  }
+  merge(variables, effect.written);
+  return effect;
+}
+
+FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& variables) {
+  const std::vector<Span> clauses = loop.head.split(";");
+  const bool counted = clauses.size() == 3;
+  if (!counted && loop.whole.first().is("for")) {
+    return run_opaque(loop, variables);
+  }
+  const Variables outer = variables;
+  const Span start = counted ? clauses[0] : Span();
+  const Span test = counted ? clauses[1] : loop.head;
+  Effect effect = run_simple(start, variables);
+  Effect turns;
+  Spread& control = controls_[&loop];
+  do {
+    Variables inside = variables;
+    turns.add(run_simple(test, inside));
+    turns.add(run(loop.children.front(), inside));
+    turns.add(run_simple(counted ? clauses[2] : Span(), inside));
+    control =
+        combine(combine(control, of(test)), combine(turns.leaves_loop.value_or(Spread::uniform),
+                                                    turns.returns.value_or(Spread::uniform)));
+  } while (merge(variables, turns.written));
+  turns.depend_on(control);
+  turns.leaves_loop.reset();
+  merge(variables, turns.written);
+  effect.add(turns);
+  end_scope(start, outer, variables, effect);
+  return effect;
+}
+
+FunctionFlow::Effect FunctionFlow::run_opaque(const Statement& statement, Variables& variables) {
+  controls_[&statement] = Spread::varying;
+  Effect effect = run_simple(statement.whole, variables);
+  effect.depend_on(Spread::varying);
+  if (statement.whole.first().is("switch") && !statement.whole.has("continue")) {
+    effect.leaves_loop.reset();
+  }
+  merge(variables, effect.written);
+  observe(statement.whole, variables);
+  return effect;
+}
+
+}  // namespace cuready::port

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "port/code/statement.hpp"
+#include "port/warp/spread.hpp"
+
+namespace cuready::port {
+
+/// Where the lanes that enter a function or macro together may part, by abstract interpretation
+/// of its statements over Spread. Lanes that return from a kernel are gone, and part from no one.
+class FunctionFlow {
+ public:
+  /// `parameters` has the spread of each parameter; a missing one is `varying`.
+  FunctionFlow(const Definition& definition, const CodeIndex& code,
+               std::span<const Spread> parameters);
+
+  [[nodiscard]] const Statement& body() const { return body_; }
+
+  /// The spread of an expression in the body.
+  [[nodiscard]] Spread of(Span expression) const;
+  /// The spread of the decision to run a branch's or loop's children.
+  [[nodiscard]] Spread control_of(const Statement& statement) const;
+  /// The spread of the jumps that may pass over a statement.
+  [[nodiscard]] Spread skips_over(const Statement& statement) const;
+
+ private:
+  using Variables = std::map<std::string_view, Spread>;
+
+  /// What running a statement does, seen from outside it. Absent jumps are empty.
+  struct Effect {
+    Variables written;
+    std::optional<Spread> leaves_loop;
+    std::optional<Spread> returns;
+
+    void add(const Effect& other);
+    /// As seen from around a decision of that spread.
+    void depend_on(Spread control);
+  };
+
+  Effect run(const Statement& statement, Variables& variables);
+  Effect run_simple(Span statement, Variables& variables);
+  Effect run_block(const Statement& block, Variables& variables);
+  Effect run_branch(const Statement& branch, Variables& variables);
+  Effect run_loop(const Statement& loop, Variables& variables);
+  Effect run_opaque(const Statement& statement, Variables& variables);
+  [[nodiscard]] Effect jumps_in(Span statement) const;
+  /// Records the spread that each variable has here.
+  void observe(Span expression, const Variables& variables);
+  [[nodiscard]] Spread of_outside_name(Token name) const;
+  static bool merge(Variables& variables, const Variables& written);
+  static void end_scope(Span declaration, const Variables& outer, Variables& inner, Effect& effect);
+
+  const Definition& definition_;
+  const CodeIndex& code_;
+  Statement body_;
+  /// Names that are not the function's own may then be members or the caller's variables.
+  bool sees_outside_variables_;
+  /// Set by `goto`, by braces that `#if` unbalances, and by running out of steps.
+  bool gave_up_;
+  std::size_t steps_left_;
+  std::map<Token, Spread> uses_;
+  std::map<const Statement*, Spread> controls_;
+  std::map<const Statement*, Spread> skips_;
+};
+
+}  // namespace cuready::port
