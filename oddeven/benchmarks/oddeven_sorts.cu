@@ -7,14 +7,17 @@ namespace benchmark {
 namespace {
 
 template <class Data>
-Contender sort_with(const Workload& work, oddeven::InputFor<Data> in, Data out) {
-  const oddeven::Workspace workspace{work.scratch, work.scratch_bytes};
-  return {"oddeven", [=] {
-            return work.length != 0
-                       ? oddeven::sort_rows(in, out, work.sequences, work.length, workspace)
-                       : oddeven::sort_segments(in, out, work.n, work.offsets, work.sequences,
-                                                workspace);
-          }};
+Contenders sorts_of(const Workload& work, oddeven::InputFor<Data> in, Data out) {
+  const auto sort = [=](oddeven::Workspace workspace) {
+    return work.length != 0
+               ? oddeven::sort_rows(in, out, work.sequences, work.length, workspace)
+               : oddeven::sort_segments(in, out, work.n, work.offsets, work.sequences, workspace);
+  };
+  Contenders sorts{{"oddeven", [=] { return sort({work.scratch, work.scratch_bytes}); }}};
+  if (work.sequences == 1) {
+    sorts.push_back({"without workspace", [=] { return sort({}); }});
+  }
+  return sorts;
 }
 
 }  // namespace
@@ -24,10 +27,9 @@ Contenders oddeven_sorts(const Workload& work) {
   const auto* const in = static_cast<const typename Element::Key*>(work.keys_in);
   auto* const out = static_cast<typename Element::Key*>(work.keys_out);
   if constexpr (Element::kHasValues) {
-    return {
-        sort_with(work, oddeven::pairs(in, work.values_in), oddeven::pairs(out, work.values_out))};
+    return sorts_of(work, oddeven::pairs(in, work.values_in), oddeven::pairs(out, work.values_out));
   } else {
-    return {sort_with(work, in, out)};
+    return sorts_of(work, in, out);
   }
 }
 

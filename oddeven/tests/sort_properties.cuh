@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <type_traits>
 #include <vector>
 
@@ -14,7 +15,6 @@
 #include "support/trial.hpp"
 
 namespace oddeven_test {
-namespace {
 
 using Subject = ODDEVEN_CASE;
 using Config = oddeven::detail::Config<Subject::Key, Subject::Value, Subject::Order>;
@@ -28,13 +28,14 @@ constexpr std::size_t kLargestTile = kThreadItems << Config::Tuning::kLogMaxThre
 // The tests of merging run with a MergingDevice, on which sequences above kMergedAbove are merged.
 // The emulator's has the least shared memory of any, which keeps them small.
 #ifdef __CUDACC__
-constexpr bool kOnGpu = true;
+/// A GPU tries more sizes, unless ODDEVEN_BRIEF_TESTS is set, as it should be under a sanitizer.
+const bool kThorough = std::getenv("ODDEVEN_BRIEF_TESTS") == nullptr;
 constexpr std::size_t kMergedAbove = kLargestTile;
 struct MergingDevice {
   MergingDevice() {}  // Not trivial, so that an instance counts as used.
 };
 #else
-constexpr bool kOnGpu = false;
+constexpr bool kThorough = false;
 constexpr std::size_t kMergedAbove =
     kThreadItems << oddeven::detail::largest_team<Config>(oddeven::detail::kPortableSharedBytes);
 struct MergingDevice {
@@ -42,23 +43,23 @@ struct MergingDevice {
 };
 #endif
 
-/// A GPU tries each size in every mode. The emulator tries the next mode with each size.
+/// A thorough run tries each size in every mode; a brief one tries the next mode with each size.
 template <class Run>
 void for_next_trials(Run run, unsigned at_least = 1) {
   static unsigned number = 0;
-  for (unsigned i = 0; i < (kOnGpu ? 8 : at_least); ++i, ++number) {
+  for (unsigned i = 0; i < (kThorough ? 8 : at_least); ++i, ++number) {
     const auto distribution = static_cast<Distribution>((number + number / 8) % kDistributions);
     run(Trial<Subject>(Mode::numbered(number), distribution, number));
   }
 }
 
-void check_rows(std::size_t rows, std::size_t length, unsigned at_least = 1) {
+inline void check_rows(std::size_t rows, std::size_t length, unsigned at_least = 1) {
   for_next_trials([&](Trial<Subject> trial) { trial.sort_rows(rows, length); }, at_least);
 }
 
 /// The segments start after `margin` keys, and as many follow them.
-void check_segments(const std::vector<std::size_t>& lengths, std::size_t margin,
-                    unsigned at_least = 1) {
+inline void check_segments(const std::vector<std::size_t>& lengths, std::size_t margin,
+                           unsigned at_least = 1) {
   std::vector<Offset> offsets{static_cast<Offset>(margin)};
   for (const std::size_t length : lengths) {
     offsets.push_back(offsets.back() + static_cast<Offset>(length));
@@ -68,7 +69,7 @@ void check_segments(const std::vector<std::size_t>& lengths, std::size_t margin,
 }
 
 /// One less than, exactly, and one more than each power of two in [least, most].
-std::vector<std::size_t> around_powers_of_two(std::size_t least, std::size_t most) {
+inline std::vector<std::size_t> around_powers_of_two(std::size_t least, std::size_t most) {
   std::vector<std::size_t> sizes;
   for (std::size_t power = least; power <= most; power *= 2) {
     sizes.insert(sizes.end(), {power - 1, power, power + 1});
@@ -90,10 +91,10 @@ CASE_TEST(ODDEVEN_CASE, NothingToSort) {
 
 CASE_TEST(ODDEVEN_CASE, ShortRows) {
   for (const std::size_t length : around_powers_of_two(2, kWarpItems)) {
-    check_rows((kOnGpu ? 9 : 1) * kWarpItems / length + 1, length);
+    check_rows((kThorough ? 9 : 1) * kWarpItems / length + 1, length);
   }
   check_rows(4 * kWarpItems / 10, 10);
-  for (std::size_t lanes = 3; lanes < 16; lanes += kOnGpu ? 1 : 4) {
+  for (std::size_t lanes = 3; lanes < 16; lanes += kThorough ? 1 : 4) {
     check_rows(13, lanes * kThreadItems - lanes % 2);
   }
 }
@@ -103,8 +104,8 @@ CASE_TEST(ODDEVEN_CASE, RowsOfOneBlock) {
     check_rows(2, tile / 2 + kWarpItems / 3);
   }
   for (const std::size_t length :
-       around_powers_of_two(2 * kWarpItems, kOnGpu ? kLargestTile : 2 * kWarpItems)) {
-    check_rows(kOnGpu ? 3 : 1, length);
+       around_powers_of_two(2 * kWarpItems, kThorough ? kLargestTile : 2 * kWarpItems)) {
+    check_rows(kThorough ? 3 : 1, length);
   }
   // Without a workspace, even a lone row takes the largest team.
   Trial<Subject>({false, false, true}, Distribution::uniform, 1).sort_rows(1, kLargestTile);
@@ -114,7 +115,7 @@ CASE_TEST(ODDEVEN_CASE, MergedRows) {
   const MergingDevice device;
   check_rows(1, kMergedAbove + 1, 8);
   check_rows(2, 2 * kMergedAbove + kWarpItems + 7, 2);
-  if (kOnGpu) {
+  if (kThorough) {
     for (const std::size_t length : around_powers_of_two(2 * kWarpItems, 8 * kMergedAbove)) {
       check_rows(1, length);
     }
@@ -123,7 +124,7 @@ CASE_TEST(ODDEVEN_CASE, MergedRows) {
 
 CASE_TEST(ODDEVEN_CASE, LargeArrays) {
   const MergingDevice device;
-  if (!kOnGpu) {
+  if (!kThorough) {
     check_rows(1, 4 * kMergedAbove + 123, 2);
     return;
   }
@@ -136,8 +137,8 @@ CASE_TEST(ODDEVEN_CASE, LargeArrays) {
 
 CASE_TEST(ODDEVEN_CASE, RaggedSegments) {
   Random random(1);
-  for (std::size_t longest = 2; longest <= (kOnGpu ? kLargestTile : kWarpItems); longest *= 4) {
-    std::vector<std::size_t> lengths(kOnGpu ? 32 * kLargestTile / (longest + 2) : 70);
+  for (std::size_t longest = 2; longest <= (kThorough ? kLargestTile : kWarpItems); longest *= 4) {
+    std::vector<std::size_t> lengths(kThorough ? 32 * kLargestTile / (longest + 2) : 70);
     for (std::size_t& length : lengths) {
       length = random() % (longest + 1) >> random() % 3;
     }
@@ -146,9 +147,9 @@ CASE_TEST(ODDEVEN_CASE, RaggedSegments) {
 }
 
 CASE_TEST(ODDEVEN_CASE, SegmentsAtEveryBoundary) {
-  check_segments(around_powers_of_two(1, kOnGpu ? 2 * kLargestTile : 2 * kWarpItems), 1);
+  check_segments(around_powers_of_two(1, kThorough ? 2 * kLargestTile : 2 * kWarpItems), 1);
   // So many that each warp takes a full batch.
-  std::vector<std::size_t> lengths(kOnGpu ? 150000 : 2100);
+  std::vector<std::size_t> lengths(kThorough ? 150000 : 2100);
   for (std::size_t i = 0; i < lengths.size(); ++i) {
     lengths[i] = i % 97 == 0 ? (i / 97 * 61) % kWarpItems : i % 5;
   }
@@ -160,5 +161,4 @@ CASE_TEST(ODDEVEN_CASE, SegmentsLongerThanATile) {
   check_segments({3, kMergedAbove + 1, 0, kMergedAbove / 4 + 1, 2 * kMergedAbove + 5, 1}, 2, 4);
 }
 
-}  // namespace
 }  // namespace oddeven_test

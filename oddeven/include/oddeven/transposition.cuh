@@ -6,6 +6,7 @@
 
 #include <cstddef>
 
+#include "oddeven/device/launcher.cuh"
 #include "oddeven/platform.cuh"
 #include "oddeven/transposition_serial.hpp"
 
@@ -31,20 +32,16 @@ __global__ void transposition_phase_kernel(Key* keys, std::size_t n, std::size_t
 /// first error of a launch.
 template <class Key>
 cudaError_t transposition_sort(Key* keys, std::size_t n, cudaStream_t stream = nullptr) {
-  constexpr unsigned kThreads = 256;
-  const std::size_t blocks = detail::divide_up(n / 2, kThreads);
-  if ((keys == nullptr && n != 0) || blocks > detail::kMostBlocks) {
-    return cudaErrorInvalidValue;
+  constexpr int kThreads = 256;
+  if (n < 2 || keys == nullptr) {
+    return keys == nullptr && n != 0 ? cudaErrorInvalidValue : cudaSuccess;
   }
-  cudaError_t status = cudaSuccess;
-  for (std::size_t phase = 0; blocks != 0 && phase < n && status == cudaSuccess; ++phase) {
-    std::size_t parity = phase % 2;
-    void* arguments[] = {&keys, &n, &parity};
-    status =
-        cudaLaunchKernel(detail::transposition_phase_kernel<Key>,
-                         dim3(static_cast<unsigned>(blocks)), dim3(kThreads), arguments, 0, stream);
+  const detail::LaunchShape shape{detail::divide_up(n / 2, kThreads), kThreads, 1, 0};
+  detail::Launcher launcher(stream, detail::Overlap::never);
+  for (std::size_t phase = 0; phase < n && launcher.ok(); ++phase) {
+    launcher.launch(detail::transposition_phase_kernel<Key>, shape, keys, n, phase % 2);
   }
-  return status;
+  return launcher.status();
 }
 
 }  // namespace oddeven

@@ -20,7 +20,7 @@ struct PipeTuning {
   static constexpr int kNarrowSums = 0;
   static constexpr int kWideSums = 0;
 #else
-  static constexpr int kNarrowSums = 4;
+  static constexpr int kNarrowSums = 3;
   static constexpr int kWideSums = 6;
 #endif
   static constexpr int kDoubleSums = 3;

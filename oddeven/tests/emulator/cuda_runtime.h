@@ -83,6 +83,11 @@ void call(void (*kernel)(Parameters...), void** arguments, std::index_sequence<I
   kernel(*static_cast<Parameters*>(arguments[Index])...);
 }
 
+template <class... Parameters>
+void call(void (*kernel)(Parameters...), void** arguments) {
+  call(kernel, arguments, std::index_sequence_for<Parameters...>{});
+}
+
 }  // namespace emulator
 
 cudaError_t cudaGetDevice(int* device);
@@ -103,12 +108,10 @@ cudaError_t cudaFuncSetAttribute(Kernel*, cudaFuncAttribute, int bytes) {
   return bytes <= emulator::device().shared_bytes ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-template <class... Parameters>
-cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+template <class Kernel>
+cudaError_t cudaLaunchKernel(const Kernel* kernel, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t) {
-  return emulator::launch(grid, block, shared_bytes, [=] {
-    emulator::call(kernel, arguments, std::index_sequence_for<Parameters...>{});
-  });
+  return emulator::launch(grid, block, shared_bytes, [=] { emulator::call(kernel, arguments); });
 }
 
 void __syncthreads();

@@ -14,7 +14,6 @@
 #include "support/device_array.hpp"
 
 namespace oddeven_test {
-namespace {
 
 using Key = std::uint32_t;
 
@@ -152,5 +151,4 @@ TEST(Scale, MoreThanFourBillionKeys) {
   }
 }
 
-}  // namespace
 }  // namespace oddeven_test

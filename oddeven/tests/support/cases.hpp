@@ -46,6 +46,8 @@ using FloatPairsDescending = Case<float, std::uint32_t, Descending>;
 using Int64PairsDescending = Case<std::int64_t, std::int64_t, Descending>;
 using DoublePairs = Case<double, std::uint16_t, Ascending>;
 using Int8BlobPairs = Case<std::int8_t, Blob<25>, Ascending>;
+using Int16Descending = Case<std::int16_t, void, Descending>;
+using Uint8PairsDescending = Case<std::uint8_t, std::uint8_t, Descending>;
 using Comparator = Case<std::uint32_t, void, ByResidue>;
 using StructPairs = Case<Blob<5>, std::uint32_t, ByLastWord>;
 

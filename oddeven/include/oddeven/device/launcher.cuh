@@ -22,10 +22,14 @@ struct LaunchShape {
   std::size_t team_shared_bytes;
 };
 
+/// Whether a kernel may start before the one that the same Launcher enqueued before it has ended.
+enum class Overlap : bool { never, allowed };
+
 /// After a failure every later launch is skipped, so a caller checks `status()` once, at the end.
 class Launcher {
  public:
-  explicit Launcher(cudaStream_t stream) : stream_(stream) {
+  explicit Launcher(cudaStream_t stream, Overlap overlap = Overlap::allowed)
+      : stream_(stream), overlap_(overlap) {
     int device = 0;
     status_ = cudaGetDevice(&device);
     multiprocessors_ = greater(attribute(cudaDevAttrMultiProcessorCount, device), std::size_t{1});
@@ -65,42 +69,33 @@ class Launcher {
       status_ = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                      static_cast<int>(shared_bytes_));
     }
-    // Code built for an older architecture lacks the wait, even when it runs on a newer device.
-    const bool overlap = kCanOverlap && follows_kernel_ && attributes_of(kernel).ptxVersion >= 90;
     if (!ok()) {
       return;
     }
     const dim3 grid(static_cast<unsigned>(shape.blocks));
     const dim3 block(static_cast<unsigned>(shape.team_threads), static_cast<unsigned>(shape.teams));
     void* addresses[] = {&arguments...};
-    status_ = overlap ? launch_overlapping(kernel, grid, block, addresses, bytes)
-                      : cudaLaunchKernel(kernel, grid, block, addresses, bytes, stream_);
-    follows_kernel_ = true;
+    status_ = enqueue(kernel, grid, block, addresses, bytes);
+    may_overlap_next_ = overlap_ == Overlap::allowed;
   }
 
  private:
-  /// Programmatic dependent launch can be captured in a graph from CUDA 12.3 on.
+  template <class Kernel>
+  cudaError_t enqueue(Kernel* kernel, dim3 grid, dim3 block, void** arguments, std::size_t bytes) {
 #if CUDART_VERSION >= 12030
-  static constexpr bool kCanOverlap = true;
-
-  template <class Kernel>
-  cudaError_t launch_overlapping(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
-                                 std::size_t bytes) {
-    cudaLaunchAttribute overlap{};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config{grid, block, bytes, stream_, &overlap, 1};
-    return cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), arguments);
-  }
-#else
-  static constexpr bool kCanOverlap = false;
-
-  template <class Kernel>
-  cudaError_t launch_overlapping(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
-                                 std::size_t bytes) {
-    return cudaLaunchKernel(kernel, grid, block, arguments, bytes, stream_);
-  }
+    // A programmatic dependent launch, which graphs can capture from CUDA 12.3 on. Code built for
+    // an older architecture lacks await_previous_kernel, even when it runs on a newer device.
+    if (may_overlap_next_ && attributes_of(kernel).ptxVersion >= 90) {
+      cudaLaunchAttribute overlap{};
+      overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      overlap.val.programmaticStreamSerializationAllowed = 1;
+      const cudaLaunchConfig_t config{grid, block, bytes, stream_, &overlap, 1};
+      return cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), arguments);
+    }
 #endif
+    // Older toolkits cannot deduce a function type here.
+    return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, bytes, stream_);
+  }
 
   std::size_t attribute(cudaDeviceAttr which, int device) {
     int value = 0;
@@ -120,8 +115,9 @@ class Launcher {
   }
 
   cudaStream_t stream_;
+  Overlap overlap_;
   cudaError_t status_ = cudaSuccess;
-  bool follows_kernel_ = false;
+  bool may_overlap_next_ = false;
   std::size_t multiprocessors_ = 0;
   std::size_t default_shared_bytes_ = 0;
   std::size_t shared_bytes_ = 0;

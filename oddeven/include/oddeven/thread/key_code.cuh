@@ -15,6 +15,7 @@ namespace detail {
 template <class Key>
 using SignedWord = std::conditional_t<sizeof(Key) <= 4, std::int32_t, std::int64_t>;
 
+/// Has `encode`, `decode`, and the words of the first and the last key, `kLeast` and `kGreatest`.
 template <class Key, class Order, bool Floating = std::is_floating_point<Key>::value>
 struct KeyCode;
 
@@ -24,6 +25,9 @@ struct KeyCode<Key, Ascending, false> {
                 "keys other than integers, float and double need a comparator");
   using Word = std::conditional_t<std::is_signed<Key>::value, SignedWord<Key>,
                                   std::make_unsigned_t<SignedWord<Key>>>;
+
+  static constexpr Word kLeast = Word{(std::numeric_limits<Key>::min)()};
+  static constexpr Word kGreatest = Word{(std::numeric_limits<Key>::max)()};
 
   ODDEVEN_DEVICE static Word encode(Key key) { return static_cast<Word>(key); }
   ODDEVEN_DEVICE static Key decode(Word word) { return static_cast<Key>(word); }
@@ -35,6 +39,9 @@ template <class Key>
 struct KeyCode<Key, Ascending, true> {
   static_assert(!std::is_same<Key, long double>::value, "device code has no long double");
   using Word = SignedWord<Key>;
+
+  static constexpr Word kLeast = (std::numeric_limits<Word>::min)();
+  static constexpr Word kGreatest = (std::numeric_limits<Word>::max)();
 
   ODDEVEN_DEVICE static Word encode(Key key) {
     return static_cast<Word>(invert_negative(bit_cast<Bits>(key)) - kNegativeNans);
@@ -58,6 +65,9 @@ template <class Key, bool Floating>
 struct KeyCode<Key, Descending, Floating> {
   using Forward = KeyCode<Key, Ascending>;
   using Word = typename Forward::Word;
+
+  static constexpr Word kLeast = ~Forward::kGreatest;
+  static constexpr Word kGreatest = ~Forward::kLeast;
 
   ODDEVEN_DEVICE static Word encode(Key key) { return ~Forward::encode(key); }
   ODDEVEN_DEVICE static Key decode(Word word) { return Forward::decode(~word); }

@@ -13,7 +13,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include "oddeven/platform.cuh"
@@ -28,12 +27,10 @@ template <class Key, class Order>
 struct CodedOrdering {
   using Code = KeyCode<Key, Order>;
   using Word = typename Code::Word;
-  static constexpr Word kLeastWord = (std::numeric_limits<Word>::min)();
-  static constexpr Word kGreatestWord = (std::numeric_limits<Word>::max)();
 
   explicit CodedOrdering(Order /*order*/) {}
 
-  ODDEVEN_DEVICE static Key padding() { return Code::decode(kGreatestWord); }
+  ODDEVEN_DEVICE static Key padding() { return Code::decode(Code::kGreatest); }
   ODDEVEN_DEVICE static bool before(Key a, Key b) { return Code::encode(a) < Code::encode(b); }
 };
 
@@ -52,29 +49,45 @@ struct WordOrdering : CodedOrdering<Key, Order> {
   WordExchange<Item> exchange;
 };
 
-/// Arithmetic keys of up to 32 bits with values: the word above the position, in 48 bits.
+/// Arithmetic keys of up to 32 bits with values: the key's rank above its position, in 48 bits.
 template <class Key, class Order>
 struct PackedOrdering : CodedOrdering<Key, Order> {
   using Base = CodedOrdering<Key, Order>;
   using Base::Base;
   using Item = std::uint64_t;
 
+  static constexpr auto kLeast = static_cast<std::uint32_t>(Base::Code::kLeast);
+
   ODDEVEN_DEVICE static Item item(Key key, int position, bool /*filled*/) {
-    const auto rank = static_cast<std::uint32_t>(Base::Code::encode(key) ^ Base::kLeastWord);
+    const auto rank = static_cast<std::uint32_t>(Base::Code::encode(key)) - kLeast;
     return Item{rank} << 16 | static_cast<std::uint32_t>(position);
   }
   ODDEVEN_DEVICE static Key key(Item item) {
-    return Base::Code::decode(static_cast<typename Base::Word>(item >> 16) ^ Base::kLeastWord);
+    return Base::Code::decode(
+        static_cast<typename Base::Word>(static_cast<std::uint32_t>(item >> 16) + kLeast));
   }
   ODDEVEN_DEVICE static int position(Item item) { return static_cast<int>(item & 0xffff); }
 
   SubnormalExchange exchange;
 };
 
+/// The key is kept as plain words, since padding bytes would each take a register.
 template <class Key>
 struct Positioned {
-  Key key;
+  std::uint32_t words[(sizeof(Key) + 3) / 4];
   int position;
+
+  ODDEVEN_DEVICE static Positioned make(const Key& key, int position) {
+    Positioned item{{}, position};
+    memcpy(item.words, &key, sizeof(Key));
+    return item;
+  }
+
+  ODDEVEN_DEVICE Key key() const {
+    Key result;
+    memcpy(static_cast<void*>(&result), words, sizeof(Key));
+    return result;
+  }
 };
 
 /// Arithmetic keys of 64 bits with values.
@@ -86,14 +99,14 @@ struct WideOrdering : CodedOrdering<Key, Order> {
 
   struct Before {
     ODDEVEN_DEVICE bool operator()(const Item& a, const Item& b) const {
-      return a.key == b.key ? a.position < b.position : a.key < b.key;
+      return choose(a.key() == b.key(), a.position < b.position, a.key() < b.key());
     }
   };
 
   ODDEVEN_DEVICE static Item item(Key key, int position, bool /*filled*/) {
-    return {Base::Code::encode(key), position};
+    return Item::make(Base::Code::encode(key), position);
   }
-  ODDEVEN_DEVICE static Key key(const Item& item) { return Base::Code::decode(item.key); }
+  ODDEVEN_DEVICE static Key key(const Item& item) { return Base::Code::decode(item.key()); }
   ODDEVEN_DEVICE static int position(const Item& item) { return item.position; }
 
   SwapExchange<Before> exchange{};
@@ -116,8 +129,8 @@ struct CustomOrdering {
         return earlier;
       }
       // The earlier item comes first unless the later one's key is strictly before its own.
-      const Key later_key = choose(earlier, b.key, a.key);
-      const Key earlier_key = choose(earlier, a.key, b.key);
+      const Key later_key = choose(earlier, b, a).key();
+      const Key earlier_key = choose(earlier, a, b).key();
       return static_cast<bool>(compare(later_key, earlier_key)) != earlier;
     }
   };
@@ -125,10 +138,10 @@ struct CustomOrdering {
   explicit CustomOrdering(Compare compare) : exchange{Before{compare}} {}
 
   ODDEVEN_DEVICE static Item item(const Key& key, int position, bool filled) {
-    return {key, filled ? position : int{kPaddingPosition}};
+    return Item::make(key, filled ? position : int{kPaddingPosition});
   }
   ODDEVEN_DEVICE static Key padding() { return Key{}; }
-  ODDEVEN_DEVICE static Key key(const Item& item) { return item.key; }
+  ODDEVEN_DEVICE static Key key(const Item& item) { return item.key(); }
   ODDEVEN_DEVICE static int position(const Item& item) { return item.position; }
   ODDEVEN_DEVICE bool before(const Key& a, const Key& b) const {
     return static_cast<bool>(exchange.before.compare(a, b));
