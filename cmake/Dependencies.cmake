@@ -22,7 +22,15 @@ cuready_use_headers(dtl dtl/dtl.hpp)
 
 # toml++ is compiled once, in util/toml_library.cpp.
 target_compile_definitions(cuready_libraries INTERFACE
-  BOOST_REGEX_STANDALONE FMT_HEADER_ONLY TOML_HEADER_ONLY=0)
+  BOOST_REGEX_STANDALONE TOML_HEADER_ONLY=0)
+
+# A debug build never leaves its machine, and compiles faster against fmt's library.
+find_library(CUREADY_fmt_LIBRARY fmt)
+if(CUREADY_fmt_LIBRARY AND CMAKE_BUILD_TYPE STREQUAL "Debug")
+  target_link_libraries(cuready_libraries INTERFACE ${CUREADY_fmt_LIBRARY})
+else()
+  target_compile_definitions(cuready_libraries INTERFACE FMT_HEADER_ONLY)
+endif()
 
 find_package(ZLIB REQUIRED)
 find_package(Threads REQUIRED)

@@ -13,6 +13,11 @@ cuready_module(workflow USES probe apply doctor explain inspect port scaffold)
 cuready_module(report USES doctor explain inspect port scaffold)
 cuready_module(cli USES workflow report)
 
+# Every command has files in these, so a change to one would recompile many.
+if(CUREADY_QUICK_EDITS)
+  set_target_properties(cuready_workflow cuready_report cuready_cli PROPERTIES UNITY_BUILD OFF)
+endif()
+
 cuready_embed(cuready_util data payload oddeven/include)
 target_sources(cuready_host PRIVATE ${PROJECT_SOURCE_DIR}/payload/driver_query.c)
 target_compile_definitions(cuready_host PRIVATE CUREADY_DRIVER_QUERY_NO_MAIN)

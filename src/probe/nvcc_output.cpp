@@ -76,7 +76,6 @@ NvccLayout parse_nvcc_layout(std::string_view text) {
     return match ? path::normalise(trim((*match)[1])) : "";
   };
   return {.here = directory(R"(^#\$ _HERE_=(.+))"),
-          .root = directory(R"(^#\$ TOP=(.+))"),
           .include_directory = directory(R"re(^#\$ INCLUDES=.*?"-I([^"]+)")re"),
           .library_directory = directory(R"re(^#\$ LIBRARIES=.*?"-L([^"]+)(?<!/stubs)")re")};
 }

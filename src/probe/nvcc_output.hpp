@@ -21,7 +21,6 @@ std::vector<Arch> parse_gpu_code_list(std::string_view text);
 struct NvccLayout {
   /// The real program's directory, even behind a wrapper.
   std::string here;
-  std::string root;
   std::string include_directory;
   std::string library_directory;
 };
