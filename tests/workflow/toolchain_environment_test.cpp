@@ -72,6 +72,7 @@ TEST_F(ToolchainEnvironment, ChangesNothingTheSecondTime) {
   const Environment first = enter();
   EXPECT_EQ(enter(), first);
   toolchain.compiler.path = first.at("CUDAHOSTCXX");
+  toolchain.toolkit.nvcc = first.at("CUDACXX");
   EXPECT_EQ(enter(), first);
 }
 
@@ -111,8 +112,8 @@ TEST_F(ToolchainEnvironment, OverridesWhatLeadsElsewhere) {
   EXPECT_EQ(environment.at("NVCC_PREPEND_FLAGS"), "-O2");
 }
 
-TEST_F(ToolchainEnvironment, PutsTheNewestInstalledCMakeFirst) {
-  for (const std::string name : {"cmake-3.9", "cmake-3.31"}) {
+TEST_F(ToolchainEnvironment, PutsTheCMakeInstalledLastFirst) {
+  for (const std::string name : {"cmake-4.4", "cmake-3.31"}) {
     host.add_file("/own/toolchains/" + name + "/cuready-toolchain.toml");
     host.add_file("/own/toolchains/" + name + "/bin/cmake");
   }

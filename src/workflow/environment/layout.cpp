@@ -95,23 +95,19 @@ void survey_search_directories(Survey& survey, const Toolkit& toolkit, Toolchain
 void survey_conventions(Survey& survey, const Toolkit& toolkit, ToolchainLayout& layout) {
   if_present(survey, toolkit.root + "/include/cuda_runtime.h", [&](const FileInfo&) {
     if_present(survey, toolkit.root + "/lib64", [&](const FileInfo&) {
-      layout.is_conventional = toolkit.root != "/usr" && toolkit.nvcc == toolkit.root + "/bin/nvcc";
+      layout.is_conventional = toolkit.root != "/usr" && layout.nvcc == toolkit.root + "/bin/nvcc";
     });
   });
 }
 
-std::optional<Version> cmake_version_of(const FileInfo& record) {
-  const std::string directory = path::parent(record.path);
-  return Version::find_in(path::file_name(directory));
-}
-
+/// The one installed last, because an older CMake is sometimes what a project needs.
 void survey_own_cmake(Survey& survey, ToolchainLayout& layout) {
   const FindFiles search{.directory = folders_of(survey.facts()).toolchains(),
                          .pattern = "cmake-*/" + std::string(toolchain_record_name)};
   survey.ask(search, [&](const Result<std::vector<FileInfo>>& records) {
     if (records && !records->empty()) {
       static constexpr std::array programs = {"cmake", "cpack", "ctest"};
-      const FileInfo newest = std::ranges::max(*records, {}, cmake_version_of);
+      const FileInfo newest = std::ranges::max(*records, {}, &FileInfo::modified);
       collect_named(survey, path::parent(newest.path) + "/bin/", programs, layout.cmake);
     }
   });
@@ -121,11 +117,13 @@ void survey_own_cmake(Survey& survey, ToolchainLayout& layout) {
 
 ToolchainLayout survey_layout(const HostReader& host, const Toolchain& toolchain) {
   const Toolkit& toolkit = toolchain.toolkit;
-  ToolchainLayout layout{.cxx = compiler_behind(host, toolchain.compiler.path)};
+  ToolchainLayout layout{.nvcc = program_behind(host, toolkit.nvcc),
+                         .cxx = program_behind(host, toolchain.compiler.path)};
   Survey survey(host);
   survey_compiler(survey, layout);
-  collect_named(survey, path::parent(toolkit.nvcc) + "/", toolkit_programs, layout.programs);
-  collect_named(survey, toolkit.root + "/", toolkit_extras, layout.extras);
+  const std::string bin = path::parent(layout.nvcc);
+  collect_named(survey, bin + "/", toolkit_programs, layout.programs);
+  collect_named(survey, path::parent(bin) + "/", toolkit_extras, layout.extras);
   survey_search_directories(survey, toolkit, layout);
   survey_conventions(survey, toolkit, layout);
   survey_own_cmake(survey, layout);

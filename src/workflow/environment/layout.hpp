@@ -16,6 +16,8 @@ struct NamedFile {
 
 /// What a toolchain is like on disk.
 struct ToolchainLayout {
+  /// The real programs, even if the toolchain was found through a view.
+  std::string nvcc;
   std::string cxx;
   /// The C compiler that goes with it, or "".
   std::string cc;

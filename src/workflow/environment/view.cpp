@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
+
 #include "host/folders.hpp"
 #include "host/scratch_directory.hpp"
 #include "util/embedded.hpp"
@@ -13,8 +15,9 @@
 namespace cuready {
 namespace {
 
-/// Holds the path of the real C++ compiler.
-constexpr std::string_view view_compiler_note = "compiler";
+/// Files that hold the paths of the real programs.
+constexpr std::string_view view_nvcc_note = "real-nvcc";
+constexpr std::string_view view_compiler_note = "real-compiler";
 
 struct ViewEntry {
   enum class Kind : std::uint8_t { link, script, text };
@@ -54,10 +57,11 @@ std::vector<ViewEntry> view_entries(const ToolchainView& view, const Toolchain& 
   const Toolkit& toolkit = toolchain.toolkit;
   std::vector<ViewEntry> entries = {
       wrapper_script("nvcc", "data/environment/nvcc.sh",
-                     {{"program", toolkit.nvcc},
+                     {{"program", layout.nvcc},
                       {"compiler", view.host_compiler},
                       {"archs", join(gencode_flags(toolchain.archs), " ")},
                       {"single_arch", "-arch=" + toolchain.archs.front().sm()}}),
+      {ViewEntry::Kind::text, std::string(view_nvcc_note), layout.nvcc},
       {ViewEntry::Kind::text, std::string(view_compiler_note), layout.cxx},
       {ViewEntry::Kind::link, "include", toolkit.include_directory},
       {ViewEntry::Kind::link, "lib", toolkit.library_directory},
@@ -124,6 +128,16 @@ Result<ToolchainView> ensure_view(Host& host, const Toolchain& toolchain,
   return view;
 }
 
+void remove_orphaned_views(Host& host) {
+  const auto views = host.ask(FindFiles{views_directory(host.facts()), "cuda-*"});
+  for (const FileInfo& view : views.value_or(std::vector<FileInfo>())) {
+    const std::string compiler = program_behind(host, view.path + "/bin/c++");
+    if (!host.ask(StatFile{view.path + "/include"}) || !host.ask(StatFile{compiler})) {
+      std::ignore = host.remove_tree(view.path);
+    }
+  }
+}
+
 std::string views_directory(const HostFacts& facts) {
   return folders_of(facts).data + "/environments";
 }
@@ -132,12 +146,13 @@ bool is_in_view(const HostFacts& facts, std::string_view path) {
   return path::is_within(path, views_directory(facts));
 }
 
-std::string compiler_behind(const HostReader& host, const std::string& compiler) {
-  if (!is_in_view(host.facts(), compiler)) {
-    return compiler;
+std::string program_behind(const HostReader& host, const std::string& program) {
+  if (!is_in_view(host.facts(), program)) {
+    return program;
   }
-  const std::string root = path::parent(path::parent(compiler));
-  return host.ask(ReadFile{path::join(root, view_compiler_note)}).value_or(compiler);
+  const std::string root = path::parent(path::parent(program));
+  const auto note = path::file_name(program) == "nvcc" ? view_nvcc_note : view_compiler_note;
+  return host.ask(ReadFile{path::join(root, note)}).value_or(program);
 }
 
 }  // namespace cuready

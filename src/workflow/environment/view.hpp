@@ -25,10 +25,13 @@ struct ToolchainView {
 Result<ToolchainView> ensure_view(Host& host, const Toolchain& toolchain,
                                   const ToolchainLayout& layout);
 
+/// Removes each view whose toolkit or compiler is gone.
+void remove_orphaned_views(Host& host);
+
 /// The directory that holds all views.
 std::string views_directory(const HostFacts& facts);
 bool is_in_view(const HostFacts& facts, std::string_view path);
-/// The compiler that a view's `compiler` runs. Any other is returned as it is.
-std::string compiler_behind(const HostReader& host, const std::string& compiler);
+/// The program that a view's nvcc or C++ compiler runs. Any other is returned as it is.
+std::string program_behind(const HostReader& host, const std::string& program);
 
 }  // namespace cuready
