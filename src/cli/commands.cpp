@@ -13,6 +13,15 @@ std::vector<CommandEntry> all_commands() {
       {"undo", "Take back the last change that cuready made", make_undo_command},
 
       // Toolchains.
+      {"toolchain", "Toolkits and compilers side by side, without root", nullptr},
+      {"toolchain list", "Show the toolkits and compilers here, and which are chosen",
+       make_toolchain_list},
+      {"toolchain install", "Install a toolkit and compiler that fit this machine",
+       make_toolchain_install},
+      {"toolchain use", "Pin a toolchain in the project's cuready.toml", make_toolchain_use},
+      {"toolchain remove", "Remove something that cuready installed", make_toolchain_remove},
+      {"env", "Print the chosen toolchain as shell variables", make_env},
+      {"exec", "Run a command with the chosen toolchain", make_exec},
 
       // Projects.
       {"explain", "Name the root cause of a failed build or run, from its log", make_explain},

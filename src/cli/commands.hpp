@@ -17,5 +17,11 @@ std::unique_ptr<Subcommand> make_doctor_command();
 std::unique_ptr<Subcommand> make_devices_command();
 std::unique_ptr<Subcommand> make_compat_command();
 std::unique_ptr<Subcommand> make_undo_command();
+std::unique_ptr<Subcommand> make_env();
+std::unique_ptr<Subcommand> make_exec();
+std::unique_ptr<Subcommand> make_toolchain_install();
+std::unique_ptr<Subcommand> make_toolchain_list();
+std::unique_ptr<Subcommand> make_toolchain_remove();
+std::unique_ptr<Subcommand> make_toolchain_use();
 
 }  // namespace cuready::cli

@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include "apply/apply.hpp"
+#include "cli/commands.hpp"
+#include "cli/shared_options.hpp"
+#include "report/toolchains.hpp"
+#include "util/path.hpp"
+#include "util/shell.hpp"
+#include "util/text.hpp"
+#include "workflow/persist_environment.hpp"
+#include "workflow/prepare.hpp"
+#include "workflow/toolchain_environment.hpp"
+
+namespace cuready::cli {
+namespace {
+
+Result<Report> print_environment(Host& host, const Toolchain& toolchain, Shell shell) {
+  const auto changes = toolchain_environment(host, toolchain);
+  if (!changes) {
+    return failure(changes.error());
+  }
+  Json variables = Json::object();
+  for (const auto& [name, value] : *changes) {
+    variables[name] = value ? Json(*value) : Json(nullptr);
+  }
+  return shell_script(shell, *changes).map([&](const std::string& script) {
+    return Report{.body = script,
+                  .fields = {{"environment", variables}, {"script", script}},
+                  .remarks_to_stderr = true};
+  });
+}
+
+Result<void> confirm_startup_change(Context& context, const std::string& preview) {
+  if (context.yes) {
+    return {};
+  }
+  if (!context.console.is_terminal(Channel::in)) {
+    return failure(ErrorKind::usage,
+                   "--persist changes your shell's start-up file, and there is no terminal to ask "
+                   "on; add --yes, or see the change with --dry-run");
+  }
+  context.console.progress(preview);
+  if (!context.console.confirm("Write it?")) {
+    return failure(ErrorKind::failed, "nothing was changed, as you chose");
+  }
+  return {};
+}
+
+Result<Report> persist_environment(Context& context, const Plan& plan, bool dry_run) {
+  if (plan.changes.empty()) {
+    return Report{.body = "The start-up file has this toolchain already.\n",
+                  .fields = {{"changed", false}}};
+  }
+  const FileChange& change = plan.changes.front();
+  const std::string file = path::join(plan.root, change.path);
+  const std::string preview =
+      printable(fmt::format("This block goes in {}:\n\n{}", file, persisted_block(change)));
+  Report report{.body = preview, .fields = {{"changed", !dry_run}, {"file", file}}};
+  if (dry_run) {
+    return report;
+  }
+  report.body = printable(fmt::format(
+      "Wrote cuready's block in {}, for new shells.\nTo take it back: cuready undo {}\n", file,
+      shell_quote(plan.root)));
+  return confirm_startup_change(context, preview)
+      .and_then([&] { return apply_plan(context.host, plan); })
+      .map([&](const JournalId&) { return report; });
+}
+
+class EnvCommand final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    const auto read_shell = [this](const std::string& text) -> Result<void> {
+      shell_ = parse_shell(text);
+      if (!shell_) {
+        return failure(ErrorKind::usage,
+                       fmt::format("'{}' is not bash, zsh, fish, powershell or cmd", text));
+      }
+      return {};
+    };
+    options.option("--shell S", read_shell, "bash, zsh, fish, powershell or cmd (default: $SHELL)");
+    toolchain_options(options, request_);
+    options.flag("--persist", persist_, "Keep it in one block of the shell's start-up file");
+    options.flag("--dry-run", dry_run_, "With --persist, show the block and leave the file alone");
+    options.example("eval \"$(cuready env)\"");
+    options.example("cuready env --shell fish | source");
+    options.example("cuready env --shell powershell | Out-String | Invoke-Expression");
+    options.example("cuready env --cuda 12.9 --persist");
+  }
+
+  Result<Report> run(Context& context) override {
+    Host& host = context.host;
+    const Result<Shell> shell = shell_ ? *shell_ : login_shell(host.facts());
+    const auto found = shell.and_then(
+        [&](Shell) { return prepare(host, host.facts().working_directory, request_); });
+    if (!found) {
+      return failure(found.error());
+    }
+    const ToolchainChoice& choice = found->choice;
+    if (!choice.toolchain) {
+      return Report{.findings = choice.findings, .remarks_to_stderr = true};
+    }
+    return act(context, *choice.toolchain, *shell).map([&](Report report) {
+      report.findings = choice.findings;
+      report.fields["shell"] = name_of(*shell);
+      report.fields["toolchain"] = toolchain_summary_json(choice.toolchain);
+      return report;
+    });
+  }
+
+ private:
+  Result<Report> act(Context& context, const Toolchain& toolchain, Shell shell) const {
+    if (!persist_) {
+      return print_environment(context.host, toolchain, shell);
+    }
+    return persist_environment_plan(context.host, toolchain, shell).and_then([&](const Plan& plan) {
+      return persist_environment(context, plan, dry_run_);
+    });
+  }
+
+  std::optional<Shell> shell_;
+  ToolchainRequest request_;
+  bool persist_ = false;
+  bool dry_run_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_env() {
+  return std::make_unique<EnvCommand>();
+}
+
+}  // namespace cuready::cli

@@ -1,0 +1,152 @@
+#include "report/toolchains.hpp"
+
+#include <fmt/format.h>
+
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+using ToolchainRows = std::vector<std::vector<std::string>>;
+
+std::vector<std::string> library_names(const ToolchainPart& part) {
+  std::vector<std::string> names;
+  for (const LibraryRequest& library : part.libraries) {
+    names.push_back(library.text());
+  }
+  return names;
+}
+
+std::string part_title(const ToolchainPart& part) {
+  const std::string libraries = join(library_names(part), ", ");
+  return part.name() + (libraries.empty() ? "" : " with " + libraries);
+}
+
+Json parts_json(std::span<const ToolchainPart> parts) {
+  Json list = Json::array();
+  for (const ToolchainPart& part : parts) {
+    list.push_back(json_of(part));
+  }
+  return list;
+}
+
+std::string toolchain_section(std::string_view title, const ToolchainRows& rows,
+                              const Style& style) {
+  return fmt::format("{}\n{}", style.bold(title), rows.empty() ? "   none\n" : format_table(rows));
+}
+
+void list_toolkits(const Inventory& inventory, const ToolchainChoice& choice, const Style& style,
+                   Report& report) {
+  ToolchainRows rows;
+  Json& list = report.fields["toolkits"] = Json::array();
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    const bool is_chosen = choice.toolchain && choice.toolchain->toolkit.nvcc == toolkit.nvcc;
+    rows.push_back(
+        {is_chosen ? "*" : " ", "CUDA " + toolkit.version.text(), toolkit.root, toolkit.problem});
+    list.push_back({{"version", toolkit.version.text()},
+                    {"root", toolkit.root},
+                    {"nvcc", toolkit.nvcc},
+                    {"problem", toolkit.problem},
+                    {"chosen", is_chosen}});
+  }
+  report.body += toolchain_section("Toolkits", rows, style);
+}
+
+void list_compilers(const Inventory& inventory, const ToolchainChoice& choice, const Style& style,
+                    Report& report) {
+  ToolchainRows rows;
+  Json& list = report.fields["compilers"] = Json::array();
+  for (const Compiler& compiler : inventory.compilers) {
+    const bool is_chosen = choice.toolchain && choice.toolchain->compiler.path == compiler.path;
+    rows.push_back({is_chosen ? "*" : " ", compiler.id.display(), compiler.path,
+                    std::string(first_line(compiler.problem))});
+    list.push_back({{"compiler", compiler.id.text()},
+                    {"path", compiler.path},
+                    {"problem", compiler.problem},
+                    {"chosen", is_chosen}});
+  }
+  report.body += "\n" + toolchain_section("Host compilers", rows, style);
+}
+
+std::string installation_closing(const Installation& installation, const Style& style) {
+  if (installation.dry_run) {
+    const auto& toolchain = installation.toolchain;
+    return fmt::format("Dry run: nothing was changed.{}\n",
+                       toolchain ? " The toolchain would be " + describe(*toolchain) + "." : "");
+  }
+  if (!installation.toolchain) {
+    return "`cuready exec`, `env` and `build` now put that CMake first.\n";
+  }
+  const Toolchain& toolchain = *installation.toolchain;
+  const std::string release = toolchain.toolkit.version.release().text();
+  return fmt::format("{} {} compiled and linked a kernel.\n", style.mark(Mark::good),
+                     describe(toolchain)) +
+         format_table(
+             {{" ", "Prove it:", "cuready check --cuda " + release},
+              {" ", "Build with it:", fmt::format("cuready exec --cuda {} -- make", release)},
+              {" ", "Pin it in a project:", "cuready toolchain use " + release}});
+}
+
+}  // namespace
+
+Json toolchain_summary_json(const std::optional<Toolchain>& toolchain) {
+  if (!toolchain) {
+    return nullptr;
+  }
+  return {{"cuda", toolchain->toolkit.version.text()},
+          {"nvcc", toolchain->toolkit.nvcc},
+          {"compiler", toolchain->compiler.id.text()},
+          {"compiler_path", toolchain->compiler.path},
+          {"archs", json_of(toolchain->archs)}};
+}
+
+Json json_of(const ToolchainPart& part) {
+  return {{"name", part.name()},
+          {"kind", name_of(part.kind)},
+          {"version", part.version.text()},
+          {"libraries", library_names(part)},
+          {"installer", part.installer},
+          {"bytes", part.bytes},
+          {"directory", part.directory}};
+}
+
+Report toolchain_list_report(const Inventory& inventory, const ToolchainChoice& choice,
+                             std::span<const ToolchainPart> installed, const Style& style) {
+  Report report;
+  list_toolkits(inventory, choice, style, report);
+  list_compilers(inventory, choice, style, report);
+  ToolchainRows rows;
+  for (const ToolchainPart& part : installed) {
+    rows.push_back({" ", part_title(part), format_bytes(part.bytes), "by " + part.installer});
+  }
+  report.body += "\n" + toolchain_section("Installed by cuready", rows, style);
+  report.fields["installed"] = parts_json(installed);
+  report.fields["toolchain"] = toolchain_summary_json(choice.toolchain);
+  report.closing = choice.toolchain
+                       ? fmt::format("* is chosen here: {}\n", describe(*choice.toolchain))
+                       : "Nothing fits here. `cuready doctor` says why, and `cuready toolchain "
+                         "install` installs what does.\n";
+  return report;
+}
+
+Report installation_report(const Installation& installation, const Style& style) {
+  Report report{.findings = installation.findings,
+                .fields = {{"dry_run", installation.dry_run},
+                           {"installed", parts_json(installation.parts)},
+                           {"toolchain", toolchain_summary_json(installation.toolchain)}}};
+  for (const ToolchainPart& part : installation.parts) {
+    report.body += printable(
+        installation.dry_run ? fmt::format("Would install {} in {} with {}: {}\n", part_title(part),
+                                           part.directory, part.installer, describe_download(part))
+                             : fmt::format("Installed {} in {} ({})\n", part_title(part),
+                                           part.directory, format_bytes(part.bytes)));
+  }
+  if (!has_error(installation.findings)) {
+    report.body += installation.parts.empty() ? "All of that is installed already.\n" : "";
+    report.closing = installation_closing(installation, style);
+  }
+  return report;
+}
+
+}  // namespace cuready
