@@ -1,0 +1,175 @@
+#include "profile/libraries.hpp"
+
+#include "profile/platform.hpp"
+
+namespace profiler {
+namespace {
+
+template <class Function>
+bool bind(void* library, const char* name, Function& function) {
+  function = library == nullptr ? nullptr : reinterpret_cast<Function>(find_symbol(library, name));
+  return function != nullptr;
+}
+
+struct Driver {
+  decltype(&cuCtxGetDevice) current_device = nullptr;
+  decltype(&cuDeviceGetAttribute) device_attribute = nullptr;
+  decltype(&cuDeviceTotalMem) total_memory = nullptr;
+  decltype(&cuFuncGetAttribute) function_attribute = nullptr;
+  decltype(&cuGetErrorName) error_name = nullptr;
+  /// From CUDA 12 on a launch may name a CUkernel where it says CUfunction. Null before.
+  CUresult(CUDAAPI* kernel_attribute)(int*, CUfunction_attribute, CUfunction, CUdevice) = nullptr;
+  bool is_loaded = false;
+
+  Driver() {
+    void* const library = open_driver();
+    bind(library, "cuKernelGetAttribute", kernel_attribute);
+    is_loaded = bind(library, "cuCtxGetDevice", current_device) &&
+                bind(library, "cuDeviceGetAttribute", device_attribute) &&
+                bind(library, "cuDeviceTotalMem_v2", total_memory) &&
+                bind(library, "cuFuncGetAttribute", function_attribute) &&
+                bind(library, "cuGetErrorName", error_name);
+  }
+};
+
+const Driver& driver() {
+  static const Driver loaded;
+  return loaded;
+}
+
+bool find_current_device(CUdevice& device) {
+  return driver().is_loaded && driver().current_device(&device) == CUDA_SUCCESS;
+}
+
+std::uint64_t ask(CUdevice device, CUdevice_attribute attribute) {
+  int value = 0;
+  const bool known = driver().device_attribute(&value, attribute, device) == CUDA_SUCCESS;
+  return known ? static_cast<std::uint64_t>(value) : 0;
+}
+
+std::uint64_t ask(CUdevice device, CUfunction kernel, CUfunction_attribute attribute) {
+  int value = 0;
+  CUresult result = driver().function_attribute(&value, attribute, kernel);
+  if (result != CUDA_SUCCESS && driver().kernel_attribute != nullptr) {
+    result = driver().kernel_attribute(&value, attribute, kernel, device);
+  }
+  return result == CUDA_SUCCESS ? static_cast<std::uint64_t>(value) : 0;
+}
+
+}  // namespace
+
+std::string Cupti::load(const std::string& path) {
+  std::string problem;
+  void* const library = open_library(path, problem);
+  if (library == nullptr) {
+    return problem;
+  }
+  const bool complete = bind(library, "cuptiSubscribe", subscribe) &&
+                        bind(library, "cuptiEnableDomain", enable_domain) &&
+                        bind(library, "cuptiGetTimestamp", get_timestamp) &&
+                        bind(library, "cuptiGetResultString", get_result_string) &&
+                        bind(library, "cuptiActivityEnable", enable_activity) &&
+                        bind(library, "cuptiActivityRegisterCallbacks", register_buffers) &&
+                        bind(library, "cuptiActivityGetNextRecord", next_record) &&
+                        bind(library, "cuptiActivityGetNumDroppedRecords", dropped_records) &&
+                        bind(library, "cuptiActivityFlushAll", flush);
+  return complete ? "" : path + " lacks functions of CUPTI";
+}
+
+std::string Cupti::problem_of(const char* step, CUptiResult result) const {
+  if (result == CUPTI_SUCCESS) {
+    return "";
+  }
+  const char* name = nullptr;
+  get_result_string(result, &name);
+  return std::string(step) + ": " + (name != nullptr ? name : "error " + std::to_string(result));
+}
+
+LaunchLimits ask_launch_limits(CUfunction kernel) {
+  LaunchLimits limits;
+  CUdevice device = 0;
+  if (!find_current_device(device)) {
+    return limits;
+  }
+  limits.grid = {ask(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X),
+                 ask(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+                 ask(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)};
+  limits.block = {ask(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+                  ask(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+                  ask(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)};
+  limits.threads = ask(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  limits.registers = ask(device, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK);
+  limits.shared_bytes = ask(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+  limits.shared_bytes_on_request =
+      ask(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+  limits.arch = 10 * ask(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                ask(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  if (kernel != nullptr) {
+    limits.kernel_threads = ask(device, kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    limits.kernel_registers = ask(device, kernel, CU_FUNC_ATTRIBUTE_NUM_REGS);
+    limits.kernel_static_shared_bytes = ask(device, kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    limits.kernel_dynamic_shared_bytes =
+        ask(device, kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  }
+  return limits;
+}
+
+std::uint64_t ask_device_memory() {
+  CUdevice device = 0;
+  std::size_t bytes = 0;
+  const bool known =
+      find_current_device(device) && driver().total_memory(&bytes, device) == CUDA_SUCCESS;
+  return known ? bytes : 0;
+}
+
+std::string driver_error_name(int code) {
+  const char* name = nullptr;
+  const bool known =
+      driver().is_loaded && driver().error_name(static_cast<CUresult>(code), &name) == CUDA_SUCCESS;
+  return known ? name : "";
+}
+
+std::string runtime_error_name(int code) {
+  // The runtime is linked into the program, where its cudaGetErrorName is out of reach.
+#define NAMED(error) \
+  case error:        \
+    return #error
+  switch (code) {
+    NAMED(cudaErrorAssert);
+    NAMED(cudaErrorCooperativeLaunchTooLarge);
+    NAMED(cudaErrorCudartUnloading);
+    NAMED(cudaErrorHardwareStackError);
+    NAMED(cudaErrorIllegalAddress);
+    NAMED(cudaErrorIllegalInstruction);
+    NAMED(cudaErrorInitializationError);
+    NAMED(cudaErrorInsufficientDriver);
+    NAMED(cudaErrorInvalidAddressSpace);
+    NAMED(cudaErrorInvalidConfiguration);
+    NAMED(cudaErrorInvalidDevice);
+    NAMED(cudaErrorInvalidDeviceFunction);
+    NAMED(cudaErrorInvalidDevicePointer);
+    NAMED(cudaErrorInvalidMemcpyDirection);
+    NAMED(cudaErrorInvalidPc);
+    NAMED(cudaErrorInvalidPitchValue);
+    NAMED(cudaErrorInvalidResourceHandle);
+    NAMED(cudaErrorInvalidSymbol);
+    NAMED(cudaErrorInvalidValue);
+    NAMED(cudaErrorLaunchFailure);
+    NAMED(cudaErrorLaunchOutOfResources);
+    NAMED(cudaErrorLaunchTimeout);
+    NAMED(cudaErrorMemoryAllocation);
+    NAMED(cudaErrorMisalignedAddress);
+    NAMED(cudaErrorNoDevice);
+    NAMED(cudaErrorNoKernelImageForDevice);
+    NAMED(cudaErrorNotReady);
+    NAMED(cudaErrorNotSupported);
+    NAMED(cudaErrorPeerAccessAlreadyEnabled);
+    NAMED(cudaErrorUnknown);
+    default:
+      // Since CUDA 10.1 the runtime and the driver number their common errors alike.
+      return CUDA_VERSION >= 10010 ? driver_error_name(code) : "";
+  }
+#undef NAMED
+}
+
+}  // namespace profiler

@@ -1,0 +1,39 @@
+// CUPTI and the driver, loaded at run time so that a missing one is reported instead of silently
+// stopping the injection.
+#pragma once
+
+#include <cupti.h>
+
+#include <string>
+
+#include "profile/events.hpp"
+
+namespace profiler {
+
+struct Cupti {
+  decltype(&cuptiSubscribe) subscribe = nullptr;
+  decltype(&cuptiEnableDomain) enable_domain = nullptr;
+  decltype(&cuptiGetTimestamp) get_timestamp = nullptr;
+  decltype(&cuptiGetResultString) get_result_string = nullptr;
+  decltype(&cuptiActivityEnable) enable_activity = nullptr;
+  decltype(&cuptiActivityRegisterCallbacks) register_buffers = nullptr;
+  decltype(&cuptiActivityGetNextRecord) next_record = nullptr;
+  decltype(&cuptiActivityGetNumDroppedRecords) dropped_records = nullptr;
+  decltype(&cuptiActivityFlushAll) flush = nullptr;
+
+  /// What went wrong, or "".
+  std::string load(const std::string& path);
+  /// "" for success, else "STEP: CUPTI_ERROR_...".
+  std::string problem_of(const char* step, CUptiResult result) const;
+};
+
+/// Asks the driver about the calling thread's device. `kernel` may be null.
+LaunchLimits ask_launch_limits(CUfunction kernel);
+std::uint64_t ask_device_memory();
+
+/// "CUDA_ERROR_INVALID_VALUE", or "".
+std::string driver_error_name(int code);
+/// "cudaErrorInvalidValue", or the driver's name for a rare code, or "".
+std::string runtime_error_name(int code);
+
+}  // namespace profiler

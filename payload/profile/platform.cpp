@@ -1,0 +1,189 @@
+#include "profile/platform.hpp"
+
+#include <cstdio>
+#include <thread>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <ctime>
+#endif
+
+namespace profiler {
+namespace {
+
+bool write_to(std::FILE* file, const std::string& contents) {
+  if (file == nullptr) {
+    return false;
+  }
+  // A buffer would be inherited by a fork, and written a second time at its exit.
+  std::setvbuf(file, nullptr, _IONBF, 0);
+  const bool whole = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
+  return std::fclose(file) == 0 && whole;
+}
+
+std::string file_name_of(const std::string& path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+}  // namespace
+
+bool append_to_file(const std::string& path, const std::string& contents) {
+  return write_to(std::fopen(path.c_str(), "ab"), contents);
+}
+
+#ifdef _WIN32
+
+unsigned long process_id() {
+  return GetCurrentProcessId();
+}
+
+std::string program_path() {
+  char path[MAX_PATH];
+  return std::string(path, GetModuleFileNameA(nullptr, path, MAX_PATH));
+}
+
+std::string parent_program_path() {
+  return "";
+}
+
+void* open_library(const std::string& path, std::string& problem) {
+  HMODULE library = GetModuleHandleA(file_name_of(path).c_str());
+  if (library == nullptr) {
+    library = LoadLibraryA(path.c_str());
+  }
+  if (library == nullptr) {
+    problem = path + " cannot be loaded: error " + std::to_string(GetLastError());
+  }
+  return library;
+}
+
+void* open_driver() {
+  return GetModuleHandleA("nvcuda.dll");
+}
+
+void* find_symbol(void* library, const char* name) {
+  return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
+}
+
+bool replace_file(const std::string& path, const std::string& contents) {
+  const std::string draft = path + ".draft";
+  return write_to(std::fopen(draft.c_str(), "wb"), contents) &&
+         MoveFileExA(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
+}
+
+void delay_fatal_signals(LastWords& /*last_words*/) {}
+
+void start_background_thread(void (*work)()) {
+  std::thread(work).detach();
+}
+
+bool threads_outlive_main() {
+  return false;
+}
+
+#else
+
+namespace {
+
+LastWords* awaited_words = nullptr;
+pid_t watched_process = 0;
+
+std::string program_of(pid_t process) {
+  const std::string link = "/proc/" + std::to_string(process) + "/exe";
+  char path[4096];
+  const ssize_t length = readlink(link.c_str(), path, sizeof path);
+  return length > 0 ? std::string(path, static_cast<std::size_t>(length)) : std::string();
+}
+
+/// Uses only what is safe in a signal handler: the saving is another thread's work.
+void await_last_words(int signal_number) {
+  if (getpid() == watched_process) {
+    awaited_words->wanted = true;
+    const timespec pause{0, 10 * 1000 * 1000};
+    for (int pauses = 0; pauses < 200 && !awaited_words->written; ++pauses) {
+      nanosleep(&pause, nullptr);
+    }
+  }
+  // A handler that the program installed later may have called this one, as the one before it.
+  // What happens next is then that handler's decision.
+  struct sigaction current{};
+  sigaction(signal_number, nullptr, &current);
+  if (current.sa_handler == await_last_words) {
+    std::signal(signal_number, SIG_DFL);
+    std::raise(signal_number);
+  }
+}
+
+}  // namespace
+
+unsigned long process_id() {
+  return static_cast<unsigned long>(getpid());
+}
+
+std::string program_path() {
+  return program_of(getpid());
+}
+
+std::string parent_program_path() {
+  return program_of(getppid());
+}
+
+void* open_library(const std::string& path, std::string& problem) {
+  void* library = dlopen(file_name_of(path).c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  if (library == nullptr) {
+    library = dlopen(path.c_str(), RTLD_LAZY);
+  }
+  if (library == nullptr) {
+    problem = dlerror();
+  }
+  return library;
+}
+
+void* open_driver() {
+  return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+}
+
+void* find_symbol(void* library, const char* name) {
+  return dlsym(library, name);
+}
+
+bool replace_file(const std::string& path, const std::string& contents) {
+  const std::string draft = path + ".draft";
+  return write_to(std::fopen(draft.c_str(), "wb"), contents) &&
+         std::rename(draft.c_str(), path.c_str()) == 0;
+}
+
+void delay_fatal_signals(LastWords& last_words) {
+  awaited_words = &last_words;
+  watched_process = getpid();
+  for (const int signal_number : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGSEGV, SIGTERM}) {
+    struct sigaction action{};
+    if (sigaction(signal_number, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
+      action.sa_handler = await_last_words;
+      sigaction(signal_number, &action, nullptr);
+    }
+  }
+}
+
+void start_background_thread(void (*work)()) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread(work).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+bool threads_outlive_main() {
+  return true;
+}
+
+#endif
+
+}  // namespace profiler

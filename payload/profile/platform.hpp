@@ -1,0 +1,41 @@
+// What the profiler needs from the operating system.
+#pragma once
+
+#include <atomic>
+#include <string>
+
+namespace profiler {
+
+unsigned long process_id();
+/// The running program's path, or "".
+std::string program_path();
+/// That of the program that started it, or "".
+std::string parent_program_path();
+
+/// A library that is never unloaded, or null with the reason in `problem`. A copy of the same name
+/// that the program has already loaded is preferred, since two copies of CUPTI would compete.
+void* open_library(const std::string& path, std::string& problem);
+/// The CUDA driver, which has loaded us.
+void* open_driver();
+void* find_symbol(void* library, const char* name);
+
+/// A reader sees the old contents or the new, even if this process dies meanwhile.
+bool replace_file(const std::string& path, const std::string& contents);
+bool append_to_file(const std::string& path, const std::string& contents);
+
+/// How a thread that is about to die of a signal asks another to save the measurements.
+struct LastWords {
+  std::atomic<bool> wanted{false};
+  std::atomic<bool> written{false};
+};
+
+/// Delays death by any common signal that the program does not handle, until `last_words.written`
+/// or for two seconds. The signal then takes its usual course.
+void delay_fatal_signals(LastWords& last_words);
+/// Starts a detached thread that receives none of the program's signals.
+void start_background_thread(void (*work)());
+
+/// Whether other threads, CUPTI's among them, still run during this library's exit handlers.
+bool threads_outlive_main();
+
+}  // namespace profiler
