@@ -9,8 +9,9 @@ cuready_module(explain USES compat)
 cuready_module(inspect USES compat)
 cuready_module(port USES compat)
 cuready_module(scaffold USES compat)
-cuready_module(workflow USES probe apply doctor explain inspect port scaffold)
-cuready_module(report USES doctor explain inspect port scaffold)
+cuready_module(measure USES compat)
+cuready_module(workflow USES probe apply doctor explain inspect port scaffold measure)
+cuready_module(report USES doctor explain inspect port scaffold measure)
 cuready_module(cli USES workflow report)
 
 # Every command has files in these, so a change to one would recompile many.

@@ -35,6 +35,12 @@ foreach(folder IN LISTS folders)
     TEST_PREFIX ${folder}. NO_PRETTY_VALUES PROPERTIES LABELS ${folder} TIMEOUT 1200)
 endforeach()
 
+# The parts of the measuring payloads that need no CUDA are tested beside their readers.
+if(TARGET test_measure)
+  target_include_directories(test_measure PRIVATE ${PROJECT_SOURCE_DIR}/payload)
+  target_sources(test_measure PRIVATE ${PROJECT_SOURCE_DIR}/payload/profile/tally.cpp)
+endif()
+
 # A script rig finds the program in $CUREADY, and exits 77 to report a skip.
 file(GLOB script_rigs CONFIGURE_DEPENDS rigs/*_test.sh)
 foreach(script IN LISTS script_rigs)
