@@ -27,6 +27,8 @@ std::vector<CommandEntry> all_commands() {
       {"explain", "Name the root cause of a failed build or run, from its log", make_explain},
 
       // Measurement.
+      {"bench", "Time odd-even sort on the CPU and the GPU, beside its peers", make_bench},
+      {"profile", "Show where a CUDA program's time goes, and which calls failed", make_profile},
   };
 }
 

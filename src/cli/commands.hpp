@@ -11,6 +11,7 @@ namespace cuready::cli {
 std::vector<CommandEntry> all_commands();
 
 // Each is defined in the file named after its command.
+std::unique_ptr<Subcommand> make_bench();
 std::unique_ptr<Subcommand> make_explain();
 std::unique_ptr<Subcommand> make_check_command();
 std::unique_ptr<Subcommand> make_doctor_command();
@@ -23,5 +24,6 @@ std::unique_ptr<Subcommand> make_toolchain_install();
 std::unique_ptr<Subcommand> make_toolchain_list();
 std::unique_ptr<Subcommand> make_toolchain_remove();
 std::unique_ptr<Subcommand> make_toolchain_use();
+std::unique_ptr<Subcommand> make_profile();
 
 }  // namespace cuready::cli

@@ -1,0 +1,69 @@
+#include "workflow/bench.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/output_file.hpp"
+#include "cli/shared_options.hpp"
+#include "measure/bench_sizes.hpp"
+#include "report/bench_report.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::cli {
+namespace {
+
+class BenchCommand final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    const auto read_sizes = [this](const std::string& text) {
+      return parse_bench_sizes(text).map([&](const auto& sizes) { append(request_.sizes, sizes); });
+    };
+    const auto read_suite = [this](const std::string& text) {
+      return parse_suites(text).map([&](const auto& suites) { request_.suites = suites; });
+    };
+    options.option("--sizes N[,N...]", read_sizes,
+                   "Lengths of the array (default: 1e3 to 1e6), the rows or the longest segment");
+    options.option("--suite S", read_suite,
+                   "curves (one array; the default), rows, segments or all");
+    plot_.declare(options, "--plot F.svg", "Write a log-log plot");
+    csv_.declare(options, "--csv F", "Write the figures as CSV");
+    toolchain_options(options, toolchain_);
+    options.example("cuready bench --plot bench.svg");
+    options.example("cuready bench --suite rows --sizes 16,100,1024 --csv rows.csv");
+  }
+
+  Result<Report> run(Context& context) override {
+    Host& host = context.host;
+    return plot_.check(host)
+        .and_then([&] { return csv_.check(host); })
+        .and_then([&] { return prepare(host, host.facts().working_directory, toolchain_); })
+        .map([&](const Preparation& preparation) {
+          return report_on(run_benchmark(host, context.console, preparation, request_), context);
+        });
+  }
+
+ private:
+  Report report_on(const BenchResult& result, Context& context) const {
+    Report report{.findings = result.findings};
+    if (!result.benchmark) {
+      return report;
+    }
+    const Benchmark& benchmark = *result.benchmark;
+    report.fields = benchmark_fields(benchmark);
+    plot_.write(context, [&] { return render_benchmark_plot(benchmark); }, report);
+    csv_.write(context, [&] { return render_benchmark_csv(benchmark); }, report);
+    report.body = render_benchmark(benchmark, context.style);
+    return report;
+  }
+
+  BenchRequest request_;
+  OutputFile plot_;
+  OutputFile csv_;
+  ToolchainRequest toolchain_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_bench() {
+  return std::make_unique<BenchCommand>();
+}
+
+}  // namespace cuready::cli

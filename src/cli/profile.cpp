@@ -1,0 +1,75 @@
+#include "workflow/profile.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/output_file.hpp"
+#include "cli/shared_options.hpp"
+#include "report/profile_report.hpp"
+#include "report/profile_trace.hpp"
+
+namespace cuready::cli {
+namespace {
+
+class ProfileCommand final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    trace_.declare(options, "--trace F", "Write a timeline that ui.perfetto.dev opens");
+    toolchain_options(options, toolchain_);
+    options.trailing(command_, "The program to profile, and its arguments");
+    options.example("cuready profile -- ./sort 100000");
+    options.example("cuready profile --trace trace.json -- python3 train.py");
+  }
+
+  Result<Report> run(Context& context) override {
+    if (command_.empty()) {
+      return failure(ErrorKind::usage, "name a program after --, as in `cuready profile -- ./app`");
+    }
+    Host& host = context.host;
+    return trace_.check(host)
+        .and_then([&] { return prepare(host, host.facts().working_directory, toolchain_); })
+        .and_then([&](const Preparation& preparation) {
+          return profile_command(host, context.console, preparation, request_for(context));
+        })
+        .map([&](const ProfileResult& result) { return report_on(result, context); });
+  }
+
+ private:
+  ProfileRequest request_for(Context& context) const {
+    ProfileRequest request{
+        .command = command_, .streams = {.input = true}, .wants_spans = trace_.is_wanted()};
+    if (context.json) {
+      request.streams.out = [&context](std::string_view bytes) {
+        context.console.write(Channel::err, bytes);
+      };
+    }
+    return request;
+  }
+
+  Report report_on(const ProfileResult& result, Context& context) const {
+    Report report{.findings = result.findings};
+    if (!result.run) {
+      return report;
+    }
+    const Profile& profile = result.run->profile;
+    report.body = "\n" + render_profile(profile, context.style);
+    report.exit_status = result.run->outcome.shell_status();
+    report.fields = profile_fields(profile);
+    report.fields["exit_status"] = *report.exit_status;
+    if (!result.run->outcome.succeeded()) {
+      report.closing = "The program " + result.run->outcome.describe() + ".\n";
+    }
+    trace_.write(context, [&] { return render_trace(profile); }, report);
+    return report;
+  }
+
+  OutputFile trace_;
+  ToolchainRequest toolchain_;
+  std::vector<std::string> command_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_profile() {
+  return std::make_unique<ProfileCommand>();
+}
+
+}  // namespace cuready::cli
