@@ -11,6 +11,7 @@
 #if CUDART_VERSION < 12000
 
 #define CUREADY_REFERENCE
+#define CUREADY_EXTERN_REFERENCE extern
 #define cuready_settings(reference) (&(reference))
 #define cuready_live_settings(reference) (&(reference))
 
@@ -23,6 +24,11 @@ extern "C++" {
 #include <mutex>
 
 #define CUREADY_REFERENCE __constant__
+#ifdef __CUDACC_RDC__
+#define CUREADY_EXTERN_REFERENCE extern __constant__
+#else
+#define CUREADY_EXTERN_REFERENCE static __constant__
+#endif
 
 #define CUREADY_TRY(call)                      \
   do {                                         \

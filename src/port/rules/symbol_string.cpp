@@ -33,7 +33,8 @@ constexpr auto symbol_calls = std::to_array<SymbolCall>({
 bool declares_device_symbol(Token name) {
   const Span before(statement_start(name), name);
   return !name.in_directive() && !name.enclosing() &&
-         before.find({"__constant__", "__device__", "__global__", "texture", "CUREADY_REFERENCE"});
+         before.find({"__constant__", "__device__", "__global__", "texture", "CUREADY_REFERENCE",
+                      "CUREADY_EXTERN_REFERENCE"});
 }
 
 bool is_visible_from(const CodeIndex& code, Token declaration, Token use) {

@@ -15,10 +15,12 @@ namespace cuready::port::rules {
 namespace {
 
 constexpr std::string_view storage_macro = "CUREADY_REFERENCE";
+constexpr std::string_view extern_macro = "CUREADY_EXTERN_REFERENCE";
 
 Span specifiers_of(const ReferenceDeclaration& declaration) {
   Token first = declaration.type;
-  while (first.previous().is_any({"static", "extern", "const", "__device__", storage_macro})) {
+  while (first.previous().is_any(
+      {"static", "extern", "const", "__device__", storage_macro, extern_macro})) {
     first = first.previous();
   }
   return {first, declaration.type};
@@ -96,13 +98,17 @@ Change move_to_constant_memory(const CodeIndex& code, const ReferenceDeclaration
                                         "the same settings, bindings and fetches",
                                         name.text()));
   if (redeclared > 0 && !name.in_directive()) {
-    // Without -rdc, nvcc takes an `extern __constant__` declaration for the definition.
+    // Without -rdc, the `extern` declaration becomes the definition.
     change.edits = guard({statement_start(name), statement_end(name).next()},
                          "defined(__CUDACC_RDC__) || CUDART_VERSION < 12000");
     change.grade = Grade::review;
     change.message += "; assumes that the build uses -rdc, or binds it in the file that fetches";
   }
-  const bool keeps_linkage = specifiers.find({"static", "extern"}) || externs.contains(name.text());
+  if (const Token linkage = specifiers.find({"extern"})) {
+    change.edits.push_back(replace(linkage, std::string(extern_macro)));
+    return change;
+  }
+  const bool keeps_linkage = specifiers.has("static") || externs.contains(name.text());
   change.edits.push_back(insert_before(
       declaration.type, fmt::format("{}{} ", keeps_linkage ? "" : "static ", storage_macro)));
   if (const Token qualifier = specifiers.find({"const", "__device__"})) {
@@ -124,14 +130,15 @@ Changes texture_reference(const Context& context) {
   for (const ReferenceDeclaration& declaration : references.declarations) {
     for (const Token name : declaration.names) {
       names.insert(name.text());
-      if (specifiers_of(declaration).has("extern")) {
+      if (specifiers_of(declaration).find({"extern", extern_macro})) {
         externs.emplace(name.text(), name);
       }
     }
   }
   Changes changes;
   for (const ReferenceDeclaration& declaration : references.declarations) {
-    if (declares_storage(declaration) && !specifiers_of(declaration).has(storage_macro) &&
+    if (declares_storage(declaration) &&
+        !specifiers_of(declaration).find({storage_macro, extern_macro}) &&
         !qualifier_of(declaration.type)) {
       changes.push_back(is_method(declaration.type)
                             ? replace_static_member(declaration)

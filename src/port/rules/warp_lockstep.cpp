@@ -97,9 +97,9 @@ Changes warp_lockstep(const Context& context) {
       Change change = change_at(
           first, Grade::review,
           mask.explain("from sm_70 on the lanes of a warp do not run in lockstep, so each step "
-                       "through shared memory is given warp barriers, which order one warp only"),
-          mask.edits);
+                       "through shared memory is given warp barriers, which order one warp only"));
       BarrierWriter(flow, mask, change.edits).write(run);
+      append(change.edits, mask.edits);
       changes.push_back(std::move(change));
     }
   }

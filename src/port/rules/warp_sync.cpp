@@ -7,12 +7,12 @@
 #include "port/code/syntax.hpp"
 #include "port/rules/rules.hpp"
 #include "port/rules/warp_intrinsics.hpp"
+#include "port/shim/supply.hpp"
 #include "port/warp/convergence.hpp"
+#include "util/lists.hpp"
 
 namespace cuready::port::rules {
 namespace {
-
-constexpr std::string_view mask_parameter = "lane_mask";
 
 /// The project's own `__shfl` for a type of its own, which follows the built-in to its new name.
 bool is_own_overload(const Definition* definition) {
@@ -22,11 +22,8 @@ bool is_own_overload(const Definition* definition) {
 
 Change add_mask_argument(Token name, const WarpMask& mask, const std::string& summary) {
   Change change = change_at(name, mask.grade(), mask.explain(summary), mask.edits);
-  const Token opener = call_opener(name);
-  const bool padded = opener.next().begin() == opener.end() + 1;
   change.edits.push_back(insert_after(name, "_sync"));
-  change.edits.push_back(insert_after(opener, padded ? fmt::format(" {},", mask.expression)
-                                                     : fmt::format("{}, ", mask.expression)));
+  change.edits.push_back(prepend_argument(call_opener(name), mask.expression));
   return change;
 }
 
@@ -65,11 +62,10 @@ std::optional<Change> add_mask(Convergence& convergence, Token use) {
                              "this overload takes a mask, as the built-in now does");
   }
   if (call_opener(use)) {
-    const bool passes_on =
-        around != nullptr &&
-        (is_own_overload(around) || Span::inside(around->parameters).has(mask_parameter));
     return add_mask_argument(
-        use, passes_on ? WarpMask{std::string(mask_parameter)} : convergence.mask_at(use), summary);
+        use,
+        is_own_overload(around) ? WarpMask{std::string(mask_parameter)} : convergence.mask_at(use),
+        summary);
   }
   if (around != nullptr && around->is_macro() && !around->parameters && around->body.size() == 1) {
     return give_alias_arguments(*around, convergence.mask_at(use), summary);
@@ -86,6 +82,7 @@ std::optional<Change> add_mask(Convergence& convergence, Token use) {
 }  // namespace
 
 Changes warp_sync(const Context& context) {
+  static const Shim shim("cuready_warp.h");
   Changes changes;
   if (!has_independent_lanes(context.target)) {
     return changes;
@@ -101,6 +98,8 @@ Changes warp_sync(const Context& context) {
       }
     }
   }
+  append(changes, supply_shim(context, shim, context.code.find("cuready_narrow"), Grade::exact,
+                              "includes cuready_warp.h"));
   return changes;
 }
 

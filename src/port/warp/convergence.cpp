@@ -4,77 +4,44 @@
 
 #include <algorithm>
 
-#include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
+#include "util/lists.hpp"
 
 namespace cuready::port {
 namespace {
 
-constexpr std::string_view full_mask = "0xffffffff";
+constexpr std::string_view whole_warps =
+    "blocks are one-dimensional, or a multiple of 32 threads wide";
 constexpr int deepest_call_chain = 64;
-
-WarpMask active_lanes() {
-  return {"__activemask()",
-          "the lanes that should take part arrive together, which __activemask() does not enforce"};
-}
-
-/// Whether evaluating it twice gives the same answer: it reads no memory and calls nothing.
-bool is_repeatable(Span condition) {
-  return std::ranges::none_of(condition, [](Token token) {
-    const Token before = token.previous();
-    const bool after_operand = before.is_identifier() || before.kind() == TokenKind::number;
-    return is_assignment(token) || token.is_any({"[", "->", "++", "--", ";", ","}) ||
-           (token.is("*") && !after_operand && !before.is(")")) ||
-           (token.is_identifier() && call_opener(token));
-  });
-}
-
-bool can_take_ballot_before(const Statement& branch, const Statement& parent) {
-  return branch.kind == Statement::Kind::branch && parent.kind == Statement::Kind::block &&
-         !branch.whole.first().in_directive() && is_repeatable(branch.head) &&
-         !Span(branch.whole.first(), branch.head.stop()).crosses_branches();
-}
-
-/// Narrows `mask` to the lanes that take one arm of `branch`.
-void narrow_to_arm(WarpMask& mask, const Statement& branch, bool else_arm, Span body) {
-  const Token keyword = branch.whole.first();
-  const Token earlier = statement_start(keyword.previous());
-  const bool declared = keyword.previous().is(";") && earlier.is("const") &&
-                        earlier.next().next().text().starts_with("lanes_in_if");
-  std::string name(earlier.next().next().text());
-  if (!declared) {
-    const auto number = std::ranges::count(Span(body.first(), keyword), "if", &Token::text) + 1;
-    name = fmt::format("lanes_in_if{}", number);
-    const bool boolean =
-        bool(branch.head.find_outer({"<", "<=", ">", ">=", "==", "!=", "&&", "||"}));
-    const std::string test = branch.head.one_line();
-    const std::string gap =
-        keyword.starts_line() ? fmt::format("\n{}", indentation_of(keyword)) : " ";
-    mask.edits.push_back(insert_before(
-        keyword, fmt::format("const unsigned {} = __ballot_sync({}, {});{}", name, mask.expression,
-                             boolean ? test : "!!(" + test + ")", gap)));
-  }
-  if (else_arm) {
-    name = mask.is_full() ? "~" + name : fmt::format("({} & ~{})", mask.expression, name);
-  }
-  mask.expression = name;
-}
+/// A function with more callers keeps its parameters, so that the patch stays small.
+constexpr std::size_t most_callers = 64;
 
 bool is_private_to_its_file(const Definition& definition) {
   return definition.name.file().kind() == FileKind::cuda &&
          definition.name.file().find(definition.name.text()).size() > 1;
 }
 
+bool is_device_helper(const Definition& definition) {
+  return definition.is_macro() ? bool(definition.parameters)
+                               : !definition.is_kernel() && !is_method(definition.name) &&
+                                     !definition.specifiers().has("__host__");
+}
+
+/// Whether the use surely means the project's helper, and could take one more argument.
+bool can_take_mask(Token use) {
+  const Definition* around = use.file().definition_at(use);
+  const std::string_view name = use.text();
+  const bool may_be_built_in = name.starts_with("__") ||
+                               qualifier_of(use).is_any({"std", "cub", "thrust", "cg"}) ||
+                               use.is_any({"atomicAdd", "atomicSub", "atomicMin", "atomicMax",
+                                           "atomicInc", "min", "max", "any", "all"});
+  if (may_be_built_in || is_member(use) || !call_opener(use)) {
+    return is_in_guard(use);
+  }
+  return around == nullptr || around->name != use || is_device_helper(*around);
+}
+
 }  // namespace
-
-bool WarpMask::is_full() const {
-  return expression == full_mask;
-}
-
-std::string WarpMask::explain(std::string_view summary) const {
-  return assumption.empty() ? std::string(summary)
-                            : fmt::format("{}; assumes that {}", summary, assumption);
-}
 
 const FunctionFlow& Convergence::flow_of(const Definition& definition) {
   if (!flows_.contains(&definition)) {
@@ -84,11 +51,9 @@ const FunctionFlow& Convergence::flow_of(const Definition& definition) {
   return *flows_.at(&definition);
 }
 
-const Convergence::Entry& Convergence::entry_of(const Definition& definition) {
-  constexpr std::size_t most_parameters = 256;
-  static const Entry launch{Spread::uniform, std::vector(most_parameters, Spread::uniform)};
+Convergence::Entry& Convergence::entry_of(const Definition& definition) {
   if (definition.is_kernel()) {
-    return launch;
+    return launch_;
   }
   // Programs side by side often reuse a name. A file that is included keeps all its callers.
   const std::string_view name = definition.name.text();
@@ -99,7 +64,9 @@ const Convergence::Entry& Convergence::entry_of(const Definition& definition) {
   const auto [entry, added] = entries_.try_emplace({name, local ? &file : nullptr});
   if (added && depth_ < deepest_call_chain) {
     ++depth_;
-    entry->second = join_calls(definition, local ? file.find(name) : code_.find(name));
+    std::vector<Token> uses = local ? file.find(name) : code_.find(name);
+    entry->second = join_calls(definition, uses);
+    entry->second.uses = std::move(uses);
     --depth_;
   }
   return entry->second;
@@ -170,36 +137,76 @@ Spread Convergence::control_within(const FunctionFlow& flow, Token site) const {
   return control;
 }
 
+WarpMask Convergence::pass_mask_in(const std::vector<Token>& uses) {
+  WarpMask mask{.expression = std::string(mask_parameter)};
+  bool some_are_known = false;
+  for (const Token use : uses) {
+    const Definition* around = use.file().definition_at(use);
+    if (around != nullptr && around->body.holds(use)) {
+      const WarpMask given = mask_at(use);
+      some_are_known = some_are_known || (!given.is_active() && !around->name.is(use.text()));
+      mask.assumption = std::max(mask.assumption, given.assumption);
+      append(mask.edits, given.edits);
+      mask.edits.push_back(prepend_argument(call_opener(use), given.expression));
+    } else if (!is_in_guard(use)) {
+      mask.edits.push_back(prepend_argument(
+          call_opener(use),
+          fmt::format("{}{}", use.in_directive() ? "" : "unsigned ", mask_parameter)));
+    }
+  }
+  const auto place = [](const Edit& edit) { return std::tie(edit.path, edit.begin, edit.text); };
+  std::ranges::sort(mask.edits, {}, place);
+  mask.edits.erase(std::unique(mask.edits.begin(), mask.edits.end()), mask.edits.end());
+  return some_are_known ? mask : WarpMask::active();
+}
+
+WarpMask Convergence::mask_on_entry(const Definition& definition) {
+  if (Span::inside(definition.parameters).has(mask_parameter)) {
+    return {.expression = std::string(mask_parameter)};
+  }
+  Entry& entry = entry_of(definition);
+  if (entry.control != Spread::varying) {
+    WarpMask mask = WarpMask::full();
+    mask.assumption = entry.control == Spread::per_warp ? whole_warps : "";
+    return mask;
+  }
+  if (!entry.mask) {
+    // A call that this function makes to itself, or to its own overload, passes the parameter on.
+    entry.mask = {.expression = std::string(mask_parameter)};
+    const bool can_pass =
+        entry.uses.size() <= most_callers && std::ranges::all_of(entry.uses, can_take_mask);
+    entry.mask = can_pass && !entry.uses.empty() ? pass_mask_in(entry.uses) : WarpMask::active();
+  }
+  return *entry.mask;
+}
+
 WarpMask Convergence::mask_at(Token site) {
   const Definition* definition = site.file().definition_at(site);
   if (definition == nullptr || !definition->body.holds(site)) {
-    return active_lanes();
+    return WarpMask::active();
   }
   const FunctionFlow& flow = flow_of(*definition);
   const std::vector<const Statement*> path = flow.body().path_to(site);
   const Statement& last = *path.back();
-  WarpMask mask{.expression = std::string(full_mask)};
+  WarpMask mask = mask_on_entry(*definition);
   Spread control =
-      combine(entry_of(*definition).control,
-              control_in_expression(flow, last.head.holds(site) ? last.head : last.whole, site));
-  for (std::size_t level = 1; level < path.size(); ++level) {
+      control_in_expression(flow, last.head.holds(site) ? last.head : last.whole, site);
+  for (std::size_t level = 1; level < path.size() && !mask.is_active(); ++level) {
     const Statement& statement = *path[level];
+    const Statement* inner = &statement == &last ? nullptr : path[level + 1];
     control = combine(control, flow.skips_over(statement));
-    if (&statement == &last && last.kind == Statement::Kind::branch) {
+    if (inner == nullptr && statement.kind == Statement::Kind::branch) {
       break;
     }
-    if (flow.control_of(statement) == Spread::varying &&
-        can_take_ballot_before(statement, *path[level - 1])) {
-      narrow_to_arm(mask, statement, path[level + 1] != statement.children.data(),
-                    definition->body);
-    } else {
-      control = combine(control, flow.control_of(statement));
-    }
+    const bool narrowed = flow.control_of(statement) == Spread::varying &&
+                          flow.is_decided_by_condition(statement) &&
+                          mask.narrow(*path[level - 1], statement, inner, definition->body);
+    control = narrowed ? control : combine(control, flow.control_of(statement));
   }
-  if (control == Spread::per_warp) {
-    mask.assumption = "blocks are one-dimensional, or a multiple of 32 threads wide";
+  if (control == Spread::per_warp && mask.assumption.empty()) {
+    mask.assumption = whole_warps;
   }
-  return control == Spread::varying ? active_lanes() : mask;
+  return control == Spread::varying ? WarpMask::active() : mask;
 }
 
 bool has_independent_lanes(const Target& target) {

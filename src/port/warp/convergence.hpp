@@ -2,36 +2,22 @@
 
 #include <map>
 #include <memory>
-#include <string>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "port/change.hpp"
 #include "port/warp/function_flow.hpp"
+#include "port/warp/warp_mask.hpp"
 
 namespace cuready::port {
 
-/// The lanes to name in a `_sync` intrinsic at one place.
-struct WarpMask {
-  std::string expression;
-  /// What the choice rests on, as a clause for a note; empty when it is proven.
-  std::string_view assumption{};
-  /// Declares the variables that `expression` uses.
-  std::vector<Edit> edits{};
-
-  [[nodiscard]] Grade grade() const { return assumption.empty() ? Grade::exact : Grade::review; }
-  /// Whether it is the whole warp.
-  [[nodiscard]] bool is_full() const;
-  /// `summary`, and the assumption if there is one.
-  [[nodiscard]] std::string explain(std::string_view summary) const;
-};
-
-/// Finds which lanes of a warp arrive at a place together, across functions and macros.
+/// Finds which lanes of a warp should meet at a place, across functions and macros.
 ///
-/// The mask is the full one where every lane that has not left the kernel provably arrives; lanes
-/// that have left, or that a small block lacks, are ignored by the hardware. Inside a divergent
-/// `if` it is a ballot of the condition, taken before the `if`. Elsewhere it is `__activemask()`.
+/// The mask is the full one where every lane that has not left the kernel provably arrives. A
+/// divergent `if` or loop narrows it by a vote on the condition, and a function that is called with
+/// such a mask takes it as a parameter. What remains, such as code after a divergent `break`, gets
+/// `__activemask()`, which on an H100 can leave out lanes that the old scheduling had present.
 class Convergence {
  public:
   explicit Convergence(const CodeIndex& code) : code_(code) {}
@@ -40,13 +26,21 @@ class Convergence {
   const FunctionFlow& flow_of(const Definition& definition);
 
  private:
+  static constexpr std::size_t most_parameters = 256;
+
   /// What all the calls of a function have in common.
   struct Entry {
     Spread control = Spread::varying;
     std::vector<Spread> parameters{};
+    /// Where the name occurs, in the files that can call this function.
+    std::vector<Token> uses{};
+    /// Set once it has been asked for.
+    std::optional<WarpMask> mask{};
   };
 
-  const Entry& entry_of(const Definition& definition);
+  Entry& entry_of(const Definition& definition);
+  WarpMask mask_on_entry(const Definition& definition);
+  WarpMask pass_mask_in(const std::vector<Token>& uses);
   Entry join_calls(const Definition& definition, const std::vector<Token>& uses);
   [[nodiscard]] Spread control_within(const FunctionFlow& flow, Token site) const;
   [[nodiscard]] Spread control_in_expression(const FunctionFlow& flow, Span statement,
@@ -56,6 +50,8 @@ class Convergence {
   std::map<const Definition*, std::unique_ptr<FunctionFlow>> flows_;
   /// By name, and by file for a function that no other file can call.
   std::map<std::pair<std::string_view, const CodeFile*>, Entry> entries_;
+  Entry launch_{.control = Spread::uniform,
+                .parameters = std::vector(most_parameters, Spread::uniform)};
   int depth_ = 0;
 };
 

@@ -32,6 +32,10 @@ void FunctionFlow::Effect::add(const Effect& other) {
   widen_jump(returns, other.returns);
 }
 
+Spread FunctionFlow::Effect::jumps() const {
+  return combine(leaves_loop.value_or(Spread::uniform), returns.value_or(Spread::uniform));
+}
+
 void FunctionFlow::Effect::depend_on(Spread control) {
   if (control == Spread::uniform) {
     return;
@@ -184,9 +188,7 @@ FunctionFlow::Effect FunctionFlow::run_block(const Statement& block, Variables& 
   const Variables outer = variables;
   Effect effect;
   for (const Statement& child : block.children) {
-    const Spread skipped = combine(effect.leaves_loop.value_or(Spread::uniform),
-                                   effect.returns.value_or(Spread::uniform));
-    skips_[&child] = combine(skips_[&child], skipped);
+    skips_[&child] = combine(skips_[&child], effect.jumps());
     effect.add(run(child, variables));
   }
   for (const Statement& child : block.children) {
@@ -228,10 +230,11 @@ FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& va
     turns.add(run_simple(test, inside));
     turns.add(run(loop.children.front(), inside));
     turns.add(run_simple(counted ? clauses[2] : Span(), inside));
-    control =
-        combine(combine(control, of(test)), combine(turns.leaves_loop.value_or(Spread::uniform),
-                                                    turns.returns.value_or(Spread::uniform)));
+    control = combine(combine(control, of(test)), turns.jumps());
   } while (merge(variables, turns.written));
+  if (turns.jumps() != Spread::uniform) {
+    irregular_.insert(&loop);
+  }
   turns.depend_on(control);
   turns.leaves_loop.reset();
   merge(variables, turns.written);
@@ -242,6 +245,7 @@ FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& va
 
 FunctionFlow::Effect FunctionFlow::run_opaque(const Statement& statement, Variables& variables) {
   controls_[&statement] = Spread::varying;
+  irregular_.insert(&statement);
   Effect effect = run_simple(statement.whole, variables);
   effect.depend_on(Spread::varying);
   if (statement.whole.first().is("switch") && !statement.whole.has("continue")) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,10 @@ class FunctionFlow {
   [[nodiscard]] Spread of(Span expression) const;
   /// The spread of the decision to run a branch's or loop's children.
   [[nodiscard]] Spread control_of(const Statement& statement) const;
+  /// Whether its condition alone says which lanes run a statement's children: no lane jumps out.
+  [[nodiscard]] bool is_decided_by_condition(const Statement& statement) const {
+    return !irregular_.contains(&statement);
+  }
   /// The spread of the jumps that may pass over a statement.
   [[nodiscard]] Spread skips_over(const Statement& statement) const;
 
@@ -38,6 +43,7 @@ class FunctionFlow {
     std::optional<Spread> leaves_loop;
     std::optional<Spread> returns;
 
+    [[nodiscard]] Spread jumps() const;
     void add(const Effect& other);
     /// As seen from around a decision of that spread.
     void depend_on(Spread control);
@@ -67,6 +73,7 @@ class FunctionFlow {
   std::map<Token, Spread> uses_;
   std::map<const Statement*, Spread> controls_;
   std::map<const Statement*, Spread> skips_;
+  std::set<const Statement*> irregular_;
 };
 
 }  // namespace cuready::port
