@@ -27,6 +27,8 @@ std::span<const Rule> source_rules() {
       {"moved-header", rules::moved_header},
       {"missing-include", rules::missing_include},
       {"stricter-compiler", rules::stricter_compiler},
+      {"torch-tensor", rules::torch_tensor},
+      {"torch-thc", rules::torch_thc},
       {"unchecked-launch", rules::unchecked_launch},
       {"core-table", rules::core_table},
       {"lockstep-hazard", rules::lockstep_hazard},

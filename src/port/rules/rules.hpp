@@ -26,6 +26,8 @@ Changes sample_helpers(const Context& context);
 Changes moved_header(const Context& context);
 Changes missing_include(const Context& context);
 Changes stricter_compiler(const Context& context);
+Changes torch_tensor(const Context& context);
+Changes torch_thc(const Context& context);
 Changes unchecked_launch(const Context& context);
 Changes core_table(const Context& context);
 Changes lockstep_hazard(const Context& context);

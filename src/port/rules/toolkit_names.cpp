@@ -87,6 +87,17 @@ bool is_device_only(Token token) {
          !function->specifiers().has("__host__");
 }
 
+bool is_pytorch_extension(const Context& context) {
+  const auto is_pytorch = [](const Include& include) {
+    return include.name.starts_with("ATen/") || include.name == "torch/extension.h" ||
+           include.name == "torch/torch.h";
+  };
+  return context.target.cuda >= Version{11} &&
+         std::ranges::any_of(context.code.files(), [&](const CodeFile* file) {
+           return std::ranges::any_of(file->includes(), is_pytorch);
+         });
+}
+
 Changes supply_runtime_shim(const Context& context, const NameSet& names) {
   static const Shim shim("cuready_runtime.h");
   // Several rules share the header, so each must ask for the same one in the same place.

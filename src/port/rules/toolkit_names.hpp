@@ -30,6 +30,9 @@ std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
 /// Inside a kernel, or a `__device__` function that is not also `__host__`.
 bool is_device_only(Token token);
 
+/// Whether the tree includes PyTorch's headers, for a toolkit whose PyTorch has no THC.
+bool is_pytorch_extension(const Context& context);
+
 /// Gives cuready_runtime.h to the files that use it, if any uses one of these names.
 Changes supply_runtime_shim(const Context& context, const NameSet& names);
 
