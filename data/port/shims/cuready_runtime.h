@@ -28,6 +28,15 @@ static __inline int cuready_device_attribute(const struct cudaDeviceProp* proper
   return 0;
 }
 
+#ifdef __cplusplus
+extern "C++" {
+static inline int cuready_device_attribute(const cudaDeviceProp& properties,
+                                           cudaDeviceAttr attribute) {
+  return cuready_device_attribute(&properties, attribute);
+}
+}
+#endif
+
 //: cuready_cudaPointerGetAttributes
 /* Fails for memory that CUDA does not know, as before CUDA 11. */
 static __inline cudaError_t cuready_cudaPointerGetAttributes(

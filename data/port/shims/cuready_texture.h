@@ -72,10 +72,15 @@ struct textureReference {
   mutable size_t alignmentOffset;
 };
 
+inline textureReference* cuready_settings(const textureReference& record) {
+  return const_cast<textureReference*>(&record);
+}
+
 #ifdef __CUDACC__
 template <class Texel, int Shape = cudaTextureType1D,
           cudaTextureReadMode ReadMode = cudaReadModeElementType>
 struct texture {
+  operator textureReference&() const { return *cuready_settings(*this); }
   cudaTextureObject_t object;
 };
 
@@ -99,6 +104,7 @@ namespace cuready {
 
 /* A parameter that takes a reference, its address, or its settings. */
 struct AnyTexture {
+  AnyTexture(const textureReference& settings) : record(settings) {}
   AnyTexture(const textureReference* settings) : record(*settings) {}
 #ifdef __CUDACC__
   template <class Texel, int Shape, cudaTextureReadMode ReadMode>

@@ -1,10 +1,11 @@
-/* Added by cuready port. Small parts of Thrust and CUB that CUDA 13 removed. */
+/* Added by cuready port. Small parts of Thrust and CUB that CUDA 12 and 13 removed. */
 #ifndef CUREADY_THRUST_H
 #define CUREADY_THRUST_H
 
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <new>
 #include <type_traits>
 //: CountingInputIterator
 #include <thrust/iterator/counting_iterator.h>
@@ -144,6 +145,25 @@ struct Inequality {
       typename std::decay<decltype(left != right)>::type {
     return left != right;
   }
+};
+
+//: pinned_allocator
+template <class Value>
+struct pinned_allocator {
+  typedef Value value_type;
+  pinned_allocator() {}
+  template <class Other>
+  pinned_allocator(const pinned_allocator<Other>&) {}
+  Value* allocate(std::size_t count) {
+    void* memory = NULL;
+    if (cudaMallocHost(&memory, count * sizeof(Value)) != cudaSuccess) {
+      throw std::bad_alloc();
+    }
+    return static_cast<Value*>(memory);
+  }
+  void deallocate(Value* memory, std::size_t) { cudaFreeHost(memory); }
+  bool operator==(const pinned_allocator&) const { return true; }
+  bool operator!=(const pinned_allocator&) const { return false; }
 };
 
 //: Int2Type

@@ -14,6 +14,7 @@ CodeFile::CodeFile(const SourceFile& source, std::span<const KnownMacros> passes
   std::ranges::transform(blamed_lines_, std::back_inserter(offsets),
                          [&](std::size_t line) { return lines_.start_of(line); });
   layout_ = lay_out(source.bytes, passes, offsets);
+  table_ = {.file = this, .bytes = source.bytes, .records = layout_.records};
   index_identifiers();
   collect_includes();
   definitions_ = find_definitions(*this);

@@ -38,6 +38,7 @@ class CodeFile {
   [[nodiscard]] std::string_view bytes() const { return source_.bytes; }
   [[nodiscard]] const LineTable& lines() const { return lines_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const TokenTable& table() const { return table_; }
 
   /// Every token outside the directives.
   [[nodiscard]] Span code() const { return {Token(*this, 1), Token(*this, layout_.code_end)}; }
@@ -74,6 +75,7 @@ class CodeFile {
   LineTable lines_;
   std::vector<std::size_t> blamed_lines_;
   Layout layout_;
+  TokenTable table_;
   std::vector<Include> includes_;
   std::vector<Definition> definitions_;
   /// The occurrences of an identifier form a chain of token indices that ends in 0.

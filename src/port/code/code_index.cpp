@@ -30,7 +30,7 @@ void CodeIndex::refresh(const SourceTree& tree, const Target& target,
   for (const Diagnostic& diagnostic : diagnostics) {
     blamed[diagnostic.path].push_back(diagnostic.line);
   }
-  const std::vector<KnownMacros> passes = compiler_passes(target, tree);
+  const std::vector<KnownMacros> passes = compiler_passes(target);
   files_.clear();
   by_name_.clear();
   users_.clear();
@@ -65,7 +65,7 @@ void CodeIndex::add_own_file(const CodeFile& file) {
 }
 
 bool CodeIndex::is_included(const CodeFile& file) const {
-  return included_names_.contains(path::file_name(file.path()));
+  return includes(path::file_name(file.path()));
 }
 
 std::vector<std::string_view> CodeIndex::identifiers(std::string_view prefix) const {

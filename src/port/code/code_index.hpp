@@ -37,11 +37,15 @@ class CodeIndex {
   }
   /// The identifiers that start this way, sorted.
   [[nodiscard]] std::vector<std::string_view> identifiers(std::string_view prefix) const;
-  /// The functions and macros of that name.
+  /// The functions and macros of that name, ordered by path.
   [[nodiscard]] std::span<const Definition* const> definitions(std::string_view name) const;
   /// The tree's files that an `#include` may name: the one beside the includer, or else, since
   /// the search path is unknown, each whose path ends that way.
   [[nodiscard]] std::vector<const CodeFile*> resolve(const Include& include) const;
+  /// Whether some `#include` ends in this file name.
+  [[nodiscard]] bool includes(std::string_view file_name) const {
+    return included_names_.contains(file_name);
+  }
   /// Whether some `#include` names a file like this one.
   [[nodiscard]] bool is_included(const CodeFile& file) const;
 

@@ -14,18 +14,21 @@ bool is_attribute(Token name) {
 /// The name and parameters in what stands before a `{`; no name unless that is a function's head.
 Definition read_head(Span head) {
   Definition found;
+  Token start = head.first();
   for (Token token = head.first(); head.holds(token); token = token.skip()) {
     if (token.is("template") && after_angles(token.next())) {
       token = after_angles(token.next()).previous();
     } else if (token.is("operator")) {
       const Token open = Span(token.next().skip(), head.stop()).find_outer({"("});
-      return open ? Definition{.name = token, .parameters = open} : Definition{};
+      return open ? Definition{.name = token, .parameters = open, .whole = head} : Definition{};
     } else if (token.is(":") && found.name && !token.previous().is_identifier()) {
       break;
     } else if (token.is_any({"namespace", "struct", "class", "union", "enum", "extern", "="})) {
       found = {};
     } else if (token.is_identifier() && !is_attribute(token) && call_opener(token)) {
-      found = {.name = token, .parameters = call_opener(token)};
+      // What looked like the name was then a macro that needs no `;`.
+      start = found.name && found.parameters.skip().starts_line() ? found.parameters.skip() : start;
+      found = {.name = token, .parameters = call_opener(token), .whole = {start, head.stop()}};
       token = found.parameters;
     }
   }
@@ -45,7 +48,7 @@ void add_functions(const CodeFile& file, std::vector<Definition>& definitions) {
     Definition function = opens && token.partner() ? read_head({start, token}) : Definition{};
     if (function.name) {
       function.body = Span::inside(token);
-      function.whole = {start, token.skip()};
+      function.whole = {function.whole.first(), token.skip()};
       definitions.push_back(function);
       start = token = token.skip();
     } else if (opens || token.is_any({";", "}"}) ||

@@ -1,25 +1,12 @@
 #include "port/code/target_macros.hpp"
 
-#include <algorithm>
 #include <cstdint>
-#include <ranges>
-
-#include "util/text.hpp"
 
 namespace cuready::port {
 namespace {
 
 /// A Branch has one bit for each pass.
 constexpr std::size_t most_passes = 64;
-
-/// `CUDA_VERSION` comes from cuda.h, which nvcc does not include by itself. A guard that tests it
-/// without that header picks its oldest arm.
-bool includes_driver_header(const SourceTree& tree) {
-  return std::ranges::any_of(std::views::values(tree.files()), [](const SourceFile& file) {
-    return is_code(file.kind) &&
-           (contains(file.bytes, "<cuda.h>") || contains(file.bytes, "\"cuda.h\""));
-  });
-}
 
 void add_cudnn(KnownMacros& macros, const Version& cudnn) {
   const std::int64_t major = cudnn.part(0);
@@ -31,9 +18,10 @@ void add_cudnn(KnownMacros& macros, const Version& cudnn) {
 
 }  // namespace
 
-std::vector<KnownMacros> compiler_passes(const Target& target, const SourceTree& tree) {
+std::vector<KnownMacros> compiler_passes(const Target& target) {
   const int version = target.cuda.part(0) * 1000 + target.cuda.part(1) * 10;
-  KnownMacros host{{"CUDART_VERSION", version},
+  KnownMacros host{{"CUDA_VERSION", version},
+                   {"CUDART_VERSION", version},
                    {"__CUDART_API_VERSION", version},
                    {"__CUDACC_VER_MAJOR__", target.cuda.part(0)},
                    {"__CUDACC_VER_MINOR__", target.cuda.part(1)},
@@ -41,9 +29,6 @@ std::vector<KnownMacros> compiler_passes(const Target& target, const SourceTree&
                    {"__DEVICE_EMULATION__", std::nullopt},
                    {"__HIP_PLATFORM_HCC__", std::nullopt},
                    {"__HIP_PLATFORM_AMD__", std::nullopt}};
-  if (includes_driver_header(tree)) {
-    host["CUDA_VERSION"] = version;
-  }
   if (target.cuda >= Version{13}) {
     host["CUFFT_VERSION"] = 12000;
   }

@@ -4,13 +4,12 @@
 #include <vector>
 
 #include "port/code/condition.hpp"
-#include "port/source_tree.hpp"
 #include "port/target.hpp"
 
 namespace cuready::port {
 
 /// The version and architecture macros in the host pass, and then in each device pass.
-std::vector<KnownMacros> compiler_passes(const Target& target, const SourceTree& tree);
+std::vector<KnownMacros> compiler_passes(const Target& target);
 
 /// The target's cuDNN, or else the oldest that its toolkit works with; nothing before CUDA 11.
 std::optional<Version> likely_cudnn(const Target& target);

@@ -6,22 +6,10 @@
 
 namespace cuready::port {
 
-const TokenRecord& Token::record() const {
-  static constexpr TokenRecord none;
-  return file_ == nullptr ? none : file_->layout().records[index_];
-}
-
-std::string_view Token::text() const {
-  const Lexeme& lexeme = record().lexeme;
-  return file_ == nullptr ? "" : file_->bytes().substr(lexeme.begin, lexeme.end - lexeme.begin);
-}
-
-bool Token::is_any(std::initializer_list<std::string_view> spellings) const {
-  return std::ranges::find(spellings, text()) != spellings.end();
-}
+Token::Token(const CodeFile& file, std::uint32_t index) : table_(&file.table()), index_(index) {}
 
 bool Token::in_directive() const {
-  return *this && index_ > file_->layout().code_end;
+  return *this && index_ > file().layout().code_end;
 }
 
 Token Token::skip() const {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,17 +24,24 @@ struct TokenRecord {
   std::uint32_t branch = 0;
 };
 
+/// What the tokens of one file refer to.
+struct TokenTable {
+  const CodeFile* file = nullptr;
+  std::string_view bytes;
+  std::span<const TokenRecord> records;
+};
+
 /// A cursor on a CodeFile. A file's code is one run of tokens, as if its directives were not there,
 /// and each directive is a run of its own. Moving off a run gives a false token, which stays false.
 class Token {
  public:
   Token() = default;
-  Token(const CodeFile& file, std::uint32_t index) : file_(&file), index_(index) {}
+  Token(const CodeFile& file, std::uint32_t index);
 
   explicit operator bool() const { return kind() != TokenKind::end; }
   auto operator<=>(const Token&) const = default;
 
-  [[nodiscard]] const CodeFile& file() const { return *file_; }
+  [[nodiscard]] const CodeFile& file() const { return *table_->file; }
   [[nodiscard]] std::uint32_t index() const { return index_; }
   [[nodiscard]] TokenKind kind() const { return record().lexeme.kind; }
   [[nodiscard]] std::size_t begin() const { return record().lexeme.begin; }
@@ -40,28 +49,41 @@ class Token {
   [[nodiscard]] bool starts_line() const { return record().lexeme.starts_line; }
   /// The number of the innermost `#if` branch around the token.
   [[nodiscard]] std::uint32_t branch() const { return record().branch; }
-  [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] std::string_view text() const {
+    const Lexeme& lexeme = record().lexeme;
+    return *this ? table_->bytes.substr(lexeme.begin, lexeme.end - lexeme.begin) : "";
+  }
 
   [[nodiscard]] bool is(std::string_view spelling) const { return text() == spelling; }
-  [[nodiscard]] bool is_any(std::initializer_list<std::string_view> spellings) const;
+  [[nodiscard]] bool is_any(std::initializer_list<std::string_view> spellings) const {
+    return std::find(spellings.begin(), spellings.end(), text()) != spellings.end();
+  }
   [[nodiscard]] bool is_identifier() const { return kind() == TokenKind::identifier; }
   [[nodiscard]] bool in_directive() const;
 
-  [[nodiscard]] Token next() const { return *this ? Token(*file_, index_ + 1) : *this; }
-  [[nodiscard]] Token previous() const { return *this ? Token(*file_, index_ - 1) : *this; }
+  [[nodiscard]] Token next() const { return *this ? at(index_ + 1) : *this; }
+  [[nodiscard]] Token previous() const { return *this ? at(index_ - 1) : *this; }
   /// The other one of a pair of `()`, `[]` or `{}`.
-  [[nodiscard]] Token partner() const { return *this ? Token(*file_, record().partner) : *this; }
+  [[nodiscard]] Token partner() const { return *this ? at(record().partner) : *this; }
   /// The opener of the innermost pair that the token is inside.
-  [[nodiscard]] Token enclosing() const {
-    return *this ? Token(*file_, record().enclosing) : *this;
-  }
+  [[nodiscard]] Token enclosing() const { return *this ? at(record().enclosing) : *this; }
   /// The next token; from an opener, the one after its partner.
   [[nodiscard]] Token skip() const;
 
  private:
-  [[nodiscard]] const TokenRecord& record() const;
+  friend class Span;
 
-  const CodeFile* file_ = nullptr;
+  [[nodiscard]] const TokenRecord& record() const {
+    static constexpr TokenRecord none;
+    return table_ == nullptr ? none : table_->records[index_];
+  }
+  [[nodiscard]] Token at(std::uint32_t index) const {
+    Token token = *this;
+    token.index_ = index;
+    return token;
+  }
+
+  const TokenTable* table_ = nullptr;
   std::uint32_t index_ = 0;
 };
 
@@ -77,7 +99,7 @@ class Span {
     explicit Iterator(Token token) : token_(token) {}
     Token operator*() const { return token_; }
     Iterator& operator++() {
-      token_ = Token(token_.file(), token_.index() + 1);
+      token_ = token_.at(token_.index() + 1);
       return *this;
     }
     Iterator operator++(int) {
@@ -105,9 +127,7 @@ class Span {
   [[nodiscard]] bool empty() const { return first_ == stop_; }
   [[nodiscard]] std::size_t size() const { return stop_.index() - first_.index(); }
   [[nodiscard]] Token first() const { return empty() ? Token() : first_; }
-  [[nodiscard]] Token last() const {
-    return empty() ? Token() : Token(stop_.file(), stop_.index() - 1);
-  }
+  [[nodiscard]] Token last() const { return empty() ? Token() : stop_.at(stop_.index() - 1); }
   [[nodiscard]] Token stop() const { return stop_; }
   [[nodiscard]] bool holds(Token token) const { return first_ <= token && token < stop_; }
 

@@ -123,7 +123,10 @@ std::vector<Token> TypedMembers::accesses(std::string_view field) const {
 }
 
 std::string address_before(Token dot) {
-  return (dot.is(".") ? "&" : "") + operand_ending_at(dot.previous()).one_line();
+  const bool temporary = dot.previous().is(")") &&
+                         dot.previous().partner().previous().is_identifier() &&
+                         operand_ending_at(dot.previous()).first() != dot.previous().partner();
+  return (dot.is(".") && !temporary ? "&" : "") + operand_ending_at(dot.previous()).one_line();
 }
 
 bool is_written(Token member) {

@@ -31,7 +31,7 @@ class TypedMembers {
   std::set<std::string_view> objects_;
 };
 
-/// The object before a `.` or `->`, as an expression for its address.
+/// The object before a `.` or `->`, as an expression for its address; a call's result as it is.
 std::string address_before(Token dot);
 
 /// Whether the member is assigned to, or has its address taken.

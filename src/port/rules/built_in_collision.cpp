@@ -114,7 +114,8 @@ Span with_semicolon(const Definition& definition) {
 
 void guard_function(const Definition& definition, const Target& target, Changes& changes) {
   const BuiltIn* built_in = built_in_like(definition);
-  if (built_in == nullptr || !meets_built_in(definition, *built_in, target)) {
+  if (built_in == nullptr || !meets_built_in(definition, *built_in, target) ||
+      definition.whole.first().branch() != definition.whole.last().branch()) {
     return;
   }
   std::string condition =
@@ -171,7 +172,8 @@ Changes built_in_collision(const Context& context) {
   for (const BuiltIn& built_in : built_ins) {
     names.insert(built_in.name);
   }
-  const bool own_half = project_defines(context.code, "half") && !context.code.mentions("__half");
+  const bool own_half =
+      project_defines(context.code, "half") && !context.code.includes("cuda_fp16.h");
   Changes changes;
   for (const std::string_view name : names) {
     for (const Definition* definition : context.code.definitions(name)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "port/code/edits.hpp"
@@ -21,20 +22,22 @@ bool names_barrier(Token token) {
 
 bool orders_memory(const CodeIndex& code, Token token) {
   return names_barrier(token) ||
-         std::ranges::any_of(code.definitions(token.text()), [](const Definition* callee) {
-           return std::ranges::any_of(callee->body, names_barrier);
-         });
+         std::ranges::any_of(code.definitions(token.text()) | std::views::take(most_overloads),
+                             [](const Definition* callee) {
+                               return std::ranges::any_of(callee->body, names_barrier);
+                             });
 }
 
 /// The first read of an element that another lane may have written since the last barrier.
-Token unordered_read(const CodeIndex& code, const Definition& function, const FunctionFlow& flow) {
-  std::vector<Token> arrays = shared_arrays(function);
+Token unordered_read(const CodeIndex& code, const LockstepCandidate& candidate,
+                     const LaneTest& differs) {
+  std::vector<Token> arrays = candidate.arrays;
   std::erase_if(arrays,
                 [](Token name) { return !Span(statement_start(name), name).has("volatile"); });
   // The index of the last write to each array, before this statement and in it.
   std::map<std::string_view, std::string> written;
   std::map<std::string_view, std::string> being_written;
-  for (const Token token : function.body) {
+  for (const Token token : arrays.empty() ? Span() : candidate.function->body) {
     if (token.is(";")) {
       being_written.merge(written);
       written = std::exchange(being_written, {});
@@ -51,7 +54,7 @@ Token unordered_read(const CodeIndex& code, const Definition& function, const Fu
       if (earlier != written.end() && earlier->second != index.compact()) {
         return token;
       }
-    } else if (flow.of(index) >= Spread::lane_index) {
+    } else if (differs(index)) {
       being_written[token.text()] = index.compact();
     }
   }
@@ -66,9 +69,12 @@ Changes lockstep_hazard(const Context& context) {
     return changes;
   }
   Convergence convergence(context.code);
-  for (const Definition* function : lockstep_candidates(context.code)) {
-    const Token read = function->whole.has("volatile")
-                           ? unordered_read(context.code, *function, convergence.flow_of(*function))
+  for (const LockstepCandidate& candidate : lockstep_candidates(context.code)) {
+    const LaneTest differs = [&](Span index) {
+      return convergence.flow_of(*candidate.function).of(index) >= Spread::lane_index;
+    };
+    const Token read = unordered_read(context.code, candidate, any_index)
+                           ? unordered_read(context.code, candidate, differs)
                            : Token();
     if (read) {
       changes.push_back(change_at(

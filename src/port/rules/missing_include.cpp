@@ -9,6 +9,7 @@
 #include "port/code/syntax.hpp"
 #include "port/rules/rules.hpp"
 #include "port/rules/toolkit_names.hpp"
+#include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -45,6 +46,11 @@ bool has_include(const CodeFile& file, std::string_view header) {
   return std::ranges::count(file.includes(), header, &Include::name) > 0;
 }
 
+/// A fragment gets its headers from the files that include it.
+bool may_inherit(const CodeIndex& code, const CodeFile& file, std::string_view header) {
+  return code.is_included(file) && code.includes(path::file_name(header));
+}
+
 /// The uses that need the row's header: those that a compiler rejected, and for a header that is
 /// known to come no longer by way of others, all of them if no file includes it.
 std::vector<Token> uses_without_header(const Context& context, TomlView row,
@@ -68,7 +74,9 @@ std::vector<Token> uses_without_header(const Context& context, TomlView row,
       const bool fits = qualifier
                             ? qualifier.is(space)
                             : !is_member(use) && (space != "thrust" || !use.file().mentions("std"));
-      if (fits && (rejected || (surely && qualifier)) && !has_include(use.file(), header)) {
+      if (fits &&
+          (rejected || (surely && qualifier && !may_inherit(context.code, use.file(), header))) &&
+          !has_include(use.file(), header)) {
         uses.push_back(use);
       }
     }

@@ -76,8 +76,10 @@ Changes moved_header(const Context& context) {
   Changes changes;
   for (const CodeFile* file : context.code.files()) {
     for (const Include& include : file->includes()) {
-      auto change =
-          context.code.resolve(include).empty() ? follow_move(context, include) : std::nullopt;
+      std::optional<Change> change = follow_move(context, include);
+      if (change && !context.code.resolve(include).empty()) {
+        change.reset();
+      }
       if (!change && was_not_found(context, include)) {
         change = use_file_in_tree(context, include);
       }

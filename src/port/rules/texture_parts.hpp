@@ -24,6 +24,6 @@ struct References {
 References find_references(const CodeIndex& code);
 
 /// Redirects each `name.filterMode` and the like to the record that the shim keeps on the host.
-Changes move_texture_settings(const CodeIndex& code, const NameSet& names);
+Changes move_texture_settings(const CodeIndex& code, NameSet names);
 
 }  // namespace cuready::port::rules

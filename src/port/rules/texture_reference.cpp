@@ -108,7 +108,9 @@ Change move_to_constant_memory(const CodeIndex& code, const ReferenceDeclaration
     change.edits.push_back(replace(linkage, std::string(extern_macro)));
     return change;
   }
-  const bool keeps_linkage = specifiers.has("static") || externs.contains(name.text());
+  const bool keeps_linkage = specifiers.has("static") ||
+                             specifiers.first().previous().kind() == TokenKind::string ||
+                             externs.contains(name.text());
   change.edits.push_back(insert_before(
       declaration.type, fmt::format("{}{} ", keeps_linkage ? "" : "static ", storage_macro)));
   if (const Token qualifier = specifiers.find({"const", "__device__"})) {
@@ -145,9 +147,7 @@ Changes texture_reference(const Context& context) {
                             : move_to_constant_memory(context.code, declaration, externs));
     }
   }
-  if (!names.empty()) {
-    append(changes, move_texture_settings(context.code, names));
-  }
+  append(changes, move_texture_settings(context.code, names));
 
   NameSet wanted = shim.names(context.target.cuda);
   std::erase_if(wanted, [&](std::string_view name) {

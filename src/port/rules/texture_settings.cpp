@@ -65,10 +65,45 @@ bool is_description(Token name) {
          });
 }
 
+/// The variables that point or refer to a `textureReference`, the base class of every reference.
+NameSet base_class_variables(const CodeIndex& code) {
+  NameSet names;
+  for (const Token type : code.find("textureReference")) {
+    if (type.next().is_any({"*", "&"}) && type.next().next().is_identifier()) {
+      names.insert(type.next().next().text());
+    }
+  }
+  return names;
+}
+
+/// `&name` as a `textureReference*`. The shim's own functions take either address.
+void convert_addresses(const CodeIndex& code, const NameSet& names, Changes& changes) {
+  for (const std::string_view name : names) {
+    for (const Token use : code.find(name)) {
+      const Token before = use.previous().previous();
+      const bool cast = before.is(")") && Span::inside(before.partner()).has("textureReference");
+      const bool passed = before.is_any({"=", "(", ",", "return"}) &&
+                          !use.enclosing().previous().text().starts_with("cuda");
+      if (use.previous().is("&") && (cast || passed) && use.next().is_any({")", ",", ";"})) {
+        changes.push_back(change_at(use, Grade::exact, "a texture's settings stay on the host",
+                                    {replace(Span(use.previous(), use.next()),
+                                             fmt::format("cuready_settings({})", name))}));
+      }
+    }
+  }
+}
+
 }  // namespace
 
-Changes move_texture_settings(const CodeIndex& code, const NameSet& names) {
+Changes move_texture_settings(const CodeIndex& code, NameSet names) {
   Changes changes;
+  if (names.empty()) {
+    return changes;
+  }
+  if (code.mentions("textureReference")) {
+    convert_addresses(code, names, changes);
+    names.merge(base_class_variables(code));
+  }
   for (const std::string_view field :
        {"normalized", "filterMode", "addressMode", "channelDesc", "sRGB", "maxAnisotropy",
         "mipmapFilterMode", "mipmapLevelBias", "minMipmapLevelClamp", "maxMipmapLevelClamp"}) {

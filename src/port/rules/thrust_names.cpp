@@ -6,28 +6,51 @@
 #include "port/rules/toolkit_names.hpp"
 #include "port/shim/supply.hpp"
 #include "util/lists.hpp"
+#include "util/text.hpp"
 
 namespace cuready::port::rules {
 namespace {
 
-/// The whole of `::thrust::name`, `thrust::name` or `name`.
-Span qualified_name(Token name) {
-  const Token space = qualifier_of(name);
-  const bool global = space.previous().is("::") && !qualifier_of(space);
-  return {global ? space.previous() : space ? space : name, name.next()};
+constexpr std::string_view pinned_allocator = "pinned_allocator";
+
+/// Thrust's names are in lower case and CUB's are not.
+std::string_view namespace_of(std::string_view name) {
+  if (name == pinned_allocator) {
+    return "experimental";
+  }
+  return name.front() >= 'a' ? "thrust" : "cub";
+}
+
+/// CUB's device-wide functions no longer end in `bool debug_synchronous`.
+void drop_debug_flags(const CodeIndex& code, Changes& changes) {
+  for (const std::string_view algorithm : code.identifiers("Device")) {
+    for (const Token use : project_defines(code, algorithm)
+                               ? std::vector<Token>()
+                               : qualified_uses(code, "cub", algorithm)) {
+      const Token function = use.next().is("::") ? use.next().next() : Token();
+      const std::vector<Span> given = arguments(call_opener(function));
+      // The seventh argument of Reduce is its initial value.
+      const std::size_t fewest = function.is("Reduce") ? 9 : 6;
+      if (given.size() >= fewest && given.back().size() == 1 &&
+          (given.back().find({"true", "false"}) ||
+           contains(to_lower(given.back().text()), "debug"))) {
+        changes.push_back(
+            change_at(function, Grade::exact, "CUB has no debug_synchronous argument any more",
+                      {replace(Span(given.back().first().previous(), given.back().stop()), "")}));
+      }
+    }
+  }
 }
 
 void use_stand_in(const CodeIndex& code, std::string_view name, Changes& changes) {
-  // Thrust's names are in lower case and CUB's are not.
-  const std::string_view space = name.front() >= 'a' ? "thrust" : "cub";
+  const std::string_view space = namespace_of(name);
   for (const Token use : qualified_uses(code, space, name)) {
     const bool may_be_standard = !qualifier_of(use) && space == "thrust" &&
                                  use.file().mentions("std") && !use.file().is_blamed(use);
     if (!may_be_standard) {
-      changes.push_back(
-          change_at(use, Grade::exact,
-                    fmt::format("CUDA 13 removed {}::{}; a stand-in takes its place", space, name),
-                    {replace(qualified_name(use), fmt::format("cuready::{}", name))}));
+      changes.push_back(change_at(
+          use, Grade::exact, fmt::format("{}::{} is gone; a stand-in takes its place", space, name),
+          {replace(operand_ending_at(use), fmt::format("cuready::{}", name))}));
     }
   }
 }
@@ -51,11 +74,13 @@ void use_constructor(const CodeIndex& code, std::string_view type, Changes& chan
 Changes thrust_names(const Context& context) {
   static const Shim shim("cuready_thrust.h");
   Changes changes;
-  if (context.target.cuda < Version{13}) {
+  if (context.target.cuda < Version{12}) {
     return changes;
   }
   std::vector<Token> stand_ins;
-  for (const std::string_view name : shim.names(context.target.cuda)) {
+  const bool cccl_3 = context.target.cuda >= Version{13};
+  for (const std::string_view name :
+       cccl_3 ? shim.names(context.target.cuda) : NameSet{pinned_allocator}) {
     if (name.starts_with("CUB_")) {
       append(stand_ins, toolkit_uses(context.code, name));
     } else {
@@ -63,8 +88,11 @@ Changes thrust_names(const Context& context) {
       append(stand_ins, qualified_uses(context.code, "cuready", name));
     }
   }
-  use_constructor(context.code, "pair", changes);
-  use_constructor(context.code, "tuple", changes);
+  if (cccl_3) {
+    use_constructor(context.code, "pair", changes);
+    use_constructor(context.code, "tuple", changes);
+    drop_debug_flags(context.code, changes);
+  }
   append(changes, supply_shim(context, shim, stand_ins, Grade::exact, "includes cuready_thrust.h"));
   return changes;
 }

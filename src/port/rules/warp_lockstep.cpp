@@ -89,9 +89,13 @@ Changes warp_lockstep(const Context& context) {
     return changes;
   }
   Convergence convergence(context.code);
-  for (const Definition* function : lockstep_candidates(context.code)) {
-    const FunctionFlow& flow = convergence.flow_of(*function);
-    for (const LockstepRun& run : find_lockstep_runs(*function, flow)) {
+  for (const LockstepCandidate& candidate : lockstep_candidates(context.code)) {
+    if (find_lockstep_runs(candidate, parse_block(candidate.function->body), any_index).empty()) {
+      continue;
+    }
+    const FunctionFlow& flow = convergence.flow_of(*candidate.function);
+    const LaneTest differs = [&](Span index) { return flow.of(index) >= Spread::lane_index; };
+    for (const LockstepRun& run : find_lockstep_runs(candidate, flow.body(), differs)) {
       const Token first = run.front().whole->whole.first();
       const WarpMask mask = convergence.mask_at(first);
       Change change = change_at(

@@ -76,12 +76,16 @@ bool changes_argument(const Definition& callee, std::size_t position) {
 }
 
 void add_call_writes(Token name, const CodeIndex& code, std::vector<Write>& writes) {
+  const auto callees = code.definitions(name.text());
+  if (callees.empty() && !is_member(name)) {
+    return;
+  }
   const std::vector<Span> given = arguments(call_opener(name));
   for (std::size_t position = 0; position < given.size(); ++position) {
     const auto changes = [&](const Definition* callee) {
       return changes_argument(*callee, position);
     };
-    if (std::ranges::any_of(code.definitions(name.text()), changes)) {
+    if (callees.size() > most_overloads || std::ranges::any_of(callees, changes)) {
       writes.push_back({base_variable(given[position])});
     }
   }

@@ -8,8 +8,6 @@
 #include <utility>
 
 #include "port/code/syntax.hpp"
-#include "port/warp/effects.hpp"
-#include "util/lists.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port {
@@ -33,25 +31,30 @@ std::optional<Element> element_at(Token name) {
   return Element{Span(name, opener).compact(), Span::inside(opener), opener.partner()};
 }
 
+/// `volatile float* mine = data + lane;`, whose element 0 is the lane's own.
+bool is_offset_pointer(Token declared) {
+  return declared.next().is("=") && Span(declared, statement_end(declared)).find({"+", "&"});
+}
+
 class RunFinder {
  public:
-  RunFinder(const Definition& function, const FunctionFlow& flow) : flow_(flow) {
-    std::set<std::string_view> names;
-    for (const Token name : shared_arrays(function)) {
-      names.insert(name.text());
-    }
-    for (const Token token : function.body) {
-      const auto element = names.contains(token.text()) ? element_at(token) : std::nullopt;
-      if (element && is_assignment(element->last.next()) &&
-          flow.of(element->index) >= Spread::lane_index) {
+  RunFinder(const LockstepCandidate& candidate, const LaneTest& differs) {
+    for (const Token token : candidate.function->body) {
+      const auto element = element_at(token);
+      if (!element || !is_assignment(element->last.next())) {
+        continue;
+      }
+      const auto array = std::ranges::find(candidate.arrays, token.text(), &Token::text);
+      if (array != candidate.arrays.end() && *array != token &&
+          (element->index.text() == "0" ? is_offset_pointer(*array) : differs(element->index))) {
         own_indices_[element->array].insert(element->index.compact());
       }
     }
   }
 
-  std::vector<LockstepRun> find() {
+  std::vector<LockstepRun> find(const Statement& body) {
     if (!own_indices_.empty()) {
-      visit(flow_.body());
+      visit(body);
     }
     return std::move(runs_);
   }
@@ -66,6 +69,10 @@ class RunFinder {
 
   /// For `a[own + n]`, `a[own - n]` or `a[own ^ n]`, the operator and what follows it.
   [[nodiscard]] Span distance_of(const Element& element) const {
+    const auto own = own_indices_.find(element.array);
+    if (own != own_indices_.end() && own->second.contains("0")) {
+      return is_own(element) ? Span() : element.index;
+    }
     for (Token token = element.index.first(); element.index.holds(token); token = token.skip()) {
       if (token.is_any({"+", "-", "^"}) &&
           is_own({element.array, Span(element.index.first(), token), {}})) {
@@ -213,51 +220,15 @@ class RunFinder {
     }
   }
 
-  const FunctionFlow& flow_;
   std::map<std::string, std::set<std::string>> own_indices_;
   std::vector<LockstepRun> runs_;
 };
 
 }  // namespace
 
-std::vector<Token> shared_arrays(const Definition& function) {
-  std::vector<Token> names;
-  for (const Token token : function.whole) {
-    if (token.is_any({"volatile", "__shared__"})) {
-      const Span declaration = Span(
-          token, token.enclosing().is("(") ? token.enclosing().partner() : statement_end(token));
-      const std::vector<Token> declared = declared_variables(declaration);
-      const bool parameter = token.enclosing().is("(") && !declared.empty();
-      names.insert(names.end(), declared.begin(),
-                   parameter ? declared.begin() + 1 : declared.end());
-    }
-  }
-  for (const Token token : function.name.file().find("__shared__")) {
-    if (!token.enclosing()) {
-      append(names, declared_variables({token, statement_end(token)}));
-    }
-  }
-  return names;
-}
-
-std::vector<const Definition*> lockstep_candidates(const CodeIndex& code) {
-  std::vector<const Definition*> candidates;
-  for (const CodeFile* file : code.files()) {
-    if (!file->mentions("volatile") && !file->mentions("__shared__")) {
-      continue;
-    }
-    for (const Definition& function : file->definitions()) {
-      if (function.specifiers().find({"__device__", "__global__"}) &&
-          file->reaches_device(function.name) && !function.body.has("__syncwarp")) {
-        candidates.push_back(&function);
-      }
-    }
-  }
-  return candidates;
-}
-
-std::vector<LockstepRun> find_lockstep_runs(const Definition& function, const FunctionFlow& flow) {
-  return RunFinder(function, flow).find();
+std::vector<LockstepRun> find_lockstep_runs(const LockstepCandidate& candidate,
+                                            const Statement& body, const LaneTest& differs) {
+  return RunFinder(candidate, differs).find(body);
 }
 
 }  // namespace cuready::port

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "port/warp/function_flow.hpp"
@@ -22,13 +23,24 @@ struct LockstepStep {
 /// Steps that follow each other, or repeat in a loop, with no barrier between.
 using LockstepRun = std::vector<LockstepStep>;
 
-/// The device functions that may use `__shared__` or `volatile` data, and have no `__syncwarp`.
-std::vector<const Definition*> lockstep_candidates(const CodeIndex& code);
+/// A device function that has no `__syncwarp`, and the declarations of the `__shared__` or
+/// `volatile` data that it can see.
+struct LockstepCandidate {
+  const Definition* function = nullptr;
+  std::vector<Token> arrays;
+};
 
-/// The warp-synchronous reductions and scans in a function.
-std::vector<LockstepRun> find_lockstep_runs(const Definition& function, const FunctionFlow& flow);
+std::vector<LockstepCandidate> lockstep_candidates(const CodeIndex& code);
 
-/// The declarations, in the function or its file, of `__shared__` or `volatile` data.
-std::vector<Token> shared_arrays(const Definition& function);
+/// Whether an index differs from lane to lane. Answering that takes a flow analysis of the
+/// function and its callers, so a search is first made with `any_index`.
+using LaneTest = std::function<bool(Span)>;
+inline bool any_index(Span /*index*/) {
+  return true;
+}
+
+/// The warp-synchronous reductions and scans in the candidate's body.
+std::vector<LockstepRun> find_lockstep_runs(const LockstepCandidate& candidate,
+                                            const Statement& body, const LaneTest& differs);
 
 }  // namespace cuready::port

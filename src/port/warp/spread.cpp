@@ -10,7 +10,6 @@ namespace {
 
 constexpr int warp_size = 32;
 constexpr int deepest_macro = 4;
-constexpr std::size_t most_overloads = 4;
 
 bool is_vote(Token name) {
   return name.is_any({"__any", "__all", "__ballot", "__any_sync", "__all_sync", "__ballot_sync",
@@ -30,10 +29,20 @@ bool is_pure_function(Token name) {
                       "unsigned", "float", "__mul24", "__umul24", "static_cast"});
 }
 
+/// Those in the token's own file, if it has any: programs side by side reuse names.
+std::vector<const Definition*> nearest_definitions(const CodeIndex& code, Token name) {
+  const auto all = code.definitions(name.text());
+  const auto own = std::ranges::equal_range(
+      all, name.file().path(), {},
+      [](const Definition* each) -> const std::string& { return each->name.file().path(); });
+  const auto chosen = own.empty() ? all : std::span(own.begin(), own.end());
+  return {chosen.begin(), chosen.begin() + std::min(chosen.size(), most_overloads + 1)};
+}
+
 bool append_expansion(Span tokens, const CodeIndex& code, int depth,
                       std::vector<std::string_view>& out) {
   for (const Token token : tokens) {
-    const auto macros = code.definitions(token.text());
+    const std::vector<const Definition*> macros = nearest_definitions(code, token);
     if (macros.empty()) {
       out.push_back(token.is("warpSize") ? "32" : token.text());
       continue;
@@ -41,7 +50,7 @@ bool append_expansion(Span tokens, const CodeIndex& code, int depth,
     const auto agrees = [&](const Definition* other) {
       return !other->parameters && other->body.compact() == macros.front()->body.compact();
     };
-    if (depth == 0 || !std::ranges::all_of(macros, agrees) ||
+    if (depth == 0 || macros.size() > most_overloads || !std::ranges::all_of(macros, agrees) ||
         !append_expansion(macros.front()->body, code, depth - 1, out)) {
       return false;
     }
@@ -215,7 +224,8 @@ bool looks_constant(Token name) {
 }
 
 const Definition* macro_named(const CodeIndex& code, Token name) {
-  const auto definitions = code.definitions(name.text());
+  const auto all = code.definitions(name.text());
+  const auto definitions = all.first(std::min(all.size(), most_overloads));
   const auto found = std::ranges::find_if(definitions, [&](const Definition* definition) {
     return definition->is_macro() && (!definition->parameters || name.next().is("("));
   });

@@ -23,6 +23,9 @@ Spread combine(Spread first, Spread second);
 /// The spread of a variable that holds one of two values, the same one in all lanes.
 Spread either(Spread first, Spread second);
 
+/// A name with more definitions than this is not looked into, which keeps the analysis linear.
+inline constexpr std::size_t most_overloads = 8;
+
 /// Gives the spread of a variable where it is used.
 using VariableSpread = std::function<Spread(Token)>;
 

@@ -1,0 +1,83 @@
+#include "port/warp/convergence.hpp"
+
+#include <gmock/gmock.h>
+
+namespace cuready::port {
+namespace {
+
+/// The mask for the call `HERE()` in a kernel with this body.
+std::string mask_in_kernel(const std::string& body, const std::string& before = "") {
+  SourceTree tree;
+  tree.put("a.cu", before + "\n__global__ void kernel(int* data, int n) { int t = threadIdx.x; " +
+                       body + " }");
+  CodeIndex code;
+  code.refresh(tree, {.cuda = {13}, .archs = {{90}}}, {});
+  return Convergence(code).mask_at(code.find("HERE").at(0)).expression;
+}
+
+TEST(Convergence, IsFullWhereEveryLiveLaneArrives) {
+  for (const char* body : {
+           "if (t >= n) return; HERE();",
+           "for (int i = t; i < n; i += 32) { if (data[i]) break; } HERE();",
+           "for (int i = 0; i < n; ++i) { if (n == 3) continue; HERE(); }",
+           "if (blockIdx.x < data[0]) HERE();",
+           "if (t / 32 == 0) HERE();",
+           "int i = t; i = 0; while (i < 5) { HERE(); ++i; }",
+           "while (__any(data[t])) HERE();",
+           "if (__shfl(t, 0)) HERE();",
+           "if (HERE() > t) return;",
+       }) {
+    EXPECT_EQ(mask_in_kernel(body), "0xffffffff") << body;
+  }
+}
+
+TEST(Convergence, IsNarrowedByAConditionThatMayDiffer) {
+  for (const char* body : {
+           "if (t < 16) HERE();",
+           "if (t <= 32) HERE();",
+           "if ((t + 1) / 32) HERE();",
+           "if (threadIdx.y) HERE();",
+           "if (data[t]) HERE();",
+           "if (unknown()) HERE();",
+           "int k = 0; if (t) k = 1; if (k) HERE();",
+           "int k = 0; while (k < t) ++k; if (k) HERE();",
+           "int k = t; { int k = 0; } if (k) HERE();",
+           "int k = 0; change(k); if (k) HERE();",
+           "int k = 0; unknown(&k); if (k) HERE();",
+           "int k = 0; asm(\"\" : \"=r\"(k)); if (k) HERE();",
+           "for (int k = 0; k < n; k += t) HERE();",
+           "int k = 0; for (int i = 0; i < n; ++i) { if (k) HERE(); k = t; }",
+           "if (LANE) HERE();",
+       }) {
+    EXPECT_THAT(
+        mask_in_kernel(body, "#define LANE (threadIdx.x & 31)\n__device__ void change(int& x) {}"),
+        testing::StartsWith("lanes_in_"))
+        << body;
+  }
+}
+
+TEST(Convergence, FallsBackWhereNoVoteCanTell) {
+  for (const char* body : {
+           "for (int i = 0; i < n; ++i) { HERE(); if (t == i) break; }",
+           "for (int i = 0; i < n; ++i) { if (t == i) continue; HERE(); }",
+           "n = t ? HERE() : 0;",
+           "t && HERE();",
+           "switch (t) { case 0: HERE(); }",
+           "EACH(i, n) { HERE(); }",
+           "auto f = [] { HERE(); };",
+           "if (t) goto end; HERE(); end:;",
+       }) {
+    EXPECT_EQ(mask_in_kernel(body), "__activemask()") << body;
+  }
+}
+
+TEST(Convergence, FollowsCalls) {
+  const std::string helper = "__device__ void f(int k) { if (k) return; HERE(); }";
+  EXPECT_EQ(mask_in_kernel("f(n);", helper), "0xffffffff");
+  EXPECT_EQ(mask_in_kernel("f(t);", helper), "__activemask()");
+  EXPECT_EQ(mask_in_kernel("if (t) f(n);", helper), "lane_mask");
+  EXPECT_EQ(mask_in_kernel("", helper), "__activemask()");
+}
+
+}  // namespace
+}  // namespace cuready::port

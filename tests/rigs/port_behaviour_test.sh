@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Ports the self-checking legacy programs and sample projects, builds them with the nvcc on PATH,
+# and runs them. Without a GPU it still builds them all, and then reports a skip.
+set -euo pipefail
+
+skip=77
+fixtures=$(cd "$(dirname "$0")/../port/fixtures" && pwd)
+command -v nvcc >/dev/null || { echo "no nvcc"; exit $skip; }
+release=$(nvcc --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
+toolkit=$(dirname "$(dirname "$(command -v nvcc)")")
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CUREADY_HOME=$work/state
+cp -r "$fixtures/programs" "$fixtures/samples" "$work"
+built=()
+
+port() {
+  "$CUREADY" port "$1" --write --cuda "$release" --arch sm_75 >"$work/port.log" 2>&1 ||
+    { cat "$work/port.log"; exit 1; }
+}
+
+# A program names the libraries that it needs on a line `// link: -lname`.
+build_program() {
+  local source=$1 libraries
+  read -ra libraries <<<"$(sed -n 's|^// link: ||p' "$source")"
+  if [[ ${libraries[*]} == -lcudnn ]] && ! nvcc -E -x c - <<<'#include <cudnn.h>' &>/dev/null; then
+    echo "no cuDNN, so $(basename "$source") is left out"
+    return
+  fi
+  nvcc -arch=sm_75 -w "$source" -o "${source%.*}" "${libraries[@]}" -L"$toolkit/lib64/stubs"
+  built+=("${source%.*}")
+}
+
+build_sample() {
+  local sample=$1
+  port "$sample"
+  if [[ -f $sample/CMakeLists.txt ]]; then
+    cmake -S "$sample" -B "$sample" >/dev/null
+  fi
+  make --silent -C "$sample"
+  built+=("$sample/app")
+}
+
+rm -r "$work/programs/torch"
+port "$work/programs"
+for source in "$work"/programs/*.{c,cu}; do
+  build_program "$source"
+done
+for sample in "$work"/samples/*; do
+  build_sample "$sample"
+done
+echo "ported and built ${#built[@]} programs with CUDA $release"
+
+nvidia-smi --list-gpus &>/dev/null || { echo "no GPU to run them on"; exit $skip; }
+cd "$work"
+status=0
+for program in "${built[@]}"; do
+  output=$(timeout 60 "$program" 2>&1) || true
+  if [[ $output == *PASS ]]; then
+    echo "PASS ${program#"$work"/}"
+  else
+    printf 'FAIL %s\n%s\n' "${program#"$work"/}" "$output"
+    status=1
+  fi
+done
+exit $status
