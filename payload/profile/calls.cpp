@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "profile/arguments.hpp"
+#include "profile/platform.hpp"
 #include "profile/session.hpp"
 
 namespace profiler {
@@ -197,7 +198,7 @@ void on_resource(CUpti_CallbackId id) {
 
 void CUPTIAPI on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                           const void* data) {
-  if (this_thread.is_asking) {
+  if (this_thread.is_asking || is_fork()) {
     return;
   }
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {

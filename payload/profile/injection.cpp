@@ -98,8 +98,7 @@ void keep_saving() {
 
 void save_at_exit() {
   Recorder& files = recorder();
-  // A fork inherits this handler, but neither CUDA nor the threads that may hold the locks.
-  if (process_id() != files.process) {
+  if (is_fork()) {
     return;
   }
   if (!threads_outlive_main()) {
@@ -128,6 +127,7 @@ std::string attach() {
 
 void start() {
   Recorder& files = recorder();
+  watch_forks();
   files.problem = attach();
   files.save("running");
   if (files.problem.empty()) {

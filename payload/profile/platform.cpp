@@ -77,6 +77,12 @@ bool replace_file(const std::string& path, const std::string& contents) {
          MoveFileExA(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
 }
 
+void watch_forks() {}
+
+bool is_fork() {
+  return false;
+}
+
 void delay_fatal_signals(LastWords& /*last_words*/) {}
 
 void start_background_thread(void (*work)()) {
@@ -92,7 +98,7 @@ bool threads_outlive_main() {
 namespace {
 
 LastWords* awaited_words = nullptr;
-pid_t watched_process = 0;
+bool has_forked = false;
 
 std::string program_of(pid_t process) {
   const std::string link = "/proc/" + std::to_string(process) + "/exe";
@@ -103,21 +109,21 @@ std::string program_of(pid_t process) {
 
 /// Uses only what is safe in a signal handler: the saving is another thread's work.
 void await_last_words(int signal_number) {
-  if (getpid() == watched_process) {
-    awaited_words->wanted = true;
-    const timespec pause{0, 10 * 1000 * 1000};
-    for (int pauses = 0; pauses < 200 && !awaited_words->written; ++pauses) {
-      nanosleep(&pause, nullptr);
-    }
-  }
-  // A handler that the program installed later may have called this one, as the one before it.
-  // What happens next is then that handler's decision.
+  // A handler that the program installed later may call this one, as the one before it. It then
+  // means to outlive a request to stop, but to die of a fault.
   struct sigaction current{};
   sigaction(signal_number, nullptr, &current);
-  if (current.sa_handler == await_last_words) {
-    std::signal(signal_number, SIG_DFL);
-    std::raise(signal_number);
+  const bool is_request = signal_number == SIGINT || signal_number == SIGTERM;
+  if (is_request && current.sa_handler != await_last_words) {
+    return;
   }
+  awaited_words->wanted = true;
+  const timespec pause{0, 10 * 1000 * 1000};
+  for (int pauses = 0; pauses < 200 && !has_forked && !awaited_words->written; ++pauses) {
+    nanosleep(&pause, nullptr);
+  }
+  std::signal(signal_number, SIG_DFL);
+  std::raise(signal_number);
 }
 
 }  // namespace
@@ -159,9 +165,16 @@ bool replace_file(const std::string& path, const std::string& contents) {
          std::rename(draft.c_str(), path.c_str()) == 0;
 }
 
+void watch_forks() {
+  pthread_atfork(nullptr, nullptr, [] { has_forked = true; });
+}
+
+bool is_fork() {
+  return has_forked;
+}
+
 void delay_fatal_signals(LastWords& last_words) {
   awaited_words = &last_words;
-  watched_process = getpid();
   for (const int signal_number : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGSEGV, SIGTERM}) {
     struct sigaction action{};
     if (sigaction(signal_number, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {

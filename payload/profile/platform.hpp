@@ -23,6 +23,11 @@ void* find_symbol(void* library, const char* name);
 bool replace_file(const std::string& path, const std::string& contents);
 bool append_to_file(const std::string& path, const std::string& contents);
 
+/// From now on, is_fork() tells a forked copy of this process. Such a copy has neither CUDA nor the
+/// threads that may hold the profiler's locks, and must leave the profiler alone.
+void watch_forks();
+bool is_fork();
+
 /// How a thread that is about to die of a signal asks another to save the measurements.
 struct LastWords {
   std::atomic<bool> wanted{false};

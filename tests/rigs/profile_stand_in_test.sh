@@ -65,6 +65,10 @@ shows '^k +7 '
 shows '2 launches of k were rejected'
 lacks 'profile-incomplete'
 
+# A program's own handler that calls the one before it outlives SIGTERM, and dies of SIGSEGV.
+profile 5 -- ./program handle 15 raise 15 exit 5
+profile 139 -- ./program handle 11 raise 11 exit 5
+
 profile 137 -- ./program launch 7 32 sleep raise 9
 shows '^k +7 '
 shows 'profile-incomplete'
