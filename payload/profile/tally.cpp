@@ -47,9 +47,14 @@ bool same_numbers(const FailedCall& a, const FailedCall& b) {
          a.shape.dynamic_shared_bytes == b.shape.dynamic_shared_bytes && a.bytes == b.bytes;
 }
 
+template <class Map, class Key>
+bool has_key(const Map& map, const Key& key) {
+  return map.find(key) != map.end();  // NOLINT(readability-container-contains): this is C++14.
+}
+
 /// Finds without making a string of `name`.
 template <class Map>
-typename Map::mapped_type& entry(Map& map, const char* name) {
+auto& entry(Map& map, const char* name) {
   const auto found = map.find(name);
   return found != map.end() ? found->second : map[name];
 }
@@ -87,7 +92,7 @@ void Tally::add(const KernelRun& run) {
     return;
   }
   occupy(kernels, run.time);
-  const bool has_room = kernels_.size() < most_kernels || kernels_.count(run.name) != 0;
+  const bool has_room = kernels_.size() < most_kernels || has_key(kernels_, run.name);
   KernelTotal& total = entry(kernels_, has_room ? run.name : "");
   if (run.time.length() >= total.durations.longest) {
     total.shape = run.shape;
@@ -136,7 +141,7 @@ void Tally::add_startup(const Call& step) {
 
 Tally::Counted Tally::add(FailedCall call) {
   const bool is_full = failures_.size() >= most_failures;
-  if (is_full && variants_.count(FailureKind(call.function, call.code, call.kernel)) == 0) {
+  if (is_full && !has_key(variants_, FailureKind(call.function, call.code, call.kernel))) {
     call.kernel.clear();
   }
   std::vector<std::size_t>& variants =

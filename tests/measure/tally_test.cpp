@@ -17,7 +17,7 @@ ProcessProfile read_back(profiler::Tally& tally) {
 }
 
 TEST(BusyTime, EqualsACountOfInstantsWhileIntervalsComeRoughlyInOrder) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a test must repeat.
   profiler::BusyTime busy(64);
   std::vector<bool> covered(110'000);
   for (std::uint64_t now = 0; now < 100'000; now += 20) {
