@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.10)
+cmake_minimum_required(VERSION 3.10...3.25)
 project(oddeven VERSION 1.0.0 LANGUAGES CXX)
 
 option(ODDEVEN_BUILD_TESTS "Build the tests that need no CUDA" OFF)

@@ -1,5 +1,5 @@
 # CUB needs C++17, which CMake can ask of nvcc from 3.18 on.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.18...3.25)
 set(CMAKE_CUDA_STANDARD 17)
 
 add_executable(oddeven_benchmark main.cu data.cu)

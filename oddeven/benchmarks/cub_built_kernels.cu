@@ -21,33 +21,33 @@ struct Less {
 };
 
 template <class Element>
-using ValueOf = std::conditional_t<Element::kHasValues, int, cub::NullType>;
+using ValueOf = std::conditional_t<Element::has_values, int, cub::NullType>;
 
 template <class Key>
-constexpr Key kPadding = std::numeric_limits<Key>::max();
+constexpr Key padding_key = std::numeric_limits<Key>::max();
 
 /// Blocks of 128 threads, with `Lanes` lanes to a row.
 template <class Element, int Length, int Lanes>
 struct WarpMergeRows {
   using Key = typename Element::Key;
-  static constexpr int kThreads = 128;
-  static constexpr int kItems = (Length + Lanes - 1) / Lanes;
-  static constexpr int kRows = kThreads / Lanes;
-  using Sort = cub::WarpMergeSort<Key, kItems, Lanes, ValueOf<Element>>;
+  static constexpr int block_threads = 128;
+  static constexpr int thread_items = (Length + Lanes - 1) / Lanes;
+  static constexpr int row_count = block_threads / Lanes;
+  using Sort = cub::WarpMergeSort<Key, thread_items, Lanes, ValueOf<Element>>;
 
   union Storage {
-    typename Sort::TempStorage sort[kRows];
-    int staged[kRows * Length + kRows * Length / 32 + 1];
+    typename Sort::TempStorage sort[row_count];
+    int staged[row_count * Length + row_count * Length / 32 + 1];
   };
 
   /// Calls `move(global index, staged element)` for the block's elements, coalesced.
   template <class T, class Move>
   __device__ static void for_each_striped(Storage& storage, int n, Move move) {
-    const int begin = static_cast<int>(blockIdx.x) * kRows * Length;
-    const int count = min(n - begin, kRows * Length);
+    const int begin = static_cast<int>(blockIdx.x) * row_count * Length;
+    const int count = min(n - begin, row_count * Length);
 #pragma unroll
-    for (int i = 0; i < kItems; ++i) {
-      const int index = i * kThreads + static_cast<int>(threadIdx.x);
+    for (int i = 0; i < thread_items; ++i) {
+      const int index = i * block_threads + static_cast<int>(threadIdx.x);
       if (index < count) {
         move(begin + index, reinterpret_cast<T*>(storage.staged)[index + index / 32]);
       }
@@ -59,8 +59,8 @@ struct WarpMergeRows {
   template <class T, class Move>
   __device__ static void for_each_blocked(Storage& storage, Move move) {
 #pragma unroll
-    for (int i = 0; i < kItems; ++i) {
-      const int column = static_cast<int>(threadIdx.x) % Lanes * kItems + i;
+    for (int i = 0; i < thread_items; ++i) {
+      const int column = static_cast<int>(threadIdx.x) % Lanes * thread_items + i;
       const int index = static_cast<int>(threadIdx.x) / Lanes * Length + column;
       if (Length % Lanes == 0 || column < Length) {
         move(i, reinterpret_cast<T*>(storage.staged)[index + index / 32]);
@@ -70,30 +70,31 @@ struct WarpMergeRows {
   }
 
   template <class T>
-  __device__ static void load(Storage& storage, const T* in, int n, T (&items)[kItems]) {
-    T fetched[kItems];
-    const int begin = static_cast<int>(blockIdx.x) * kRows * Length;
-    cub::LoadDirectStriped<kThreads>(threadIdx.x, in + begin, fetched,
-                                     min(n - begin, kRows * Length));
+  __device__ static void load(Storage& storage, const T* in, int n, T (&items)[thread_items]) {
+    T fetched[thread_items];
+    const int begin = static_cast<int>(blockIdx.x) * row_count * Length;
+    cub::LoadDirectStriped<block_threads>(threadIdx.x, in + begin, fetched,
+                                          min(n - begin, row_count * Length));
     int next = 0;
-    for_each_striped<T>(storage, kPadding<int>, [&](int, T& staged) { staged = fetched[next++]; });
+    for_each_striped<T>(storage, padding_key<int>,
+                        [&](int, T& staged) { staged = fetched[next++]; });
     for (T& item : items) {
-      item = kPadding<T>;
+      item = padding_key<T>;
     }
     for_each_blocked<T>(storage, [&](int i, T& staged) { items[i] = staged; });
   }
 
   template <class T>
-  __device__ static void store(Storage& storage, T* out, int n, const T (&items)[kItems]) {
+  __device__ static void store(Storage& storage, T* out, int n, const T (&items)[thread_items]) {
     for_each_blocked<T>(storage, [&](int i, T& staged) { staged = items[i]; });
     for_each_striped<T>(storage, n, [&](int index, T& staged) { out[index] = staged; });
   }
 
   __device__ static void run(const Workload& work, Storage& storage) {
-    Key keys[kItems];
+    Key keys[thread_items];
     load(storage, static_cast<const Key*>(work.keys_in), work.n, keys);
-    if constexpr (Element::kHasValues) {
-      int values[kItems];
+    if constexpr (Element::has_values) {
+      int values[thread_items];
       load(storage, work.values_in, work.n, values);
       Sort(storage.sort[threadIdx.x / Lanes]).StableSort(keys, values, Less{});
       __syncthreads();
@@ -110,46 +111,45 @@ struct WarpMergeRows {
 template <class Element, int Length, int Threads>
 struct BlockRadixRows {
   using Key = typename Element::Key;
-  static constexpr int kThreads = Threads;
-  static constexpr int kItems = (Length + Threads - 1) / Threads;
-  static constexpr int kRows = 1;
-  static constexpr int kValid = Length;
-  using Sort = cub::BlockRadixSort<Key, Threads, kItems, ValueOf<Element>, 5>;
+  static constexpr int block_threads = Threads;
+  static constexpr int thread_items = (Length + Threads - 1) / Threads;
+  static constexpr int row_count = 1;
+  using Sort = cub::BlockRadixSort<Key, Threads, thread_items, ValueOf<Element>, 5>;
   using Storage = typename Sort::TempStorage;
 
   __device__ static void run(const Workload& work, Storage& storage) {
     const int thread = static_cast<int>(threadIdx.x);
     const int begin = static_cast<int>(blockIdx.x) * Length;
-    Key keys[kItems];
+    Key keys[thread_items];
     cub::LoadDirectStriped<Threads>(thread, static_cast<const Key*>(work.keys_in) + begin, keys,
-                                    kValid, Key{kPadding<Key>});
-    if constexpr (Element::kHasValues) {
-      int values[kItems];
-      cub::LoadDirectStriped<Threads>(thread, work.values_in + begin, values, kValid);
+                                    Length, Key{padding_key<Key>});
+    if constexpr (Element::has_values) {
+      int values[thread_items];
+      cub::LoadDirectStriped<Threads>(thread, work.values_in + begin, values, Length);
       Sort(storage).SortBlockedToStriped(keys, values);
-      cub::StoreDirectStriped<Threads>(thread, work.values_out + begin, values, kValid);
+      cub::StoreDirectStriped<Threads>(thread, work.values_out + begin, values, Length);
     } else {
       Sort(storage).SortBlockedToStriped(keys);
     }
     cub::StoreDirectStriped<Threads>(thread, static_cast<Key*>(work.keys_out) + begin, keys,
-                                     kValid);
+                                     Length);
   }
 };
 
 template <class Rows>
-__global__ void __launch_bounds__(Rows::kThreads) rows_kernel(Workload work) {
+__global__ void __launch_bounds__(Rows::block_threads) rows_kernel(Workload work) {
   extern __shared__ uint4 shared[];
   Rows::run(work, *reinterpret_cast<typename Rows::Storage*>(shared));
 }
 
 template <class Rows>
 Contender contender(const char* name, const Workload& work) {
-  constexpr int kBytes = sizeof(typename Rows::Storage);
-  check(
-      cudaFuncSetAttribute(rows_kernel<Rows>, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
+  constexpr int shared_bytes = sizeof(typename Rows::Storage);
+  check(cudaFuncSetAttribute(rows_kernel<Rows>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             shared_bytes));
   return {name, [=] {
-            const int blocks = (work.sequences + Rows::kRows - 1) / Rows::kRows;
-            rows_kernel<Rows><<<blocks, Rows::kThreads, kBytes>>>(work);
+            const int blocks = (work.sequences + Rows::row_count - 1) / Rows::row_count;
+            rows_kernel<Rows><<<blocks, Rows::block_threads, shared_bytes>>>(work);
             return cudaGetLastError();
           }};
 }

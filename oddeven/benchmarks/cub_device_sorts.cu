@@ -35,7 +35,7 @@ struct DeviceSorts {
 
   cudaError_t radix() const {
     std::size_t bytes = work.scratch_bytes;
-    if constexpr (Element::kHasValues) {
+    if constexpr (Element::has_values) {
       return cub::DeviceRadixSort::SortPairs(work.scratch, bytes, in, out, work.values_in,
                                              work.values_out, work.n);
     } else {
@@ -45,7 +45,7 @@ struct DeviceSorts {
 
   cudaError_t merge() const {
     std::size_t bytes = work.scratch_bytes;
-    if constexpr (Element::kHasValues) {
+    if constexpr (Element::has_values) {
       return cub::DeviceMergeSort::SortPairsCopy(work.scratch, bytes, in, work.values_in, out,
                                                  work.values_out, work.n, Less{});
     } else {
@@ -56,7 +56,7 @@ struct DeviceSorts {
   template <class Offsets>
   cudaError_t segmented(Offsets offsets) const {
     std::size_t bytes = work.scratch_bytes;
-    if constexpr (Element::kHasValues) {
+    if constexpr (Element::has_values) {
       return cub::DeviceSegmentedSort::SortPairs(work.scratch, bytes, in, out, work.values_in,
                                                  work.values_out, work.n, work.sequences, offsets,
                                                  offsets + 1);

@@ -5,7 +5,7 @@
 namespace benchmark {
 namespace {
 
-constexpr int kThreads = 256;
+constexpr int block_threads = 256;
 
 /// The finaliser of SplitMix64.
 __device__ std::uint64_t mix(std::uint64_t x) {
@@ -32,7 +32,7 @@ __device__ int make_key(Keys distribution, int index, std::uint32_t random) {
 
 __global__ void fill_kernel(int* keys, int n, Keys distribution, bool floating,
                             std::uint64_t seed) {
-  const int i = static_cast<int>(blockIdx.x * kThreads + threadIdx.x);
+  const int i = static_cast<int>(blockIdx.x * block_threads + threadIdx.x);
   if (i < n) {
     const int key = make_key(distribution, i, static_cast<std::uint32_t>(mix(seed + i) >> 32));
     keys[i] = floating ? __float_as_int(static_cast<float>(key) / 1024) : key;
@@ -64,8 +64,8 @@ __global__ void verify_kernel(Workload work, bool floating) {
   const auto* const in = static_cast<const int*>(work.keys_in);
   const auto* const out = static_cast<const int*>(work.keys_out);
   unsigned long long difference = 0;
-  for (int i = static_cast<int>(blockIdx.x * kThreads + threadIdx.x); i < work.n;
-       i += static_cast<int>(gridDim.x * kThreads)) {
+  for (int i = static_cast<int>(blockIdx.x * block_threads + threadIdx.x); i < work.n;
+       i += static_cast<int>(gridDim.x * block_threads)) {
     const int sequence = sequence_of(work, i);
     difference +=
         hash(sequence, in[i], work.values_in, i) - hash(sequence, out[i], work.values_out, i);
@@ -81,15 +81,15 @@ __global__ void verify_kernel(Workload work, bool floating) {
 }  // namespace
 
 void fill_keys(void* keys, int n, Keys distribution, bool floating, std::uint64_t seed) {
-  fill_kernel<<<(n + kThreads - 1) / kThreads, kThreads>>>(static_cast<int*>(keys), n, distribution,
-                                                           floating, seed);
+  fill_kernel<<<(n + block_threads - 1) / block_threads, block_threads>>>(
+      static_cast<int*>(keys), n, distribution, floating, seed);
   check(cudaGetLastError());
 }
 
 bool is_sorted_copy(const Workload& work, bool floating) {
   Faults found{};
   check(cudaMemcpyToSymbol(faults, &found, sizeof(found)));
-  verify_kernel<<<1024, kThreads>>>(work, floating);
+  verify_kernel<<<1024, block_threads>>>(work, floating);
   check(cudaGetLastError());
   check(cudaMemcpyFromSymbol(&found, faults, sizeof(found)));
   return found.hash_difference == 0 && found.descents == 0;

@@ -24,9 +24,9 @@
 namespace benchmark {
 namespace {
 
-constexpr int kMostKeys = 1 << 28;
-constexpr int kBatchKeys = 1 << 27;
-constexpr std::size_t kScratchBytes = std::size_t{3} << 30;
+constexpr int most_keys = 1 << 28;
+constexpr int batch_keys = 1 << 27;
+constexpr std::size_t scratch_bytes = std::size_t{3} << 30;
 
 using DeviceMemory = std::unique_ptr<int, decltype(&cudaFree)>;
 
@@ -56,13 +56,13 @@ float median_microseconds(const std::function<cudaError_t()>& run, int repeats) 
   return 1000 * milliseconds[2 + repeats / 2];
 }
 
-/// Offsets of segments that cover kBatchKeys.
+/// Offsets of segments that cover batch_keys.
 template <class NextLength>
 std::vector<int> make_offsets(NextLength next_length) {
   std::mt19937 random(1);
   std::vector<int> offsets{0};
-  while (offsets.back() < kBatchKeys) {
-    offsets.push_back(std::min(kBatchKeys, offsets.back() + next_length(random)));
+  while (offsets.back() < batch_keys) {
+    offsets.push_back(std::min(batch_keys, offsets.back() + next_length(random)));
   }
   return offsets;
 }
@@ -72,7 +72,7 @@ class Bench {
   explicit Bench(std::vector<std::string> arguments) : prefixes_(std::move(arguments)) {
     alone_ = !prefixes_.empty() && prefixes_.front() == "--alone";
     prefixes_.erase(prefixes_.begin(), prefixes_.begin() + (alone_ ? 1 : 0));
-    fill_keys(values_in_.get(), kMostKeys, Keys::sorted, false, 0);
+    fill_keys(values_in_.get(), most_keys, Keys::sorted, false, 0);
   }
 
   template <class Element>
@@ -88,7 +88,7 @@ class Bench {
       const std::vector<int> offsets = make_offsets(next_length);
       check(cudaMemcpy(offsets_.get(), offsets.data(), offsets.size() * sizeof(int),
                        cudaMemcpyDefault));
-      race<Element>(name, workload<Element>(kBatchKeys, static_cast<int>(offsets.size()) - 1, 0),
+      race<Element>(name, workload<Element>(batch_keys, static_cast<int>(offsets.size()) - 1, 0),
                     keys);
     }
   }
@@ -109,10 +109,10 @@ class Bench {
             offsets_.get(),
             keys_in_.get(),
             keys_out_.get(),
-            Element::kHasValues ? values_in_.get() : nullptr,
-            Element::kHasValues ? values_out_.get() : nullptr,
+            Element::has_values ? values_in_.get() : nullptr,
+            Element::has_values ? values_out_.get() : nullptr,
             scratch_.get(),
-            kScratchBytes};
+            scratch_bytes};
   }
 
   static cudaError_t copy(const Workload& work) {
@@ -125,9 +125,9 @@ class Bench {
 
   template <class Element>
   void race(const std::string& name, const Workload& work, Keys keys) {
-    constexpr bool kFloating = std::is_floating_point_v<typename Element::Key>;
+    constexpr bool floating = std::is_floating_point_v<typename Element::Key>;
     const int repeats = work.n < (1 << 24) ? 101 : 9;
-    fill_keys(keys_in_.get(), work.n, keys, kFloating, std::random_device{}());
+    fill_keys(keys_in_.get(), work.n, keys, floating, std::random_device{}());
     std::printf("%-28s copy %.1f", name.c_str(),
                 median_microseconds([&] { return copy(work); }, repeats));
     std::vector<Contenders> groups{oddeven_sorts<Element>(work)};
@@ -140,7 +140,7 @@ class Bench {
         check(cudaMemset(work.keys_out, 0x55, work.n * sizeof(int)));
         check(cudaMemset(values_out_.get(), 0x55, work.n * sizeof(int)));
         const float time = median_microseconds(contender.sort, repeats);
-        if (is_sorted_copy(work, kFloating)) {
+        if (is_sorted_copy(work, floating)) {
           std::printf(" | %s %.1f", contender.name.c_str(), time);
         } else {
           std::printf(" | %s WRONG", contender.name.c_str());
@@ -155,12 +155,12 @@ class Bench {
   std::vector<std::string> prefixes_;
   bool alone_ = false;
   bool all_right_ = true;
-  DeviceMemory keys_in_ = allocate(kMostKeys * sizeof(int));
-  DeviceMemory keys_out_ = allocate(kMostKeys * sizeof(int));
-  DeviceMemory values_in_ = allocate(kMostKeys * sizeof(int));
-  DeviceMemory values_out_ = allocate(kMostKeys * sizeof(int));
-  DeviceMemory offsets_ = allocate((kBatchKeys + 1) * sizeof(int));
-  DeviceMemory scratch_ = allocate(kScratchBytes);
+  DeviceMemory keys_in_ = allocate(most_keys * sizeof(int));
+  DeviceMemory keys_out_ = allocate(most_keys * sizeof(int));
+  DeviceMemory values_in_ = allocate(most_keys * sizeof(int));
+  DeviceMemory values_out_ = allocate(most_keys * sizeof(int));
+  DeviceMemory offsets_ = allocate((batch_keys + 1) * sizeof(int));
+  DeviceMemory scratch_ = allocate(scratch_bytes);
 };
 
 auto uniform_lengths(int longest) {
@@ -175,21 +175,21 @@ int power_law_length(std::mt19937& random) {
 template <class Element>
 void run_shapes(Bench& bench, const std::string& type) {
   for (const int length : {8, 10, 16, 32, 64, 100, 128, 129, 256, 1000, 1024, 3000, 4096, 16384}) {
-    bench.rows<Element>(type + "/rows/" + std::to_string(length), kBatchKeys / length, length);
+    bench.rows<Element>(type + "/rows/" + std::to_string(length), batch_keys / length, length);
   }
   for (const int longest : {32, 256, 2048, 16384}) {
     bench.segments<Element>(type + "/segments/" + std::to_string(longest),
                             uniform_lengths(longest));
   }
   bench.segments<Element>(type + "/segments/power-law", power_law_length);
-  for (const int n : {1000, 10000, 100000, 1000000, 1 << 24, kMostKeys}) {
+  for (const int n : {1000, 10000, 100000, 1000000, 1 << 24, most_keys}) {
     bench.rows<Element>(type + "/array/" + std::to_string(n), 1, n);
   }
 }
 
 void run_distribution(Bench& bench, const std::string& name, Keys keys) {
   for (const int length : {128, 4096}) {
-    bench.rows<Int32>(name + "/rows/" + std::to_string(length), kBatchKeys / length, length, keys);
+    bench.rows<Int32>(name + "/rows/" + std::to_string(length), batch_keys / length, length, keys);
   }
   bench.segments<Int32>(name + "/segments/2048", uniform_lengths(2048), keys);
   for (const int n : {1000000, 1 << 24}) {

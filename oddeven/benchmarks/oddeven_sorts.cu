@@ -26,7 +26,7 @@ template <class Element>
 Contenders oddeven_sorts(const Workload& work) {
   const auto* const in = static_cast<const typename Element::Key*>(work.keys_in);
   auto* const out = static_cast<typename Element::Key*>(work.keys_out);
-  if constexpr (Element::kHasValues) {
+  if constexpr (Element::has_values) {
     return sorts_of(work, oddeven::pairs(in, work.values_in), oddeven::pairs(out, work.values_out));
   } else {
     return sorts_of(work, in, out);

@@ -21,7 +21,7 @@ inline void check(cudaError_t status) {
 template <class KeyType, bool WithValues>
 struct Element {
   using Key = KeyType;
-  static constexpr bool kHasValues = WithValues;
+  static constexpr bool has_values = WithValues;
 };
 using Int32 = Element<std::int32_t, false>;
 using Float = Element<float, false>;

@@ -28,24 +28,24 @@ T* copy_to_device(const std::vector<T>& host) {
 }  // namespace
 
 int main() {
-  constexpr std::size_t kRows = 2;
-  constexpr std::size_t kLength = 5;
+  constexpr std::size_t row_count = 2;
+  constexpr std::size_t row_length = 5;
   const std::vector<float> scores{0.1F, 0.7F, 0.2F, 0.7F, 0.9F, 3.0F, -1.0F, 2.0F, 8.0F, 0.0F};
   std::vector<int> columns{0, 1, 2, 3, 4, 0, 1, 2, 3, 4};
   const auto data = oddeven::pairs(copy_to_device(scores), copy_to_device(columns));
 
   // Rows this short ask for 0 bytes; the same code serves rows of any length.
   oddeven::Workspace workspace;
-  workspace.bytes = oddeven::sort_rows_workspace_bytes<float, int>(kRows, kLength);
+  workspace.bytes = oddeven::sort_rows_workspace_bytes<float, int>(row_count, row_length);
   check(cudaMalloc(&workspace.data, workspace.bytes));
 
-  check(oddeven::sort_rows(data, data, kRows, kLength, workspace, nullptr,
+  check(oddeven::sort_rows(data, data, row_count, row_length, workspace, nullptr,
                            oddeven::stable(oddeven::Descending{})));
 
   check(cudaMemcpy(columns.data(), data.values, columns.size() * sizeof(int),
                    cudaMemcpyDeviceToHost));
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    std::printf("%d%c", columns[i], (i + 1) % kLength == 0 ? '\n' : ' ');
+    std::printf("%d%c", columns[i], (i + 1) % row_length == 0 ? '\n' : ' ');
   }
   check(cudaFree(workspace.data));
   check(cudaFree(data.values));

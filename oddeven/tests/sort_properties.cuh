@@ -21,25 +21,25 @@ using Config = oddeven::detail::Config<Subject::Key, Subject::Value, Subject::Or
 using Offset = std::conditional_t<sizeof(Subject::Key) == 8, std::uint64_t, std::int32_t>;
 
 // The sizes at which the algorithm changes.
-constexpr std::size_t kThreadItems = std::size_t{1} << Config::Tuning::kLogItems;
-constexpr std::size_t kWarpItems = 32 * kThreadItems;
-constexpr std::size_t kLargestTile = kThreadItems << Config::Tuning::kLogMaxThreads;
+constexpr std::size_t thread_items = std::size_t{1} << Config::Tuning::log_thread_items;
+constexpr std::size_t warp_items = 32 * thread_items;
+constexpr std::size_t largest_tile = thread_items << Config::Tuning::log_max_threads;
 
-// The tests of merging run with a MergingDevice, on which sequences above kMergedAbove are merged.
+// The tests of merging run with a MergingDevice, on which sequences above merged_above are merged.
 // The emulator's has the least shared memory of any, which keeps them small.
 #ifdef __CUDACC__
 /// A GPU tries more sizes, unless ODDEVEN_BRIEF_TESTS is set, as it should be under a sanitizer.
-const bool kThorough = std::getenv("ODDEVEN_BRIEF_TESTS") == nullptr;
-constexpr std::size_t kMergedAbove = kLargestTile;
+const bool thorough = std::getenv("ODDEVEN_BRIEF_TESTS") == nullptr;
+constexpr std::size_t merged_above = largest_tile;
 struct MergingDevice {
   MergingDevice() {}  // Not trivial, so that an instance counts as used.
 };
 #else
-constexpr bool kThorough = false;
-constexpr std::size_t kMergedAbove =
-    kThreadItems << oddeven::detail::largest_team<Config>(oddeven::detail::kPortableSharedBytes);
+constexpr bool thorough = false;
+constexpr std::size_t merged_above =
+    thread_items << oddeven::detail::largest_team<Config>(oddeven::detail::portable_shared_bytes);
 struct MergingDevice {
-  emulator::ScopedDevice device{{1, oddeven::detail::kPortableSharedBytes}};
+  emulator::ScopedDevice device{{1, oddeven::detail::portable_shared_bytes}};
 };
 #endif
 
@@ -47,8 +47,8 @@ struct MergingDevice {
 template <class Run>
 void for_next_trials(Run run, unsigned at_least = 1) {
   static unsigned number = 0;
-  for (unsigned i = 0; i < (kThorough ? 8 : at_least); ++i, ++number) {
-    const auto distribution = static_cast<Distribution>((number + number / 8) % kDistributions);
+  for (unsigned i = 0; i < (thorough ? 8 : at_least); ++i, ++number) {
+    const auto distribution = static_cast<Distribution>((number + number / 8) % distribution_count);
     run(Trial<Subject>(Mode::numbered(number), distribution, number));
   }
 }
@@ -90,33 +90,33 @@ CASE_TEST(ODDEVEN_CASE, NothingToSort) {
 }
 
 CASE_TEST(ODDEVEN_CASE, ShortRows) {
-  for (const std::size_t length : around_powers_of_two(2, kWarpItems)) {
-    check_rows((kThorough ? 9 : 1) * kWarpItems / length + 1, length);
+  for (const std::size_t length : around_powers_of_two(2, warp_items)) {
+    check_rows((thorough ? 9 : 1) * warp_items / length + 1, length);
   }
-  check_rows(4 * kWarpItems / 10, 10);
-  for (std::size_t lanes = 3; lanes < 16; lanes += kThorough ? 1 : 4) {
-    check_rows(13, lanes * kThreadItems - lanes % 2);
+  check_rows(4 * warp_items / 10, 10);
+  for (std::size_t lanes = 3; lanes < 16; lanes += thorough ? 1 : 4) {
+    check_rows(13, lanes * thread_items - lanes % 2);
   }
 }
 
 CASE_TEST(ODDEVEN_CASE, RowsOfOneBlock) {
-  for (std::size_t tile = 2 * kWarpItems; tile <= kLargestTile; tile *= 2) {
-    check_rows(2, tile / 2 + kWarpItems / 3);
+  for (std::size_t tile = 2 * warp_items; tile <= largest_tile; tile *= 2) {
+    check_rows(2, tile / 2 + warp_items / 3);
   }
   for (const std::size_t length :
-       around_powers_of_two(2 * kWarpItems, kThorough ? kLargestTile : 2 * kWarpItems)) {
-    check_rows(kThorough ? 3 : 1, length);
+       around_powers_of_two(2 * warp_items, thorough ? largest_tile : 2 * warp_items)) {
+    check_rows(thorough ? 3 : 1, length);
   }
   // Without a workspace, even a lone row takes the largest team.
-  Trial<Subject>({false, false, true}, Distribution::uniform, 1).sort_rows(1, kLargestTile);
+  Trial<Subject>({false, false, true}, Distribution::uniform, 1).sort_rows(1, largest_tile);
 }
 
 CASE_TEST(ODDEVEN_CASE, MergedRows) {
   const MergingDevice device;
-  check_rows(1, kMergedAbove + 1, 8);
-  check_rows(2, 2 * kMergedAbove + kWarpItems + 7, 2);
-  if (kThorough) {
-    for (const std::size_t length : around_powers_of_two(2 * kWarpItems, 8 * kMergedAbove)) {
+  check_rows(1, merged_above + 1, 8);
+  check_rows(2, 2 * merged_above + warp_items + 7, 2);
+  if (thorough) {
+    for (const std::size_t length : around_powers_of_two(2 * warp_items, 8 * merged_above)) {
       check_rows(1, length);
     }
   }
@@ -124,41 +124,42 @@ CASE_TEST(ODDEVEN_CASE, MergedRows) {
 
 CASE_TEST(ODDEVEN_CASE, LargeArrays) {
   const MergingDevice device;
-  if (!kThorough) {
-    check_rows(1, 4 * kMergedAbove + 123, 2);
+  if (!thorough) {
+    check_rows(1, 4 * merged_above + 123, 2);
     return;
   }
-  check_rows(1, 20 * kMergedAbove + 12345);
+  check_rows(1, 20 * merged_above + 12345);
   // Enough tiles that merge passes store their splits.
   Trial<Subject>({false, true, true}, Distribution::uniform, 1)
-      .sort_rows(1, 301 * kMergedAbove + 3);
-  Trial<Subject>({true, true, true}, Distribution::few, 2).sort_rows(43, 7 * kMergedAbove - 9);
+      .sort_rows(1, 301 * merged_above + 3);
+  Trial<Subject>({true, true, true}, Distribution::few, 2).sort_rows(43, 7 * merged_above - 9);
 }
 
 CASE_TEST(ODDEVEN_CASE, RaggedSegments) {
-  Random random(1);
-  for (std::size_t longest = 2; longest <= (kThorough ? kLargestTile : kWarpItems); longest *= 4) {
-    std::vector<std::size_t> lengths(kThorough ? 32 * kLargestTile / (longest + 2) : 70);
+  for (std::size_t longest = 2; longest <= (thorough ? largest_tile : warp_items); longest *= 4) {
+    std::vector<std::size_t> lengths(thorough ? 32 * largest_tile / (longest + 2) : 70);
+    Random random(longest);
     for (std::size_t& length : lengths) {
-      length = random() % (longest + 1) >> random() % 3;
+      length = random() % (longest + 1);
+      length >>= random() % 3;
     }
     check_segments(lengths, longest % 5);
   }
 }
 
 CASE_TEST(ODDEVEN_CASE, SegmentsAtEveryBoundary) {
-  check_segments(around_powers_of_two(1, kThorough ? 2 * kLargestTile : 2 * kWarpItems), 1);
+  check_segments(around_powers_of_two(1, thorough ? 2 * largest_tile : 2 * warp_items), 1);
   // So many that each warp takes a full batch.
-  std::vector<std::size_t> lengths(kThorough ? 150000 : 2100);
+  std::vector<std::size_t> lengths(thorough ? 150000 : 2100);
   for (std::size_t i = 0; i < lengths.size(); ++i) {
-    lengths[i] = i % 97 == 0 ? (i / 97 * 61) % kWarpItems : i % 5;
+    lengths[i] = i % 97 == 0 ? (i / 97 * 61) % warp_items : i % 5;
   }
   check_segments(lengths, 0);
 }
 
 CASE_TEST(ODDEVEN_CASE, SegmentsLongerThanATile) {
   const MergingDevice device;
-  check_segments({3, kMergedAbove + 1, 0, kMergedAbove / 4 + 1, 2 * kMergedAbove + 5, 1}, 2, 4);
+  check_segments({3, merged_above + 1, 0, merged_above / 4 + 1, 2 * merged_above + 5, 1}, 2, 4);
 }
 
 }  // namespace oddeven_test

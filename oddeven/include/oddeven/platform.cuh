@@ -13,10 +13,10 @@
 namespace oddeven {
 namespace detail {
 
-constexpr int kLogWarpThreads = 5;
-constexpr int kWarpThreads = 1 << kLogWarpThreads;
-constexpr unsigned kAllLanes = 0xffffffffU;
-constexpr std::size_t kMostBlocks = 0x7fffffff;
+constexpr int log_warp_threads = 5;
+constexpr int warp_threads = 1 << log_warp_threads;
+constexpr unsigned all_lanes = 0xffffffffU;
+constexpr std::size_t most_blocks = 0x7fffffff;
 
 /// Selects an overload by a compile-time number or condition.
 template <int Value>
@@ -77,7 +77,7 @@ ODDEVEN_DEVICE int team_thread() {
   return static_cast<int>(threadIdx.x);
 }
 ODDEVEN_DEVICE int lane() {
-  return team_thread() % kWarpThreads;
+  return team_thread() % warp_threads;
 }
 
 /// `value`, with its origin hidden from the optimiser. What is derived from the result is
@@ -116,7 +116,7 @@ ODDEVEN_DEVICE void prefetch(const T& element) {
 /// The block's dynamic shared memory, as one `Storage` for each team.
 template <class Storage>
 ODDEVEN_DEVICE Storage& team_storage() {
-  static_assert(alignof(Storage) <= 16, "keys and values may be aligned to 16 bytes at most");
+  static_assert(alignof(Storage) <= alignof(uint4), "shared memory is aligned no further");
   extern __shared__ uint4 oddeven_shared_memory[];
   return reinterpret_cast<Storage*>(oddeven_shared_memory)[threadIdx.y];
 }

@@ -32,11 +32,11 @@ __global__ void transposition_phase_kernel(Key* keys, std::size_t n, std::size_t
 /// first error of a launch.
 template <class Key>
 cudaError_t transposition_sort(Key* keys, std::size_t n, cudaStream_t stream = nullptr) {
-  constexpr int kThreads = 256;
+  constexpr int block_threads = 256;
   if (n < 2 || keys == nullptr) {
     return keys == nullptr && n != 0 ? cudaErrorInvalidValue : cudaSuccess;
   }
-  const detail::LaunchShape shape{detail::divide_up(n / 2, kThreads), kThreads, 1, 0};
+  const detail::LaunchShape shape{detail::divide_up(n / 2, block_threads), block_threads, 1, 0};
   detail::Launcher launcher(stream, detail::Overlap::never);
   for (std::size_t phase = 0; phase < n && launcher.ok(); ++phase) {
     launcher.launch(detail::transposition_phase_kernel<Key>, shape, keys, n, phase % 2);

@@ -10,26 +10,27 @@ namespace oddeven {
 namespace detail {
 
 /// How the instructions of a compare-exchange are spread over the pipes of the architecture that
-/// is being compiled. Comparisons and selections issue at half rate, so it pays to find the
-/// greater item as `a + b - lesser` on a pipe that would otherwise idle.
+/// is being compiled. Comparisons and selections issue at half rate, so it pays to do
+/// some comparators by arithmetic, on a pipe that would otherwise idle (thread/exchange.cuh).
 struct PipeTuning {
-  /// Of every `kPeriod` comparators, this many use the sum.
-  static constexpr int kPeriod = 6;
+  /// Of every `period` comparators, this many use arithmetic: for 32-bit words, 64-bit words,
+  /// and words that are read as doubles.
+  static constexpr int period = 6;
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
   // Before Volta, an integer multiply-add takes three instructions.
-  static constexpr int kNarrowSums = 0;
-  static constexpr int kWideSums = 0;
+  static constexpr int narrow_sums = 0;
+  static constexpr int wide_sums = 0;
 #else
-  static constexpr int kNarrowSums = 3;
-  static constexpr int kWideSums = 6;
+  static constexpr int narrow_sums = 3;
+  static constexpr int wide_sums = 6;
 #endif
-  static constexpr int kDoubleSums = 3;
+  static constexpr int double_sums = 3;
 
   /// Whether double precision runs at half the rate of single, as on data-centre GPUs.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
-  static constexpr bool kFastDoubles = true;
+  static constexpr bool fast_doubles = true;
 #else
-  static constexpr bool kFastDoubles = false;
+  static constexpr bool fast_doubles = false;
 #endif
 };
 
@@ -37,35 +38,37 @@ struct PipeTuning {
 /// comparator, which needs registers of its own.
 template <std::size_t SlotBytes, bool CustomOrder>
 struct Tuning {
-  static_assert(SlotBytes <= 128, "sort indices to keys or values of more than about 100 bytes");
+  static_assert(SlotBytes <= 128,
+                "a key may have 124 bytes and a value 128: sort indices to larger ones");
 
   /// Items in the registers of each thread.
-  static constexpr int kLogItems = SlotBytes <= 4    ? 5
-                                   : SlotBytes <= 16 ? 4
-                                   : SlotBytes <= 32 ? 3
-                                   : SlotBytes <= 64 ? 2
-                                                     : 1;
+  static constexpr int log_thread_items = SlotBytes <= 4    ? 5
+                                          : SlotBytes <= 16 ? 4
+                                          : SlotBytes <= 32 ? 3
+                                          : SlotBytes <= 64 ? 2
+                                                            : 1;
 
-  /// Merges across up to 2^this lanes use shuffles; wider ones transpose through shared memory.
-  static constexpr int kShuffleLevels = 2;
+  /// This many merges across lanes use shuffles; the wider ones transpose through shared memory.
+  static constexpr int shuffle_levels = 2;
 
   /// Threads that should fit a multiprocessor, which caps the registers of each.
-  static constexpr int kResidentThreads = SlotBytes <= 8 && !CustomOrder ? 1024 : 512;
+  static constexpr int resident_threads = SlotBytes <= 8 && !CustomOrder ? 1024 : 512;
 
   /// Warps in a block of the kernels whose warps work alone.
-  static constexpr int kWarpsPerBlock = 2;
+  static constexpr int warps_per_block = 2;
 
   /// The largest team that sorts a tile, and the team that merges one.
-  static constexpr int kLogMaxThreads = SlotBytes == 8 && !CustomOrder ? 10 : 9;
-  static constexpr int kLogMergeThreads = 7;
+  static constexpr int log_max_threads = SlotBytes == 8 && !CustomOrder ? 10 : 9;
+  static constexpr int log_merge_threads = SlotBytes <= 4 ? 8 : 7;
 
   /// From this many tiles for each multiprocessor, a merge pass finds its splits in a kernel of
-  /// their own, with `kSplitLanes` lanes to a search.
-  static constexpr int kStoredSplitTiles = 8;
-  static constexpr int kSplitLanes = 4;
+  /// their own, with `split_lanes` lanes to a search.
+  static constexpr int stored_split_tiles = 4;
+  static constexpr int split_lanes = 4;
 
-  /// Segment kernels aim at this many rounds of resident blocks, so that uneven work evens out.
-  static constexpr int kSegmentWaves = 4;
+  /// Tiles of segments take uneven times to sort. This many waves of blocks even that out, and
+  /// cost little when they find no work.
+  static constexpr int segment_waves = 4;
 };
 
 }  // namespace detail

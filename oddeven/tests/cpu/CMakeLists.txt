@@ -10,7 +10,7 @@ endif()
 add_library(oddeven_emulator STATIC ../emulator/emulator.cpp)
 target_include_directories(oddeven_emulator PUBLIC .. ../emulator)
 target_compile_options(oddeven_emulator PUBLIC
-  -O1 -fno-strict-aliasing -Wall -Wextra -Werror -Wno-unknown-pragmas)
+  -O1 -fno-strict-aliasing -Wall -Wextra -Wpedantic -Wshadow -Werror -Wno-unknown-pragmas)
 target_link_libraries(oddeven_emulator PUBLIC oddeven::oddeven)
 
 function(oddeven_cpu_test name)

@@ -22,20 +22,20 @@ namespace {
 using oddeven::pairs;
 using oddeven::Workspace;
 
-constexpr std::size_t kLong = 20000;
-constexpr std::size_t kHuge = std::numeric_limits<std::size_t>::max();
+constexpr std::size_t long_length = 20000;
+constexpr std::size_t huge_size = std::numeric_limits<std::size_t>::max();
 
 class InvalidArguments : public testing::Test {
  protected:
   void TearDown() override { EXPECT_EQ(emulator::device().launches, 0); }
 
   emulator::ScopedDevice device{{}};
-  std::vector<int> memory = std::vector<int>(8 * kLong);
+  std::vector<int> memory = std::vector<int>(8 * long_length);
   int* a = memory.data();
-  int* b = a + kLong;
-  int* c = b + kLong;
-  int* d = c + kLong;
-  int* spare = d + kLong;
+  int* b = a + long_length;
+  int* c = b + long_length;
+  int* d = c + long_length;
+  int* spare = d + long_length;
   int* null = nullptr;
 };
 
@@ -50,14 +50,14 @@ TEST_F(InvalidArguments, NullArrays) {
 
 TEST_F(InvalidArguments, NullIsFineWithNothingToSort) {
   EXPECT_EQ(oddeven::sort(nullptr, null, 0), cudaSuccess);
-  EXPECT_EQ(oddeven::sort_rows(nullptr, null, kHuge, 0), cudaSuccess);
-  EXPECT_EQ(oddeven::sort_rows(nullptr, null, 0, kHuge), cudaSuccess);
+  EXPECT_EQ(oddeven::sort_rows(nullptr, null, huge_size, 0), cudaSuccess);
+  EXPECT_EQ(oddeven::sort_rows(nullptr, null, 0, huge_size), cudaSuccess);
   EXPECT_EQ(oddeven::sort_segments(nullptr, null, 0, null, 0), cudaSuccess);
   EXPECT_EQ(oddeven::transposition_sort(null, 0), cudaSuccess);
 }
 
 TEST_F(InvalidArguments, MisalignedArray) {
-  void* const odd_address = static_cast<char*>(static_cast<void*>(b)) + 1;
+  void* const odd_address = reinterpret_cast<char*>(b) + 1;
   EXPECT_EQ(oddeven::sort(a, static_cast<int*>(odd_address), 4), cudaErrorInvalidValue);
 }
 
@@ -72,22 +72,23 @@ TEST_F(InvalidArguments, OverlappingArrays) {
 }
 
 TEST_F(InvalidArguments, BadWorkspace) {
-  const std::size_t bytes = oddeven::sort_workspace_bytes<int>(kLong);
-  EXPECT_EQ(oddeven::sort(a, b, kLong, {spare, bytes - 1}), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort(a, b, kLong, {nullptr, bytes}), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort(a, b, kLong, {c - 1, bytes}), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort(pairs(a, b), pairs(c, d), kLong, {spare, bytes}), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort_segments(a, b, kLong, c, 1, {spare, 1}), cudaErrorInvalidValue);
+  const std::size_t bytes = oddeven::sort_workspace_bytes<int>(long_length);
+  EXPECT_EQ(oddeven::sort(a, b, long_length, {spare, bytes - 1}), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort(a, b, long_length, {nullptr, bytes}), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort(a, b, long_length, {c - 1, bytes}), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort(pairs(a, b), pairs(c, d), long_length, {spare, bytes}),
+            cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort_segments(a, b, long_length, c, 1, {spare, 1}), cudaErrorInvalidValue);
 }
 
 TEST_F(InvalidArguments, SizesThatOverflow) {
-  constexpr std::size_t kRoot = std::size_t{1} << 32U;
-  EXPECT_EQ(oddeven::sort(a, a, kHuge), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort_rows(a, a, kRoot, kRoot), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort_rows(a, a, kRoot << 12U, 2), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort_segments(a, b, 10, c, kHuge), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::transposition_sort(a, kHuge), cudaErrorInvalidValue);
-  EXPECT_EQ(oddeven::sort_rows_workspace_bytes<int>(kRoot, kRoot), kHuge);
+  constexpr std::size_t root = std::size_t{1} << 32U;
+  EXPECT_EQ(oddeven::sort(a, a, huge_size), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort_rows(a, a, root, root), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort_rows(a, a, root << 12U, 2), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort_segments(a, b, 10, c, huge_size), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::transposition_sort(a, huge_size), cudaErrorInvalidValue);
+  EXPECT_EQ(oddeven::sort_rows_workspace_bytes<int>(root, root), huge_size);
 }
 
 TEST(WorkspaceBytes, AreZeroForShortRowsAndLittleMoreThanTheDataOtherwise) {
@@ -98,13 +99,14 @@ TEST(WorkspaceBytes, AreZeroForShortRowsAndLittleMoreThanTheDataOtherwise) {
 }
 
 TEST(Launches, TheFirstFailureIsReturnedAndEndsTheCall) {
-  std::vector<int> keys(kLong);
-  std::vector<char> scratch(oddeven::sort_workspace_bytes<int>(kLong));
+  std::vector<int> keys(long_length);
+  std::vector<char> scratch(oddeven::sort_workspace_bytes<int>(long_length));
   for (const Workspace workspace : {Workspace{}, Workspace{scratch.data(), scratch.size()}}) {
     for (const int failing : {0, 1}) {
       const emulator::ScopedDevice device({});
       emulator::device().failing_launch = failing;
-      EXPECT_EQ(oddeven::sort(keys.data(), keys.data(), kLong, workspace), cudaErrorLaunchFailure);
+      EXPECT_EQ(oddeven::sort(keys.data(), keys.data(), long_length, workspace),
+                cudaErrorLaunchFailure);
       EXPECT_EQ(emulator::device().launches, failing + 1);
     }
   }

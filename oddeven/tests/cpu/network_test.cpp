@@ -27,15 +27,15 @@ namespace oddeven {
 namespace detail {
 namespace {
 
-constexpr int kWords = 4;
-constexpr std::size_t kInputsAtOnce = 64 * std::size_t{kWords};
-using Bits = std::array<std::uint64_t, kWords>;
+constexpr int word_count = 4;
+constexpr std::size_t inputs_at_once = 64 * std::size_t{word_count};
+using Bits = std::array<std::uint64_t, word_count>;
 using Wires = std::vector<Bits>;
 using Network = std::function<void(Wires&)>;
 
 struct BitExchange {
   void operator()(Bits& low, Bits& high, int /*turn*/) const {
-    for (std::size_t word = 0; word < kWords; ++word) {
+    for (std::size_t word = 0; word < word_count; ++word) {
       const std::uint64_t both = low[word] & high[word];
       high[word] |= low[word];
       low[word] = both;
@@ -60,7 +60,7 @@ Wires to_wires(const Input* inputs, std::size_t count, std::size_t size) {
     }
   }
   for (std::size_t wire = 1; wire < size; ++wire) {
-    for (std::size_t word = 0; word < kWords; ++word) {
+    for (std::size_t word = 0; word < word_count; ++word) {
       wires[wire][word] ^= wires[wire - 1][word];
     }
   }
@@ -81,8 +81,8 @@ bool sorts_all(const std::vector<Input>& inputs, std::size_t size, const Network
   std::vector<Input> outputs(inputs.size());
   std::transform(inputs.begin(), inputs.end(), outputs.begin(),
                  [&](const Input& input) { return sorted(input, size); });
-  for (std::size_t first = 0; first < inputs.size(); first += kInputsAtOnce) {
-    const std::size_t count = std::min(kInputsAtOnce, inputs.size() - first);
+  for (std::size_t first = 0; first < inputs.size(); first += inputs_at_once) {
+    const std::size_t count = std::min(inputs_at_once, inputs.size() - first);
     Wires wires = to_wires(&inputs[first], count, size);
     network(wires);
     if (wires != to_wires(&outputs[first], count, size)) {
@@ -125,15 +125,15 @@ template <class Tile, int From = 0, class Run>
 Network in_team(unsigned threads, Run network) {
   return [=](Wires& wires) {
     const std::size_t size = wires.size();
-    wires.resize(threads * Tile::kItems);
+    wires.resize(threads * Tile::thread_items);
     const Wires input = wires;
     const auto kernel = [&] {
       Tile tile(team_storage<typename Tile::Storage>());
-      for (int i = 0; i < Tile::kItems; ++i) {
+      for (int i = 0; i < Tile::thread_items; ++i) {
         tile.items[i] = input[Tile::template first_slot<From>(team_thread()) + (i << From)];
       }
       network(tile);
-      std::copy_n(tile.items, Tile::kItems, &wires[threadIdx.x * Tile::kItems]);
+      std::copy_n(tile.items, Tile::thread_items, &wires[threadIdx.x * Tile::thread_items]);
     };
     ASSERT_EQ(emulator::launch(1, threads, threads * sizeof(typename Tile::Row), kernel),
               cudaSuccess);
@@ -144,19 +144,19 @@ Network in_team(unsigned threads, Run network) {
 template <int LogItems, int LogThreads>
 using BitTile = Tile<Bits, LogItems, LogThreads>;
 template <class Tile>
-using BitNetwork = TileNetwork<Tile, BitExchange, Tuning<4, false>::kShuffleLevels>;
-constexpr BitExchange kExchange{};
+using BitNetwork = TileNetwork<Tile, BitExchange, Tuning<4, false>::shuffle_levels>;
+constexpr BitExchange bit_exchange{};
 
 TEST(ZeroOne, TheProofRejectsANetworkThatLacksAStage) {
-  const auto whole = [](auto& items) { bitonic_stages<0, 4, true>(items, kExchange); };
-  const auto lacking = [](auto& items) { bitonic_stages<1, 4, true>(items, kExchange); };
+  const auto whole = [](auto& items) { bitonic_stages<0, 4, true>(items, bit_exchange); };
+  const auto lacking = [](auto& items) { bitonic_stages<1, 4, true>(items, bit_exchange); };
   EXPECT_TRUE(sorts_all(sorted_runs(16, 8), 16, in_thread<16>(whole)));
   EXPECT_FALSE(sorts_all(sorted_runs(16, 8), 16, in_thread<16>(lacking)));
 }
 
 TEST(ZeroOne, OddEvenMergeSortInAThread) {
-  const auto sort_16 = [](auto& items) { odd_even_sort(items, 4, kExchange, Int<4>{}); };
-  const auto merge_32 = [](auto& items) { odd_even_merge<5>(items, kExchange); };
+  const auto sort_16 = [](auto& items) { odd_even_sort(items, 4, bit_exchange, Int<4>{}); };
+  const auto merge_32 = [](auto& items) { odd_even_merge<5>(items, bit_exchange); };
   EXPECT_TRUE(sorts_all(sorted_runs(16, 1), 16, in_thread<16>(sort_16)));
   EXPECT_TRUE(sorts_all(sorted_runs(32, 16), 32, in_thread<32>(merge_32)));
 }
@@ -164,10 +164,10 @@ TEST(ZeroOne, OddEvenMergeSortInAThread) {
 template <int LogItems, int LogThreads>
 void prove_merges() {
   using Tile = BitTile<LogItems, LogThreads>;
-  for (int level = LogItems + 1; level <= Tile::kLogSlots; ++level) {
+  for (int level = LogItems + 1; level <= Tile::log_slot_count; ++level) {
     const std::size_t size = std::size_t{1} << level;
     const auto merge = [=](Tile& tile) {
-      BitNetwork<Tile>(tile, kExchange).merge_runs(level, false);
+      BitNetwork<Tile>(tile, bit_exchange).merge_runs(level, false);
     };
     const unsigned threads = std::max(32U, 1U << (level - LogItems));
     EXPECT_TRUE(sorts_all(sorted_runs(size, size / 2), size, in_team<Tile>(threads, merge)))
@@ -184,14 +184,14 @@ TEST(ZeroOne, MergesAcrossATile) {
 
 TEST(ZeroOne, MergesAcrossAnyNumberOfLanes) {
   using Tile = BitTile<2, 5>;
-  for (int lanes = 2; lanes <= kWarpThreads; ++lanes) {
+  for (int lanes = 2; lanes <= warp_threads; ++lanes) {
     const int width = 1 << ceil_log2(lanes);
     const auto merge = [=](Tile& tile) {
-      merge_across_lanes(tile.items, LaneGroup{lane(), lanes}, width, kExchange);
-      bitonic_stages<0, Tile::kLogItems, false>(tile.items, kExchange);
+      merge_across_lanes(tile.items, LaneGroup{lane(), lanes}, width, bit_exchange);
+      bitonic_stages<0, Tile::log_thread_items, false>(tile.items, bit_exchange);
     };
-    const std::size_t size = std::size_t{Tile::kItems} * lanes;
-    const std::size_t run = std::size_t{Tile::kItems} * width / 2;
+    const std::size_t size = std::size_t{Tile::thread_items} * lanes;
+    const std::size_t run = std::size_t{Tile::thread_items} * width / 2;
     EXPECT_TRUE(sorts_all(sorted_runs(size, run), size, in_team<Tile>(32, merge))) << lanes;
   }
 }
@@ -199,14 +199,14 @@ TEST(ZeroOne, MergesAcrossAnyNumberOfLanes) {
 TEST(ZeroOne, TileThatRisesAndFalls) {
   using Tile = BitTile<2, 7>;
   std::vector<Input> inputs;
-  for (std::size_t rise = 0; rise <= Tile::kSlots; ++rise) {
-    for (std::size_t fall = rise; fall <= Tile::kSlots; ++fall) {
+  for (std::size_t rise = 0; rise <= Tile::slot_count; ++rise) {
+    for (std::size_t fall = rise; fall <= Tile::slot_count; ++fall) {
       inputs.push_back({rise, fall});
     }
   }
-  const auto sort = [](Tile& tile) { BitNetwork<Tile>(tile, kExchange).sort_bitonic(); };
-  EXPECT_TRUE(
-      sorts_all(inputs, Tile::kSlots, in_team<Tile, Tile::kLogThreads>(Tile::kThreads, sort)));
+  const auto sort = [](Tile& tile) { BitNetwork<Tile>(tile, bit_exchange).sort_bitonic(); };
+  EXPECT_TRUE(sorts_all(inputs, Tile::slot_count,
+                        in_team<Tile, Tile::log_team_threads>(Tile::team_threads, sort)));
 }
 
 Network chunk_network(std::size_t run, bool stable) {
@@ -215,7 +215,7 @@ Network chunk_network(std::size_t run, bool stable) {
       ASSERT_TRUE(!stable || round.distance() == 1);
       for (std::size_t chunk = 0; chunk < wires.size(); ++chunk) {
         if (round.compares(chunk)) {
-          kExchange(wires[chunk], wires[chunk + round.distance()], 0);
+          bit_exchange(wires[chunk], wires[chunk + round.distance()], 0);
         }
       }
     }

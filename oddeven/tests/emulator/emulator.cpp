@@ -10,10 +10,10 @@
 
 namespace {
 
-constexpr unsigned kLanes = 32;
-constexpr std::size_t kSharedBytes = std::size_t{256} << 10;
-constexpr std::size_t kStackBytes = std::size_t{32} << 10;
-constexpr unsigned char kPoison = 0xa5;
+constexpr unsigned lane_count = 32;
+constexpr std::size_t shared_capacity = std::size_t{256} << 10;
+constexpr std::size_t stack_bytes = std::size_t{32} << 10;
+constexpr unsigned char poison = 0xa5;
 
 }  // namespace
 
@@ -22,7 +22,7 @@ dim3 threadIdx, blockIdx, blockDim;
 
 namespace oddeven {
 namespace detail {
-uint4 oddeven_shared_memory[kSharedBytes / sizeof(uint4)];
+uint4 oddeven_shared_memory[shared_capacity / sizeof(uint4)];
 }
 }  // namespace oddeven
 // NOLINTEND
@@ -34,7 +34,7 @@ enum class State : std::uint8_t { ready, awaits_warp, awaits_block, finished };
 
 struct Thread {
   ucontext_t context{};
-  std::vector<char> stack = std::vector<char>(kStackBytes);
+  std::vector<char> stack = std::vector<char>(stack_bytes);
   State state = State::finished;
   std::uint64_t offer = 0;
 };
@@ -45,14 +45,14 @@ class Scheduler {
   bool run_block(const std::function<void()>& kernel, bool backwards) {
     kernel_ = &kernel;
     backwards_ = backwards;
-    const unsigned warps = blockDim.x * blockDim.y / kLanes;
-    for (unsigned index = 0; index < warps * kLanes; ++index) {
+    const unsigned warps = blockDim.x * blockDim.y / lane_count;
+    for (unsigned index = 0; index < warps * lane_count; ++index) {
       start(index);
     }
     for (bool waiting = true; waiting;) {
       waiting = false;
       for (unsigned turn = 0; turn < warps; ++turn) {
-        const State stop = run_warp(in_order(turn, warps) * kLanes);
+        const State stop = run_warp(in_order(turn, warps) * lane_count);
         if (stop == State::ready) {
           return false;
         }
@@ -100,11 +100,11 @@ class Scheduler {
   State run_warp(unsigned first) {
     State common = threads_[first]->state;
     while (common != State::finished) {
-      for (unsigned turn = 0; turn < kLanes; ++turn) {
-        resume(first + in_order(turn, kLanes));
+      for (unsigned turn = 0; turn < lane_count; ++turn) {
+        resume(first + in_order(turn, lane_count));
       }
       common = threads_[first]->state;
-      for (unsigned lane = 0; lane < kLanes; ++lane) {
+      for (unsigned lane = 0; lane < lane_count; ++lane) {
         offers_[lane] = threads_[first + lane]->offer;
         common = threads_[first + lane]->state == common ? common : State::ready;
       }
@@ -122,7 +122,7 @@ class Scheduler {
   }
 
   std::vector<std::unique_ptr<Thread>> threads_;
-  std::array<std::uint64_t, kLanes> offers_{};
+  std::array<std::uint64_t, lane_count> offers_{};
   ucontext_t own_context_{};
   Thread* current_ = nullptr;
   const std::function<void()>* kernel_ = nullptr;
@@ -131,13 +131,13 @@ class Scheduler {
 
 /// Runs the current block on poisoned shared memory, and checks that it kept within its share.
 bool run_guarded_block(std::size_t shared_bytes, const std::function<void()>& kernel) {
-  constexpr std::size_t kGuardBytes = 1024;
+  constexpr std::size_t guard_bytes = 1024;
   auto* const shared = reinterpret_cast<unsigned char*>(oddeven::detail::oddeven_shared_memory);
-  std::memset(shared, kPoison, shared_bytes + kGuardBytes);
+  std::memset(shared, poison, shared_bytes + guard_bytes);
   const bool backwards = (blockIdx.x + static_cast<unsigned>(device().launches)) % 2 == 1;
   return Scheduler::instance().run_block(kernel, backwards) &&
-         std::all_of(shared + shared_bytes, shared + shared_bytes + kGuardBytes,
-                     [](unsigned char byte) { return byte == kPoison; });
+         std::all_of(shared + shared_bytes, shared + shared_bytes + guard_bytes,
+                     [](unsigned char byte) { return byte == poison; });
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ void __syncthreads() {
 unsigned __ballot_sync(unsigned, bool predicate) {
   const std::uint64_t* const votes = emulator::share_with_warp(predicate ? 1 : 0);
   unsigned ballot = 0;
-  for (unsigned lane = 0; lane < kLanes; ++lane) {
+  for (unsigned lane = 0; lane < lane_count; ++lane) {
     ballot |= static_cast<unsigned>(votes[lane]) << lane;
   }
   return ballot;

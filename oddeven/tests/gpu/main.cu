@@ -6,13 +6,13 @@
 #include <cstdio>
 
 int main(int argc, char** argv) {
-  constexpr int kSkipped = 77;
+  constexpr int skipped = 77;
   testing::InitGoogleTest(&argc, argv);
   int devices = 0;
   const cudaError_t status = cudaGetDeviceCount(&devices);
   if (status != cudaSuccess || devices == 0) {
     std::printf("skipped, no GPU: %s\n", cudaGetErrorString(status));
-    return kSkipped;
+    return skipped;
   }
   return RUN_ALL_TESTS();
 }

@@ -17,22 +17,24 @@ namespace oddeven_test {
 
 using Key = std::uint32_t;
 
-constexpr unsigned kBlocks = 2048;
-constexpr unsigned kThreads = 256;
+constexpr unsigned grid_blocks = 2048;
+constexpr unsigned block_threads = 256;
 
 __device__ Key sorted_key(std::size_t row, std::size_t column) {
   return static_cast<Key>(row + column / 2);
 }
 
 __global__ void shuffle_kernel(Key* keys, std::size_t n, std::size_t length) {
-  constexpr std::size_t kPrime = 2147483647;
-  for (std::size_t i = blockIdx.x * kThreads + threadIdx.x; i < n; i += kBlocks * kThreads) {
-    keys[i] = sorted_key(i / length, (i % length + 1) * kPrime % length);
+  constexpr std::size_t prime = 2147483647;
+  for (std::size_t i = blockIdx.x * block_threads + threadIdx.x; i < n;
+       i += grid_blocks * block_threads) {
+    keys[i] = sorted_key(i / length, (i % length + 1) * prime % length);
   }
 }
 
 __global__ void verify_kernel(const Key* keys, std::size_t n, std::size_t length, unsigned* wrong) {
-  for (std::size_t i = blockIdx.x * kThreads + threadIdx.x; i < n; i += kBlocks * kThreads) {
+  for (std::size_t i = blockIdx.x * block_threads + threadIdx.x; i < n;
+       i += grid_blocks * block_threads) {
     if (keys[i] != sorted_key(i / length, i % length)) {
       atomicOr(wrong, 1);
     }
@@ -62,14 +64,14 @@ class Rows {
   }
 
   void shuffle() const {
-    shuffle_kernel<<<kBlocks, kThreads>>>(keys_.data(), n_, length_);
+    shuffle_kernel<<<grid_blocks, block_threads>>>(keys_.data(), n_, length_);
     ASSERT_FALSE(is_sorted());
   }
 
   bool is_sorted() const {
     const DeviceArray<unsigned> wrong(std::vector<unsigned>{0});
     EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
-    verify_kernel<<<kBlocks, kThreads>>>(keys_.data(), n_, length_, wrong.data());
+    verify_kernel<<<grid_blocks, block_threads>>>(keys_.data(), n_, length_, wrong.data());
     EXPECT_EQ(cudaGetLastError(), cudaSuccess);
     return wrong.to_host().front() == 0;
   }
@@ -95,7 +97,7 @@ class Rows {
 };
 
 using Sort = cudaError_t (Rows::*)(bool, cudaStream_t) const;
-constexpr Sort kSorts[] = {&Rows::sort_rows, &Rows::sort_segments};
+constexpr Sort both_sorts[] = {&Rows::sort_rows, &Rows::sort_segments};
 
 #if CUDART_VERSION >= 11040
 /// Capture fails if the call allocates, synchronises or uses another stream.
@@ -121,7 +123,7 @@ void check_replays(const Rows& rows, Sort sort, bool with_workspace) {
 TEST(Graph, CapturesEverySort) {
   for (const std::size_t length : {10, 100, 16000, 100000}) {
     const Rows rows(6000000, length);
-    for (const Sort sort : kSorts) {
+    for (const Sort sort : both_sorts) {
       SCOPED_TRACE(length);
       check_replays(rows, sort, true);
       check_replays(rows, sort, false);
@@ -131,16 +133,17 @@ TEST(Graph, CapturesEverySort) {
 #endif
 
 TEST(Scale, MoreThanFourBillionKeys) {
-  constexpr std::size_t kKeys = (std::size_t{1} << 32U) + 1234567;
+  constexpr std::size_t key_count = (std::size_t{1} << 32U) + 1234567;
   std::size_t free = 0;
   std::size_t total = 0;
   ASSERT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
-  if (free < 9 * kKeys) {
+  if (free < 9 * key_count) {
     GTEST_SKIP() << "needs 39 GB of device memory";
   }
-  for (const std::size_t length : {std::size_t{300}, std::size_t{512}, std::size_t{50000}, kKeys}) {
-    const Rows rows(kKeys, length);
-    for (const Sort sort : kSorts) {
+  for (const std::size_t length :
+       {std::size_t{300}, std::size_t{512}, std::size_t{50000}, key_count}) {
+    const Rows rows(key_count, length);
+    for (const Sort sort : both_sorts) {
       rows.shuffle();
       ASSERT_EQ((rows.*sort)(true, nullptr), cudaSuccess);
       EXPECT_TRUE(rows.is_sorted()) << "length " << length;

@@ -14,8 +14,8 @@ class DeviceArray {
  public:
   /// Holds `count` elements of garbage.
   explicit DeviceArray(std::size_t count) : bytes_(count * sizeof(T)) {
-    EXPECT_EQ(cudaMalloc(&allocation_, bytes_ + 2 * kGuardBytes), cudaSuccess);
-    EXPECT_EQ(cudaMemsetAsync(allocation_, kGarbage, bytes_ + 2 * kGuardBytes, nullptr),
+    EXPECT_EQ(cudaMalloc(&allocation_, bytes_ + 2 * guard_bytes), cudaSuccess);
+    EXPECT_EQ(cudaMemsetAsync(allocation_, garbage, bytes_ + 2 * guard_bytes, nullptr),
               cudaSuccess);
   }
 
@@ -29,19 +29,19 @@ class DeviceArray {
   DeviceArray& operator=(DeviceArray&&) = delete;
 
   ~DeviceArray() {
-    const std::vector<char> intact(kGuardBytes, kGarbage);
-    EXPECT_TRUE(read<char>(0, kGuardBytes) == intact) << "written before its start";
-    EXPECT_TRUE(read<char>(kGuardBytes + bytes_, kGuardBytes) == intact) << "written past its end";
+    const std::vector<char> intact(guard_bytes, garbage);
+    EXPECT_TRUE(read<char>(0, guard_bytes) == intact) << "written before its start";
+    EXPECT_TRUE(read<char>(guard_bytes + bytes_, guard_bytes) == intact) << "written past its end";
     EXPECT_EQ(cudaFree(allocation_), cudaSuccess);
   }
 
-  T* data() const { return static_cast<T*>(at(kGuardBytes)); }
-  std::vector<T> to_host() const { return read<T>(kGuardBytes, bytes_); }
+  T* data() const { return static_cast<T*>(at(guard_bytes)); }
+  std::vector<T> to_host() const { return read<T>(guard_bytes, bytes_); }
 
  private:
   /// Also leaves the array aligned to its type and no further.
-  static constexpr std::size_t kGuardBytes = 1024 + alignof(T);
-  enum : char { kGarbage = 0x5a };
+  static constexpr std::size_t guard_bytes = 1024 + alignof(T);
+  enum : char { garbage = 0x5a };
 
   void* at(std::size_t offset) const { return static_cast<char*>(allocation_) + offset; }
 

@@ -20,7 +20,7 @@ using Random = std::mt19937_64;
 
 template <class T>
 T from_bits(std::uint64_t bits) {
-  std::array<std::uint64_t, sizeof(T) / sizeof(bits) + 1> repeated{};
+  std::array<std::uint64_t, (sizeof(T) + 7) / 8> repeated{};
   repeated.fill(bits);
   T value{};
   std::memcpy(static_cast<void*>(&value), repeated.data(), sizeof(T));
@@ -72,16 +72,16 @@ std::vector<Key> extreme_keys() {
   for (const Key limit : {Key{}, Limits::max(), Limits::infinity(), Limits::quiet_NaN()}) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &limit, std::min(sizeof(Key), sizeof(bits)));
-    for (const std::uint64_t near : {bits - 1, bits, bits + 1}) {
-      keys.push_back(from_bits<Key>(near));
-      keys.push_back(from_bits<Key>(near ^ sign));
+    for (const std::uint64_t nearby : {bits - 1, bits, bits + 1}) {
+      keys.push_back(from_bits<Key>(nearby));
+      keys.push_back(from_bits<Key>(nearby ^ sign));
     }
   }
   return keys;
 }
 
 enum class Distribution : std::uint8_t { uniform, extremes, few, equal, sorted, reversed };
-constexpr unsigned kDistributions = 6;
+constexpr unsigned distribution_count = 6;
 
 template <class Key, class Order>
 std::vector<Key> make_keys(std::size_t count, Distribution distribution, Order order,

@@ -64,7 +64,7 @@ class Trial {
     const DeviceArray<Offset> on_device(offsets);
     run(n, {offsets.begin(), offsets.end()},
         oddeven::sort_segments_workspace_bytes<Key, Value>(n, count),
-        [&](auto in, auto out, oddeven::Workspace workspace, auto order) {
+        [&on_device, n, count](auto in, auto out, oddeven::Workspace workspace, auto order) {
           return oddeven::sort_segments(in, out, n, on_device.data(), count, workspace, nullptr,
                                         order);
         });

@@ -2,7 +2,7 @@
 // bitonic merge for each doubling of the sorted runs. Level `n` makes runs of 2^n slots, with one
 // stage for each slot bit from n - 1 down to 0.
 //
-// The bits are taken in digits of `kLogItems`. One transposition brings a digit into the
+// The bits are taken in digits of `log_thread_items`. One transposition brings a digit into the
 // registers, where its stages need no communication. The last digit's code serves every level.
 #pragma once
 
@@ -14,7 +14,7 @@
 namespace oddeven {
 namespace detail {
 
-/// Merges across up to 2^ShuffleLevels lanes use shuffles instead of transpositions.
+/// The first `ShuffleLevels` merges across lanes use shuffles instead of transpositions.
 template <class Tile, class Exchange, int ShuffleLevels>
 class TileNetwork {
  public:
@@ -24,57 +24,57 @@ class TileNetwork {
   /// Sorts each aligned group of 2^level slots, in window 0. A warp may be `vacant` if it and all
   /// later ones hold only padding: it then skips the work that involves no other warp.
   ODDEVEN_DEVICE void sort(int level, bool vacant) {
-    odd_even_sort(tile_.items, vacant ? 0 : level, exchange_, Int<kDigitBits>{});
+    odd_even_sort(tile_.items, vacant ? 0 : level, exchange_, Int<digit_bits>{});
 #pragma unroll 1
-    for (int next = kDigitBits + 1; next <= level; ++next) {
+    for (int next = digit_bits + 1; next <= level; ++next) {
       merge_runs(next, vacant);
     }
   }
 
   /// Sorts the slots of each group of lanes. Their sizes may differ.
   ODDEVEN_DEVICE void sort_in_lanes(LaneGroup group) {
-    odd_even_sort(tile_.items, kDigitBits, exchange_, Int<kDigitBits>{});
+    odd_even_sort(tile_.items, digit_bits, exchange_, Int<digit_bits>{});
 #pragma unroll 1
-    for (int sorted = 1; __any_sync(kAllLanes, sorted < group.size) != 0; sorted *= 2) {
+    for (int sorted = 1; __any_sync(all_lanes, sorted < group.size) != 0; sorted *= 2) {
       merge_across_lanes(tile_.items, group, 2 * sorted, exchange_);
-      bitonic_stages<0, kDigitBits, false>(tile_.items, exchange_);
+      bitonic_stages<0, digit_bits, false>(tile_.items, exchange_);
     }
   }
 
   /// Merges neighbouring sorted runs of 2^(level - 1) slots, in window 0.
   ODDEVEN_DEVICE void merge_runs(int level, bool vacant) {
-    if (level <= kLastShuffleLevel) {
+    if (level <= last_shuffle_level) {
       if (vacant) {
         return;
       }
-      merge_across_lanes(tile_.items, AlignedLanes{}, 1 << (level - kDigitBits), exchange_);
+      merge_across_lanes(tile_.items, AlignedLanes{}, 1 << (level - digit_bits), exchange_);
     } else {
       tile_.template store<0>();
-      merge_first_digit(level, vacant, Int<Tile::kLogSlots>{});
-      merge_middle_digits(level, vacant, Int<kTopDigit - 1>{});
+      merge_first_digit(level, vacant, Int<Tile::log_slot_count>{});
+      merge_middle_digits(level, vacant, Int<top_digit - 1>{});
       tile_.template load<0>();
       if (vacant) {
         return;
       }
     }
-    bitonic_stages<0, kDigitBits, false>(tile_.items, exchange_);
+    bitonic_stages<0, digit_bits, false>(tile_.items, exchange_);
   }
 
-  /// Sorts a tile that rises and then falls, from window `kLogThreads` to window 0.
+  /// Sorts a tile that rises and then falls, from window `log_team_threads` to window 0.
   ODDEVEN_DEVICE void sort_bitonic() {
-    constexpr int kLow = Tile::kLogThreads;
-    bitonic_stages<kTopDigit * kDigitBits - kLow, kDigitBits, false>(tile_.items, exchange_);
-    tile_.template store<kLow>();
+    constexpr int window = Tile::log_team_threads;
+    bitonic_stages<top_digit * digit_bits - window, digit_bits, false>(tile_.items, exchange_);
+    tile_.template store<window>();
     Tile::sync_team();
-    merge_middle_digits(Tile::kLogSlots, false, Int<kTopDigit - 1>{});
+    merge_middle_digits(Tile::log_slot_count, false, Int<top_digit - 1>{});
     tile_.template load<0>();
-    bitonic_stages<0, kDigitBits, false>(tile_.items, exchange_);
+    bitonic_stages<0, digit_bits, false>(tile_.items, exchange_);
   }
 
  private:
-  static constexpr int kDigitBits = Tile::kLogItems;
-  static constexpr int kTopDigit = (Tile::kLogSlots - 1) / kDigitBits;
-  static constexpr int kLastShuffleLevel = kDigitBits + ShuffleLevels;
+  static constexpr int digit_bits = Tile::log_thread_items;
+  static constexpr int top_digit = (Tile::log_slot_count - 1) / digit_bits;
+  static constexpr int last_shuffle_level = digit_bits + ShuffleLevels;
 
   /// The stages of `level` in its highest digit, from shared memory to shared memory.
   template <int Level>
@@ -83,20 +83,20 @@ class TileNetwork {
       merge_first_digit(level, vacant, Int<Level - 1>{});
       return;
     }
-    constexpr int kFirstBit = (Level - 1) / kDigitBits * kDigitBits;
-    constexpr int kLow = Level < 2 * kDigitBits ? kDigitBits : Level - kDigitBits;
-    Tile::template sync<kLow>();
-    run_stages<kLow, kFirstBit, Level, true>(vacant);
+    constexpr int first_bit = (Level - 1) / digit_bits * digit_bits;
+    constexpr int window = Level < 2 * digit_bits ? digit_bits : Level - digit_bits;
+    Tile::template sync<window>();
+    run_stages<window, first_bit, Level, true>(vacant);
   }
 
-  ODDEVEN_DEVICE void merge_first_digit(int, bool, Int<kLastShuffleLevel>) {}
+  ODDEVEN_DEVICE void merge_first_digit(int, bool, Int<last_shuffle_level>) {}
 
   /// The stages of `level` in the digits between its highest and digit 0.
   template <int Digit>
   ODDEVEN_DEVICE void merge_middle_digits(int level, bool vacant, Int<Digit>) {
-    constexpr int kLow = Digit * kDigitBits;
-    if (level > kLow + kDigitBits) {
-      run_stages<kLow, kLow, kLow + kDigitBits, false>(vacant);
+    constexpr int window = Digit * digit_bits;
+    if (level > window + digit_bits) {
+      run_stages<window, window, window + digit_bits, false>(vacant);
     }
     merge_middle_digits(level, vacant, Int<Digit - 1>{});
   }
@@ -106,11 +106,11 @@ class TileNetwork {
   /// The stages for slot bits [Begin, End), in window `Low`.
   template <int Low, int Begin, int End, bool Mirror>
   ODDEVEN_DEVICE void run_stages(bool vacant) {
-    constexpr int kMirrored = Mirror ? 1 << (End - 1 - Low) : 0;
-    if (Low > kLogWarpThreads || !vacant) {
-      tile_.template load<Low, kMirrored>();
+    constexpr int mirrored_bit = Mirror ? 1 << (End - 1 - Low) : 0;
+    if (Low > log_warp_threads || !vacant) {
+      tile_.template load<Low, mirrored_bit>();
       bitonic_stages<Begin - Low, End - Low, Mirror>(tile_.items, exchange_);
-      tile_.template store<Low, kMirrored>();
+      tile_.template store<Low, mirrored_bit>();
     }
     Tile::template sync<Low>();
   }

@@ -42,14 +42,14 @@ Pairs<Key, Value> as_pairs(Pairs<Key, Value> data) {
 template <class OrderType>
 struct OrderTraits {
   using Order = OrderType;
-  static constexpr bool kStable = false;
+  static constexpr bool is_stable = false;
   static Order unwrap(Order order) { return order; }
 };
 
 template <class Inner>
 struct OrderTraits<Stable<Inner>> {
   using Order = typename OrderTraits<Inner>::Order;
-  static constexpr bool kStable = true;
+  static constexpr bool is_stable = true;
   static Order unwrap(Stable<Inner> wrapped) { return OrderTraits<Inner>::unwrap(wrapped.order); }
 };
 

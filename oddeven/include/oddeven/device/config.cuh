@@ -15,11 +15,11 @@ namespace detail {
 
 /// The shared memory that a block can have on every device, and on the most generous one that can
 /// be expected to run the code being compiled.
-constexpr std::size_t kPortableSharedBytes = std::size_t{48} << 10;
+constexpr std::size_t portable_shared_bytes = std::size_t{48} << 10;
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-constexpr std::size_t kMostSharedBytes = kPortableSharedBytes;
+constexpr std::size_t most_shared_bytes = portable_shared_bytes;
 #else
-constexpr std::size_t kMostSharedBytes = std::size_t{227} << 10;
+constexpr std::size_t most_shared_bytes = std::size_t{227} << 10;
 #endif
 
 /// `ValueType` is void for keys alone.
@@ -36,22 +36,23 @@ struct Config {
   static_assert(std::is_trivially_copyable<Key>::value &&
                     (std::is_void<Value>::value || std::is_trivially_copyable<Value>::value),
                 "keys and values must be trivially copyable");
+  static_assert(std::is_class<Order>::value, "a comparator must be an object, not a function");
 
   /// Whether the order of equivalent keys shows in the result.
-  static constexpr bool kTiesShow = IsCustomOrder<Order>::value || !std::is_void<Value>::value;
+  static constexpr bool ties_show = IsCustomOrder<Order>::value || !std::is_void<Value>::value;
 };
 
 template <class Config>
 constexpr std::size_t team_shared_bytes(int log_threads) {
-  return sizeof(typename TileSorter<Config, kLogWarpThreads>::Storage)
-         << (log_threads - kLogWarpThreads);
+  return sizeof(typename TileSorter<Config, log_warp_threads>::Storage)
+         << (log_threads - log_warp_threads);
 }
 
 /// The logarithm of the largest team whose tile fits `shared_bytes`.
 template <class Config>
 constexpr int largest_team(std::size_t shared_bytes) {
-  int log_threads = Config::Tuning::kLogMaxThreads;
-  while (log_threads > kLogWarpThreads && team_shared_bytes<Config>(log_threads) > shared_bytes) {
+  int log_threads = Config::Tuning::log_max_threads;
+  while (log_threads > log_warp_threads && team_shared_bytes<Config>(log_threads) > shared_bytes) {
     --log_threads;
   }
   return log_threads;
@@ -59,7 +60,7 @@ constexpr int largest_team(std::size_t shared_bytes) {
 
 /// The second argument of `__launch_bounds__`, for blocks of `Threads`.
 template <class Config, int Threads>
-struct ResidentBlocks : Int<greater(Config::Tuning::kResidentThreads / Threads, 1)> {};
+struct ResidentBlocks : Int<greater(Config::Tuning::resident_threads / Threads, 1)> {};
 
 }  // namespace detail
 }  // namespace oddeven

@@ -24,9 +24,9 @@
 namespace oddeven {
 namespace detail {
 
-/// `rows * length`, or a number above kMostElements if that is too many.
+/// `rows * length`, or a number above most_elements if that is too many.
 inline std::size_t count_elements(std::size_t rows, std::size_t length) {
-  return length != 0 && rows > kMostElements / length ? kMostElements + 1 : rows * length;
+  return length != 0 && rows > most_elements / length ? most_elements + 1 : rows * length;
 }
 
 /// One call of the public interface, whose arguments these are.
@@ -49,12 +49,12 @@ class Dispatch {
     }
     Launcher launcher(stream_);
     const RowLayout layout{rows, length};
-    if (length <= WarpTeams<Config>::kSlots / 2) {
+    if (length <= WarpTeams<Config>::slot_count / 2) {
       sort_short_rows(launcher, job_, layout);
     } else {
       const int log_threads = team_for_rows(launcher, layout);
-      sort_tiles(launcher, job_, layout, Lengths{0}, log_threads, log_threads + kLogItems);
-      merge(launcher, layout, log_threads + kLogItems);
+      sort_tiles(launcher, job_, layout, Lengths{0}, log_threads, log_threads + log_thread_items);
+      merge(launcher, layout, log_threads + log_thread_items);
     }
     return launcher.status();
   }
@@ -62,7 +62,7 @@ class Dispatch {
   template <class Offset>
   cudaError_t sort_segments(std::size_t elements, const Offset* offsets, std::size_t count) {
     static_assert(std::is_integral<Offset>::value, "offsets must be integers");
-    if (count > kMostElements ||
+    if (count > most_elements ||
         !prepare(elements, elements, extent_of(offsets, count == 0 ? 0 : count + 1))) {
       return cudaErrorInvalidValue;
     }
@@ -76,12 +76,12 @@ class Dispatch {
     }
     sort_short_segments(launcher, job_, layout.segments, scratch_.longest_segment);
     // Each team takes the segments that fill more than half of its tile.
-    const int largest = allowed_team<Config, SegmentLayout<Offset>>(launcher, kLogMaxThreads);
-    for (int team = kLogWarpThreads + 1; team <= largest && tile_of(team - 1) < elements; ++team) {
+    const int largest = allowed_team<Config, SegmentLayout<Offset>>(launcher, log_max_threads);
+    for (int team = log_warp_threads + 1; team <= largest && tile_of(team - 1) < elements; ++team) {
       const Lengths lengths{tile_of(team - 1), team == largest ? elements : tile_of(team)};
-      sort_tiles(launcher, job_, layout, lengths, team, team + kLogItems);
+      sort_tiles(launcher, job_, layout, lengths, team, team + log_thread_items);
     }
-    merge(launcher, layout, largest + kLogItems);
+    merge(launcher, layout, largest + log_thread_items);
     return launcher.status();
   }
 
@@ -91,21 +91,21 @@ class Dispatch {
   using Config = detail::Config<Key, Value, typename OrderTraits<Order>::Order>;
   using Ordering = typename Config::Ordering;
 
-  static constexpr int kLogItems = Config::Tuning::kLogItems;
-  static constexpr int kLogMaxThreads = Config::Tuning::kLogMaxThreads;
-  static constexpr int kLogMergeThreads = Config::Tuning::kLogMergeThreads;
-  static_assert(kLogMergeThreads <= largest_team<Config>(kPortableSharedBytes),
+  static constexpr int log_thread_items = Config::Tuning::log_thread_items;
+  static constexpr int log_max_threads = Config::Tuning::log_max_threads;
+  static constexpr int log_merge_threads = Config::Tuning::log_merge_threads;
+  static_assert(log_merge_threads <= largest_team<Config>(portable_shared_bytes),
                 "a merge tile must fit every device");
 
   static std::size_t tile_of(int log_threads) {
-    return std::size_t{1} << (log_threads + kLogItems);
+    return std::size_t{1} << (log_threads + log_thread_items);
   }
 
   /// Checks the arguments, and divides the workspace if they are valid.
   bool prepare(std::size_t elements, std::size_t longest, Extent offsets) {
     const WorkspacePlan<Key, Value> plan(elements, longest);
     const Extent workspace(workspace_.data, workspace_.bytes, 1);
-    if (elements > kMostElements || (workspace_.bytes != 0 && workspace_.bytes < plan.bytes()) ||
+    if (elements > most_elements || (workspace_.bytes != 0 && workspace_.bytes < plan.bytes()) ||
         !are_valid(job_.in, job_.out, elements, offsets, workspace)) {
       return false;
     }
@@ -117,8 +117,8 @@ class Dispatch {
   /// The largest tile saves the most merge passes. Where it would leave multiprocessors idle,
   /// smaller ones finish sooner.
   int team_for_rows(Launcher& launcher, const RowLayout& layout) const {
-    int team = lesser(ceil_log2(layout.length) - kLogItems, kLogMaxThreads);
-    while (job_.spare.keys != nullptr && team > kLogMergeThreads &&
+    int team = lesser(ceil_log2(layout.length) - log_thread_items, log_max_threads);
+    while (job_.spare.keys != nullptr && team > log_merge_threads &&
            layout.rows * divide_up(layout.length, tile_of(team - 1)) <=
                launcher.multiprocessors()) {
       --team;
@@ -136,7 +136,7 @@ class Dispatch {
       merge_passes(launcher, job_, layout, level, scratch_.splits);
     } else {
       merge_in_place(launcher, job_, layout, level,
-                     OrderTraits<Order>::kStable && Config::kTiesShow);
+                     OrderTraits<Order>::is_stable && Config::ties_show);
     }
   }
 

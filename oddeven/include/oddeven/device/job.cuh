@@ -32,13 +32,12 @@ struct Job {
   ODDEVEN_DEVICE static Input readable(Output buffer) { return {buffer.keys, buffer.values}; }
 };
 
-/// The tiles of `layout` that teams of 2^log_threads take, `size` keys at a time.
+/// The tiles of `layout` that teams of 2^log_threads take, `size` keys at a time. Where blocks
+/// share the tiles out among themselves, there are enough to fill the device `waves` times.
 template <class Config, class Layout>
 typename Layout::Tiles plan_tiles(const Launcher& launcher, const Layout& layout, int log_threads,
-                                  std::size_t size, Lengths lengths) {
-  using Tuning = typename Config::Tuning;
-  const auto blocks_each =
-      greater(Tuning::kSegmentWaves * Tuning::kResidentThreads >> log_threads, 1);
+                                  std::size_t size, Lengths lengths, int waves = 1) {
+  const auto blocks_each = waves * greater(Config::Tuning::resident_threads >> log_threads, 1);
   return layout.tiles(size, lengths,
                       launcher.multiprocessors() * static_cast<unsigned>(blocks_each));
 }

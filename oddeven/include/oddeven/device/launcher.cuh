@@ -10,6 +10,7 @@
 namespace oddeven {
 namespace detail {
 
+/// Keeps a parameter out of template argument deduction.
 template <class T>
 struct Identity {
   using Type = T;
@@ -61,7 +62,7 @@ class Launcher {
   void launch(void (*kernel)(Parameters...), LaunchShape shape,
               typename Identity<Parameters>::Type... arguments) {
     const std::size_t bytes = shape.team_shared_bytes * static_cast<std::size_t>(shape.teams);
-    if (ok() && shape.blocks > kMostBlocks) {
+    if (ok() && shape.blocks > most_blocks) {
       status_ = cudaErrorInvalidValue;
     }
     // The limit belongs to the kernel, so every host thread must set it to the same value.
@@ -74,7 +75,7 @@ class Launcher {
     }
     const dim3 grid(static_cast<unsigned>(shape.blocks));
     const dim3 block(static_cast<unsigned>(shape.team_threads), static_cast<unsigned>(shape.teams));
-    void* addresses[] = {&arguments...};
+    void* addresses[] = {static_cast<void*>(&arguments)...};
     status_ = enqueue(kernel, grid, block, addresses, bytes);
     may_overlap_next_ = overlap_ == Overlap::allowed;
   }

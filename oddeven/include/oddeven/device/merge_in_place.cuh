@@ -56,10 +56,10 @@ class ChunkNetwork {
 /// Two chunks make a merge tile.
 template <class Config>
 struct Chunks {
-  static constexpr int kSize = Merger<Config>::kSlots / 2;
+  static constexpr int chunk_size = Merger<Config>::slot_count / 2;
 
   ODDEVEN_HOST_DEVICE static ChunkNetwork network(std::size_t length, int level, bool stable) {
-    return {divide_up(length, kSize), (std::size_t{1} << level) / kSize, stable};
+    return {divide_up(length, chunk_size), (std::size_t{1} << level) / chunk_size, stable};
   }
 
   /// Runs the comparator of this round that starts at `chunk`, if there is one.
@@ -69,9 +69,10 @@ struct Chunks {
       return;
     }
     using Sorter = typename Merger<Config>::Sorter;
-    const std::size_t low = sequence.begin + chunk * kSize;
-    const TwoRanges both{{low, kSize},
-                         clipped_range(low + round.distance() * kSize, sequence.end, kSize)};
+    const std::size_t low = sequence.begin + chunk * chunk_size;
+    const TwoRanges both{
+        {low, chunk_size},
+        clipped_range(low + round.distance() * chunk_size, sequence.end, chunk_size)};
     Sorter(team_storage<typename Sorter::Storage>(), job.ordering)
         .merge(job.readable(job.out), job.out, both, both);
   }
@@ -79,8 +80,8 @@ struct Chunks {
 
 /// One round, across the grid.
 template <class Config>
-__global__ void __launch_bounds__(Merger<Config>::kThreads,
-                                  (ResidentBlocks<Config, Merger<Config>::kThreads>::value))
+__global__ void __launch_bounds__(Merger<Config>::team_threads,
+                                  (ResidentBlocks<Config, Merger<Config>::team_threads>::value))
     merge_chunks_kernel(Job<Config> job, RowTiles chunks, ChunkNetwork round) {
   await_previous_kernel();
   chunks.for_each(
@@ -89,7 +90,7 @@ __global__ void __launch_bounds__(Merger<Config>::kThreads,
 
 /// Every round, one block to a segment: the host does not know how many rounds there are.
 template <class Config, class Tiles>
-__global__ void __launch_bounds__(Merger<Config>::kThreads)
+__global__ void __launch_bounds__(Merger<Config>::team_threads)
     merge_segments_kernel(Job<Config> job, Tiles tiles, int level, bool stable) {
   await_previous_kernel();
   tiles.for_each([&](Sequence segment, std::size_t tile) {
@@ -98,7 +99,7 @@ __global__ void __launch_bounds__(Merger<Config>::kThreads)
     }
     auto round = Chunks<Config>::network(segment.length(), level, stable);
     for (; !round.done(); round.next_round()) {
-      for (std::size_t chunk = 0; chunk * Chunks<Config>::kSize < segment.length(); ++chunk) {
+      for (std::size_t chunk = 0; chunk * Chunks<Config>::chunk_size < segment.length(); ++chunk) {
         Chunks<Config>::compare(job, segment, round, chunk);
       }
     }
@@ -109,7 +110,7 @@ __global__ void __launch_bounds__(Merger<Config>::kThreads)
 template <class Config>
 void merge_in_place(Launcher& launcher, const Job<Config>& job, const RowLayout& layout, int level,
                     bool stable) {
-  const RowTiles chunks = layout.tiles(Chunks<Config>::kSize, Lengths{0}, 0);
+  const RowTiles chunks = layout.tiles(Chunks<Config>::chunk_size, Lengths{0}, 0);
   auto round = Chunks<Config>::network(layout.length, level, stable);
   for (; !round.done() && launcher.ok(); round.next_round()) {
     launcher.launch(merge_chunks_kernel<Config>, Merger<Config>::shape(chunks.blocks()), job,
@@ -122,7 +123,8 @@ template <class Config, class Offset>
 void merge_in_place(Launcher& launcher, const Job<Config>& job, const SegmentLayout<Offset>& layout,
                     int level, bool stable) {
   const std::size_t run = std::size_t{1} << level;
-  const auto tiles = plan_tiles<Config>(launcher, layout, Merger<Config>::kLogThreads, run, {run});
+  const auto tiles =
+      plan_tiles<Config>(launcher, layout, Merger<Config>::log_team_threads, run, {run});
   launcher.launch(merge_segments_kernel<Config, SegmentTiles<Offset>>,
                   Merger<Config>::shape(tiles.blocks()), job, tiles, level, stable);
 }

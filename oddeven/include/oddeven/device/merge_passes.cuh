@@ -18,19 +18,21 @@ namespace detail {
 
 template <class Config>
 struct Merger {
-  static constexpr int kLogThreads = Config::Tuning::kLogMergeThreads;
-  static constexpr int kThreads = 1 << kLogThreads;
-  using Sorter = TileSorter<Config, kLogThreads>;
-  static constexpr int kSlots = Sorter::Tile::kSlots;
+  static constexpr int log_team_threads = Config::Tuning::log_merge_threads;
+  static constexpr int team_threads = 1 << log_team_threads;
+  using Sorter = TileSorter<Config, log_team_threads>;
+  static constexpr int slot_count = Sorter::Tile::slot_count;
 
-  static_assert(kLogThreads > kLogWarpThreads, "two warps search for the ends of a tile");
+  static_assert(log_team_threads > log_warp_threads, "two warps search for the ends of a tile");
 
   struct Storage {
     typename Sorter::Storage sorter;
     std::size_t splits[2];
   };
 
-  static LaunchShape shape(std::size_t blocks) { return {blocks, kThreads, 1, sizeof(Storage)}; }
+  static LaunchShape shape(std::size_t blocks) {
+    return {blocks, team_threads, 1, sizeof(Storage)};
+  }
 };
 
 /// One tile of the result of merging two runs: the keys of rank [first, last) in that merge.
@@ -69,16 +71,16 @@ struct MergeTile {
 template <class Config>
 __global__ void find_splits_kernel(Job<Config> job, RowTiles tiles, int level,
                                    std::size_t* splits) {
-  constexpr int kLanes = Config::Tuning::kSplitLanes;
-  constexpr std::size_t kSlots = Merger<Config>::kSlots;
+  constexpr int lane_count = Config::Tuning::split_lanes;
+  constexpr std::size_t slot_count = Merger<Config>::slot_count;
   await_previous_kernel();
   const std::size_t thread = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const auto index = static_cast<unsigned>(lesser(thread / kLanes, tiles.blocks() - 1));
+  const auto index = static_cast<unsigned>(lesser(thread / lane_count, tiles.blocks() - 1));
   tiles.visit_tile(index, [&](Sequence row, std::size_t tile) {
-    const MergeTile merge(row, tile * kSlots, kSlots, level);
-    const std::size_t split = find_split<kLanes>(job.home_of_runs(row.length(), level).keys,
-                                                 merge.runs, merge.first, job.ordering);
-    if (thread == std::size_t{index} * kLanes) {
+    const MergeTile merge(row, tile * slot_count, slot_count, level);
+    const std::size_t split = find_split<lane_count>(job.home_of_runs(row.length(), level).keys,
+                                                     merge.runs, merge.first, job.ordering);
+    if (thread == std::size_t{index} * lane_count) {
       splits[index] = split;
     }
   });
@@ -88,10 +90,10 @@ __global__ void find_splits_kernel(Job<Config> job, RowTiles tiles, int level,
 template <class Key, class Ordering>
 ODDEVEN_DEVICE TwoRanges search_source(const MergeTile& merge, const Key* keys,
                                        const Ordering& ordering, std::size_t (&shared)[2]) {
-  const int warp = team_thread() / kWarpThreads;
+  const int warp = team_thread() / warp_threads;
   if (warp < 2) {
     const std::size_t rank = warp == 0 ? merge.first : merge.last;
-    const std::size_t split = find_split<kWarpThreads>(keys, merge.runs, rank, ordering);
+    const std::size_t split = find_split<warp_threads>(keys, merge.runs, rank, ordering);
     if (lane() == 0) {
       shared[warp] = split;
     }
@@ -108,14 +110,14 @@ ODDEVEN_DEVICE TwoRanges stored_source(const MergeTile& merge, const std::size_t
 
 /// Merges runs of 2^level. `splits` is null unless find_splits_kernel has filled it.
 template <class Config, class Tiles>
-__global__ void __launch_bounds__(Merger<Config>::kThreads,
-                                  (ResidentBlocks<Config, Merger<Config>::kThreads>::value))
+__global__ void __launch_bounds__(Merger<Config>::team_threads,
+                                  (ResidentBlocks<Config, Merger<Config>::team_threads>::value))
     merge_pass_kernel(Job<Config> job, Tiles tiles, int level, const std::size_t* splits) {
   using Team = Merger<Config>;
   auto& storage = team_storage<typename Team::Storage>();
   await_previous_kernel();
   tiles.for_each([&](Sequence sequence, std::size_t tile) {
-    const MergeTile merge(sequence, tile * Team::kSlots, Team::kSlots, level);
+    const MergeTile merge(sequence, tile * Team::slot_count, Team::slot_count, level);
     const auto from = job.readable(job.home_of_runs(sequence.length(), level));
     const TwoRanges source = splits != nullptr
                                  ? stored_source(merge, splits)
@@ -130,12 +132,13 @@ template <class Config>
 const std::size_t* store_splits(Launcher& launcher, const Job<Config>& job, RowTiles tiles,
                                 int level, std::size_t* splits) {
   using Tuning = typename Config::Tuning;
-  constexpr int kThreads = Merger<Config>::kThreads;
-  if (tiles.blocks() < launcher.multiprocessors() * Tuning::kStoredSplitTiles) {
+  constexpr int team_threads = Merger<Config>::team_threads;
+  if (tiles.blocks() < launcher.multiprocessors() * Tuning::stored_split_tiles) {
     return nullptr;
   }
-  const std::size_t blocks = divide_up(tiles.blocks(), kThreads / Tuning::kSplitLanes);
-  launcher.launch(find_splits_kernel<Config>, {blocks, kThreads, 1, 0}, job, tiles, level, splits);
+  const std::size_t blocks = divide_up(tiles.blocks(), team_threads / Tuning::split_lanes);
+  launcher.launch(find_splits_kernel<Config>, {blocks, team_threads, 1, 0}, job, tiles, level,
+                  splits);
   return splits;
 }
 
@@ -151,8 +154,8 @@ void merge_passes(Launcher& launcher, const Job<Config>& job, const Layout& layo
                   std::size_t* splits) {
   using Team = Merger<Config>;
   for (; level < ceil_log2(layout.longest()); ++level) {
-    const auto tiles = plan_tiles<Config>(launcher, layout, Team::kLogThreads, Team::kSlots,
-                                          Lengths{std::size_t{1} << level});
+    const auto tiles = plan_tiles<Config>(launcher, layout, Team::log_team_threads,
+                                          Team::slot_count, Lengths{std::size_t{1} << level});
     const std::size_t* const stored = store_splits(launcher, job, tiles, level, splits);
     launcher.launch(merge_pass_kernel<Config, typename Layout::Tiles>, Team::shape(tiles.blocks()),
                     job, tiles, level, stored);

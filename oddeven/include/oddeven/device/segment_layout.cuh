@@ -53,10 +53,10 @@ struct SegmentTiles {
     }
     const bool inside = probe(lane()) < segments.keys;
     const unsigned long long found = inside ? segments.find(probe(lane())) : 0;
-    unsigned hits = __ballot_sync(kAllLanes, inside && has_tile(segments[found], probe(lane())));
+    unsigned hits = __ballot_sync(all_lanes, inside && has_tile(segments[found], probe(lane())));
     for (; hits != 0; hits &= hits - 1) {
       const int finder = __ffs(static_cast<int>(hits)) - 1;
-      const Sequence segment = segments[__shfl_sync(kAllLanes, found, finder)];
+      const Sequence segment = segments[__shfl_sync(all_lanes, found, finder)];
       visit(segment, tile_of(segment, probe(finder)));
     }
   }
@@ -90,7 +90,7 @@ struct SegmentLayout {
   Tiles tiles(std::size_t size, Lengths lengths, std::size_t wanted_blocks) const {
     const std::size_t probes = longest() > lengths.above ? divide_up(longest(), size / 2) : 0;
     const std::size_t grid =
-        greater(divide_up(probes, kWarpThreads), lesser(probes, wanted_blocks));
+        greater(divide_up(probes, warp_threads), lesser(probes, wanted_blocks));
     return {segments, longest_on_device, size, lengths, grid};
   }
 };

@@ -19,24 +19,24 @@ namespace detail {
 /// Blocks of warps that are each a team.
 template <class Config>
 struct WarpTeams {
-  using Sorter = TileSorter<Config, kLogWarpThreads>;
-  static constexpr int kLogItems = Sorter::Tile::kLogItems;
-  static constexpr int kSlots = Sorter::Tile::kSlots;
-  static constexpr int kWarps = Config::Tuning::kWarpsPerBlock;
-  static constexpr int kThreads = kWarps * kWarpThreads;
+  using Sorter = TileSorter<Config, log_warp_threads>;
+  static constexpr int log_thread_items = Sorter::Tile::log_thread_items;
+  static constexpr int slot_count = Sorter::Tile::slot_count;
+  static constexpr int block_warps = Config::Tuning::warps_per_block;
+  static constexpr int block_threads = block_warps * warp_threads;
 
   template <class Index>
   struct StorageWithShares {
     typename Sorter::Storage sorter;
-    Share<Index> shares[kWarpThreads];
+    Share<Index> shares[warp_threads];
   };
 
   static LaunchShape shape(std::size_t warps, std::size_t bytes_each) {
-    return {divide_up(warps, kWarps), kWarpThreads, kWarps, bytes_each};
+    return {divide_up(warps, block_warps), warp_threads, block_warps, bytes_each};
   }
 
   ODDEVEN_DEVICE static std::size_t index() {
-    return std::size_t{blockIdx.x} * kWarps + threadIdx.y;
+    return std::size_t{blockIdx.x} * block_warps + threadIdx.y;
   }
 };
 
@@ -51,7 +51,7 @@ struct ThreadRows {
 
   int level;
 
-  int rows() const { return WarpTeams<Config>::kSlots >> level; }
+  int rows() const { return WarpTeams<Config>::slot_count >> level; }
 
   ODDEVEN_DEVICE void sort(const Job<Config>& job, Range keys, int length) const {
     Sorter(team_storage<Storage>(), job.ordering)
@@ -67,30 +67,30 @@ struct LaneRows {
 
   int lanes;
 
-  int rows() const { return kWarpThreads / lanes; }
+  int rows() const { return warp_threads / lanes; }
 
   ODDEVEN_DEVICE void sort(const Job<Config>& job, Range keys, int length) const {
     auto& storage = team_storage<Storage>();
     const LaneGroup group{lane() % lanes, lanes};
     const int row_begin = lane() / lanes * length;
-    const int skipped = group.index << Teams::kLogItems;
+    const int skipped = group.index << Teams::log_thread_items;
     storage.shares[lane()] = {static_cast<unsigned>(row_begin + skipped),
                               row_begin < keys.count ? length - skipped : 0};
     __syncwarp();
-    const SharePerThread<unsigned, Teams::kLogItems> placement{keys.begin, storage.shares};
+    const SharePerThread<unsigned, Teams::log_thread_items> placement{keys.begin, storage.shares};
     typename Teams::Sorter(storage.sorter, job.ordering)
         .sort_in_lanes(job.in, job.out, placement, group);
   }
 };
 
 template <class Config, class Rows>
-__global__ void __launch_bounds__(WarpTeams<Config>::kThreads,
-                                  (ResidentBlocks<Config, WarpTeams<Config>::kThreads>::value))
+__global__ void __launch_bounds__(WarpTeams<Config>::block_threads,
+                                  (ResidentBlocks<Config, WarpTeams<Config>::block_threads>::value))
     sort_short_rows_kernel(Job<Config> job, Rows rows, std::size_t keys, int warp_keys,
                            int length) {
   await_previous_kernel();
   const std::size_t begin = WarpTeams<Config>::index() * static_cast<unsigned>(warp_keys);
-  if (__all_sync(kAllLanes, begin < keys) != 0) {
+  if (__all_sync(all_lanes, begin < keys) != 0) {
     rows.sort(job, clipped_range(begin, keys, warp_keys), length);
   }
 }
@@ -112,11 +112,12 @@ void sort_short_rows(Launcher& launcher, const Job<Config>& job, const RowLayout
   if (layout.length == std::size_t{1} << level) {
     // With no padding between the rows, they are the aligned groups of one long sequence.
     sort_tiles(launcher, job, RowLayout{1, layout.rows * layout.length}, Lengths{0},
-               ceil_log2(Teams::kThreads), level);
-  } else if (level <= Teams::kLogItems) {
+               ceil_log2(Teams::block_threads), level);
+  } else if (level <= Teams::log_thread_items) {
     launch_short_rows(launcher, job, layout, ThreadRows<Config>{level});
   } else {
-    const auto lanes = static_cast<int>(divide_up(layout.length, Teams::Sorter::Tile::kItems));
+    const auto lanes =
+        static_cast<int>(divide_up(layout.length, Teams::Sorter::Tile::thread_items));
     launch_short_rows(launcher, job, layout, LaneRows<Config>{lanes});
   }
 }

@@ -37,8 +37,8 @@ ODDEVEN_DEVICE Packing pack_groups(int log_lanes) {
   const unsigned lower_lanes = (1U << lane()) - 1;
   Packing packing{-1, 0};
 #pragma unroll
-  for (int width = kLogWarpThreads; width >= 0; --width) {
-    const unsigned members = __ballot_sync(kAllLanes, log_lanes == width);
+  for (int width = log_warp_threads; width >= 0; --width) {
+    const unsigned members = __ballot_sync(all_lanes, log_lanes == width);
     if (log_lanes == width) {
       packing.first_lane = packing.total_lanes + (__popc(members & lower_lanes) << width);
     }
@@ -51,15 +51,15 @@ ODDEVEN_DEVICE Packing pack_groups(int log_lanes) {
 /// the segment that this lane speaks for, and `head` the lane of this tile where it starts, if any.
 template <int LogItems, class Index>
 ODDEVEN_DEVICE LaneGroup deal_segments(Share<Index> offered, int head,
-                                       Share<Index> (&shares)[kWarpThreads]) {
+                                       Share<Index> (&shares)[warp_threads]) {
   shares[lane()].count = 0;
   __syncwarp();
-  if (0 <= head && head < kWarpThreads) {
+  if (0 <= head && head < warp_threads) {
     shares[head] = offered;
   }
   __syncwarp();
-  const unsigned heads = __ballot_sync(kAllLanes, shares[lane()].count != 0);
-  const int member = __clz(static_cast<int>(heads << (kWarpThreads - 1 - lane())));
+  const unsigned heads = __ballot_sync(all_lanes, shares[lane()].count != 0);
+  const int member = __clz(static_cast<int>(heads << (warp_threads - 1 - lane())));
   const Share<Index> segment = shares[lane() - member];
   const int skipped = member << LogItems;
   __syncwarp();
@@ -68,16 +68,23 @@ ODDEVEN_DEVICE LaneGroup deal_segments(Share<Index> offered, int head,
   return {member, ((segment.count - 1) >> LogItems) + 1};
 }
 
+/// Most lengths raise nothing, and a read spares them the queue for the atomic.
+ODDEVEN_DEVICE void raise_bound(unsigned long long* bound, unsigned long long length) {
+  if (*static_cast<volatile unsigned long long*>(bound) < length) {
+    atomicMax(bound, length);
+  }
+}
+
 /// Each warp takes `batch` segments, at most one for each lane. The lengths of those that are too
 /// long for it raise `*longest`, unless that is null.
 template <class Config, class Offset>
-__global__ void __launch_bounds__(WarpTeams<Config>::kThreads,
-                                  (ResidentBlocks<Config, WarpTeams<Config>::kThreads>::value))
+__global__ void __launch_bounds__(WarpTeams<Config>::block_threads,
+                                  (ResidentBlocks<Config, WarpTeams<Config>::block_threads>::value))
     sort_short_segments_kernel(Job<Config> job, Segments<Offset> segments, int batch,
                                unsigned long long* longest) {
   using Teams = WarpTeams<Config>;
   using Index = IndexFor<Offset>;
-  constexpr int kLogItems = Teams::kLogItems;
+  constexpr int log_thread_items = Teams::log_thread_items;
   auto& storage = team_storage<ShortSegmentStorage<Config, Offset>>();
   await_previous_kernel();
 
@@ -85,21 +92,21 @@ __global__ void __launch_bounds__(WarpTeams<Config>::kThreads,
       Teams::index() * static_cast<unsigned>(batch) + static_cast<unsigned>(lane());
   const Sequence segment =
       lane() < batch && index < segments.count ? segments[index] : Sequence{0, 0};
-  const bool fits = segment.length() <= Teams::kSlots;
-  if (!fits && longest != nullptr &&
-      *static_cast<volatile unsigned long long*>(longest) < segment.length()) {
-    atomicMax(longest, segment.length());
+  const bool fits = segment.length() <= Teams::slot_count;
+  if (!fits && longest != nullptr) {
+    raise_bound(longest, segment.length());
   }
   const Share<Index> offered{static_cast<Index>(segment.begin),
                              fits ? static_cast<int>(segment.length()) : 0};
-  const int log_lanes = greater(ceil_log2(segment.length()) - kLogItems, 0);
+  const int log_lanes = greater(ceil_log2(segment.length()) - log_thread_items, 0);
   const Packing packing = pack_groups(offered.count != 0 ? log_lanes : -1);
 
-  for (int done = 0; done < packing.total_lanes; done += kWarpThreads) {
+  for (int done = 0; done < packing.total_lanes; done += warp_threads) {
     const LaneGroup group =
-        deal_segments<kLogItems>(offered, packing.first_lane - done, storage.shares);
+        deal_segments<log_thread_items>(offered, packing.first_lane - done, storage.shares);
     typename Teams::Sorter(storage.sorter, job.ordering)
-        .sort_in_lanes(job.in, job.out, SharePerThread<Index, kLogItems>{0, storage.shares}, group);
+        .sort_in_lanes(job.in, job.out, SharePerThread<Index, log_thread_items>{0, storage.shares},
+                       group);
   }
 }
 
@@ -108,9 +115,9 @@ void sort_short_segments(Launcher& launcher, const Job<Config>& job, Segments<Of
                          unsigned long long* longest) {
   using Tuning = typename Config::Tuning;
   const std::size_t resident_warps =
-      launcher.multiprocessors() * (Tuning::kResidentThreads / kWarpThreads);
+      launcher.multiprocessors() * (Tuning::resident_threads / warp_threads);
   const std::size_t batch =
-      lesser(divide_up(segments.count, resident_warps), std::size_t{kWarpThreads});
+      lesser(divide_up(segments.count, resident_warps), std::size_t{warp_threads});
   launcher.launch(sort_short_segments_kernel<Config, Offset>,
                   WarpTeams<Config>::shape(divide_up(segments.count, batch),
                                            sizeof(ShortSegmentStorage<Config, Offset>)),

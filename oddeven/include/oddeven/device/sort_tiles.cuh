@@ -16,18 +16,18 @@ namespace detail {
 /// One kernel serves teams of every size, which keeps compilation short.
 template <class Config>
 struct BlockTeams {
-  static constexpr int kLogMostThreads = largest_team<Config>(kMostSharedBytes);
-  static constexpr int kMostThreads = 1 << kLogMostThreads;
-  using Sorter = TileSorter<Config, kLogMostThreads>;
+  static constexpr int log_most_threads = largest_team<Config>(most_shared_bytes);
+  static constexpr int most_threads = 1 << log_most_threads;
+  using Sorter = TileSorter<Config, log_most_threads>;
 };
 
 /// Sorts each aligned group of 2^level keys of each tile.
 template <class Config, class Tiles>
-__global__ void __launch_bounds__(BlockTeams<Config>::kMostThreads,
-                                  (ResidentBlocks<Config, BlockTeams<Config>::kMostThreads>::value))
+__global__ void __launch_bounds__(BlockTeams<Config>::most_threads,
+                                  (ResidentBlocks<Config, BlockTeams<Config>::most_threads>::value))
     sort_tiles_kernel(Job<Config> job, Tiles tiles, int level) {
   using Sorter = typename BlockTeams<Config>::Sorter;
-  const unsigned slots = blockDim.x * Sorter::Tile::kItems;
+  const unsigned slots = blockDim.x * Sorter::Tile::thread_items;
   await_previous_kernel();
   tiles.for_each([&](Sequence sequence, std::size_t tile) {
     const Range range =
@@ -41,13 +41,13 @@ __global__ void __launch_bounds__(BlockTeams<Config>::kMostThreads,
 /// allow.
 template <class Config, class Layout>
 int allowed_team(Launcher& launcher, int wanted) {
-  constexpr int kPortable = largest_team<Config>(kPortableSharedBytes);
-  if (wanted <= kPortable) {
+  constexpr int portable_team = largest_team<Config>(portable_shared_bytes);
+  if (wanted <= portable_team) {
     return wanted;
   }
   const int threads = launcher.most_threads(sort_tiles_kernel<Config, typename Layout::Tiles>);
   int team = lesser(wanted, largest_team<Config>(launcher.shared_bytes()));
-  while (team > kPortable && 1 << team > threads) {
+  while (team > portable_team && 1 << team > threads) {
     --team;
   }
   return team;
@@ -57,8 +57,9 @@ int allowed_team(Launcher& launcher, int wanted) {
 template <class Config, class Layout>
 void sort_tiles(Launcher& launcher, const Job<Config>& job, const Layout& layout, Lengths lengths,
                 int log_threads, int level) {
-  const std::size_t slots = std::size_t{1} << (log_threads + Config::Tuning::kLogItems);
-  const auto tiles = plan_tiles<Config>(launcher, layout, log_threads, slots, lengths);
+  const std::size_t slots = std::size_t{1} << (log_threads + Config::Tuning::log_thread_items);
+  const auto tiles = plan_tiles<Config>(launcher, layout, log_threads, slots, lengths,
+                                        Config::Tuning::segment_waves);
   launcher.launch(sort_tiles_kernel<Config, typename Layout::Tiles>,
                   {tiles.blocks(), 1 << log_threads, 1, team_shared_bytes<Config>(log_threads)},
                   job, tiles, level);

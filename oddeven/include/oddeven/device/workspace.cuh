@@ -13,7 +13,7 @@ namespace oddeven {
 namespace detail {
 
 /// More elements than any device holds, and few enough that no size computed from them overflows.
-constexpr std::size_t kMostElements = ~std::size_t{0} >> 10;
+constexpr std::size_t most_elements = ~std::size_t{0} >> 10;
 
 /// The parts of a workspace. All are null if there is none.
 template <class Key, class Value>
@@ -31,13 +31,13 @@ class WorkspacePlan {
  public:
   /// For `elements` in all, in sequences of at most `longest`.
   WorkspacePlan(std::size_t elements, std::size_t longest)
-      : elements_(longest > kLongestWithout ? elements : 0) {}
+      : elements_(longest > longest_without_workspace ? elements : 0) {}
 
   std::size_t bytes() const {
-    if (elements_ > kMostElements) {
+    if (elements_ > most_elements) {
       return ~std::size_t{0};
     }
-    return elements_ == 0 ? 0 : kAlignment + longest_offset() + sizeof(unsigned long long);
+    return elements_ == 0 ? 0 : part_alignment + longest_offset() + sizeof(unsigned long long);
   }
 
   /// `workspace` is empty, or has at least `bytes()`.
@@ -56,19 +56,19 @@ class WorkspacePlan {
   struct AnyComparator {};
   using Smallest = Config<Key, Value, AnyComparator>;
 
-  static constexpr std::size_t kAlignment = 256;
-  static constexpr std::size_t kThreadItems = std::size_t{1} << Smallest::Tuning::kLogItems;
-  static constexpr std::size_t kLongestWithout = kThreadItems
-                                                 << largest_team<Smallest>(kPortableSharedBytes);
-  static constexpr std::size_t kMergeTile = kThreadItems << Smallest::Tuning::kLogMergeThreads;
+  static constexpr std::size_t part_alignment = 256;
+  static constexpr std::size_t thread_items = std::size_t{1} << Smallest::Tuning::log_thread_items;
+  static constexpr std::size_t longest_without_workspace =
+      thread_items << largest_team<Smallest>(portable_shared_bytes);
+  static constexpr std::size_t merge_tile = thread_items << Smallest::Tuning::log_merge_threads;
 
   template <class T>
   static T* part(char* base, std::size_t offset) {
-    return static_cast<T*>(static_cast<void*>(base + offset));
+    return reinterpret_cast<T*>(base + offset);
   }
 
   static std::size_t aligned(std::size_t bytes) {
-    return divide_up(bytes, kAlignment) * kAlignment;
+    return divide_up(bytes, part_alignment) * part_alignment;
   }
 
   std::size_t values_offset() const { return aligned(elements_ * sizeof(Key)); }
@@ -77,7 +77,7 @@ class WorkspacePlan {
   }
   /// Only a row's last tile is partial, and a row that is merged has a full one too.
   std::size_t longest_offset() const {
-    return splits_offset() + 2 * divide_up(elements_, kMergeTile) * sizeof(std::size_t);
+    return splits_offset() + 2 * divide_up(elements_, merge_tile) * sizeof(std::size_t);
   }
 
   std::size_t elements_;

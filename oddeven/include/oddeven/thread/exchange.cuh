@@ -24,12 +24,12 @@ class WordSum {
   }
 
   ODDEVEN_DEVICE std::uint64_t other(std::uint64_t a, std::uint64_t b, std::uint64_t known) const {
-    const std::uint64_t high = other(half(a, 1), half(b, 1), half(known, 1));
-    return high << 32 | other(half(a, 0), half(b, 0), half(known, 0));
+    const std::uint64_t high = other(part(a, 1), part(b, 1), part(known, 1));
+    return high << 32 | other(part(a, 0), part(b, 0), part(known, 0));
   }
 
  private:
-  ODDEVEN_DEVICE static std::uint32_t half(std::uint64_t word, int which) {
+  ODDEVEN_DEVICE static std::uint32_t part(std::uint64_t word, int which) {
     return static_cast<std::uint32_t>(word >> (32 * which));
   }
 
@@ -68,9 +68,9 @@ template <class Word>
 class WordExchange {
  public:
   ODDEVEN_DEVICE void operator()(Word& low, Word& high, int turn) const {
-    constexpr int kSums = sizeof(Word) == 4 ? PipeTuning::kNarrowSums : PipeTuning::kWideSums;
+    constexpr int sums = sizeof(Word) == 4 ? PipeTuning::narrow_sums : PipeTuning::wide_sums;
     const Word least = lesser(low, high);
-    high = turn % PipeTuning::kPeriod < kSums ? other(low, high, least) : greater(low, high);
+    high = turn % PipeTuning::period < sums ? other(low, high, least) : greater(low, high);
     low = least;
   }
 
@@ -94,11 +94,11 @@ class WordExchange {
 class SubnormalExchange {
  public:
   ODDEVEN_DEVICE void operator()(std::uint64_t& low, std::uint64_t& high, int turn) const {
-    if (!PipeTuning::kFastDoubles) {
+    if (!PipeTuning::fast_doubles) {
       words_(low, high, turn);
       return;
     }
-    if (turn % PipeTuning::kPeriod >= PipeTuning::kDoubleSums) {
+    if (turn % PipeTuning::period >= PipeTuning::double_sums) {
       SwapExchange<Before>{}(low, high, turn);
       return;
     }
@@ -117,7 +117,7 @@ class SubnormalExchange {
  private:
   struct Before {
     ODDEVEN_DEVICE bool operator()(std::uint64_t a, std::uint64_t b) const {
-      return PipeTuning::kFastDoubles ? bit_cast<double>(a) < bit_cast<double>(b) : a < b;
+      return PipeTuning::fast_doubles ? bit_cast<double>(a) < bit_cast<double>(b) : a < b;
     }
   };
 

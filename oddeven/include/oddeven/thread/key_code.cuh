@@ -15,7 +15,8 @@ namespace detail {
 template <class Key>
 using SignedWord = std::conditional_t<sizeof(Key) <= 4, std::int32_t, std::int64_t>;
 
-/// Has `encode`, `decode`, and the words of the first and the last key, `kLeast` and `kGreatest`.
+/// Has `encode`, `decode`, and the words of the first and the last key, `least_word` and
+/// `greatest_word`.
 template <class Key, class Order, bool Floating = std::is_floating_point<Key>::value>
 struct KeyCode;
 
@@ -26,8 +27,8 @@ struct KeyCode<Key, Ascending, false> {
   using Word = std::conditional_t<std::is_signed<Key>::value, SignedWord<Key>,
                                   std::make_unsigned_t<SignedWord<Key>>>;
 
-  static constexpr Word kLeast = Word{(std::numeric_limits<Key>::min)()};
-  static constexpr Word kGreatest = Word{(std::numeric_limits<Key>::max)()};
+  static constexpr Word least_word = Word{std::numeric_limits<Key>::lowest()};
+  static constexpr Word greatest_word = Word{static_cast<Key>(~least_word)};
 
   ODDEVEN_DEVICE static Word encode(Key key) { return static_cast<Word>(key); }
   ODDEVEN_DEVICE static Key decode(Word word) { return static_cast<Key>(word); }
@@ -40,20 +41,20 @@ struct KeyCode<Key, Ascending, true> {
   static_assert(!std::is_same<Key, long double>::value, "device code has no long double");
   using Word = SignedWord<Key>;
 
-  static constexpr Word kLeast = (std::numeric_limits<Word>::min)();
-  static constexpr Word kGreatest = (std::numeric_limits<Word>::max)();
+  static constexpr Word least_word = std::numeric_limits<Word>::lowest();
+  static constexpr Word greatest_word = ~least_word;
 
   ODDEVEN_DEVICE static Word encode(Key key) {
-    return static_cast<Word>(invert_negative(bit_cast<Bits>(key)) - kNegativeNans);
+    return static_cast<Word>(invert_negative(bit_cast<Bits>(key)) - negative_nans);
   }
 
   ODDEVEN_DEVICE static Key decode(Word word) {
-    return bit_cast<Key>(invert_negative(static_cast<Bits>(word) + kNegativeNans));
+    return bit_cast<Key>(invert_negative(static_cast<Bits>(word) + negative_nans));
   }
 
  private:
   using Bits = std::make_unsigned_t<Word>;
-  static constexpr Bits kNegativeNans = (Bits{1} << (std::numeric_limits<Key>::digits - 1)) - 1;
+  static constexpr Bits negative_nans = (Bits{1} << (std::numeric_limits<Key>::digits - 1)) - 1;
 
   ODDEVEN_DEVICE static Bits invert_negative(Bits bits) {
     const auto sign = static_cast<Bits>(static_cast<Word>(bits) >> (8 * sizeof(Bits) - 1));
@@ -66,8 +67,8 @@ struct KeyCode<Key, Descending, Floating> {
   using Forward = KeyCode<Key, Ascending>;
   using Word = typename Forward::Word;
 
-  static constexpr Word kLeast = ~Forward::kGreatest;
-  static constexpr Word kGreatest = ~Forward::kLeast;
+  static constexpr Word least_word = ~Forward::greatest_word;
+  static constexpr Word greatest_word = ~Forward::least_word;
 
   ODDEVEN_DEVICE static Word encode(Key key) { return ~Forward::encode(key); }
   ODDEVEN_DEVICE static Key decode(Word word) { return Forward::decode(~word); }

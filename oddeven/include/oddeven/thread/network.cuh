@@ -21,13 +21,13 @@ ODDEVEN_HOST_DEVICE constexpr bool odd_even_compares(Index index, Index run, Ind
 /// Merges neighbouring sorted runs of 2^(Level - 1) items.
 template <int Level, class Item, int Count, class Exchange>
 ODDEVEN_DEVICE void odd_even_merge(Item (&items)[Count], const Exchange& exchange) {
-  constexpr int kRun = 1 << (Level - 1);
+  constexpr int run = 1 << (Level - 1);
   int turn = 0;
 #pragma unroll
   for (int bit = Level - 1; bit >= 0; --bit) {
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      if (odd_even_compares(i, kRun, 1 << bit)) {
+      if (odd_even_compares(i, run, 1 << bit)) {
         exchange(items[i], items[(i + (1 << bit)) % Count], turn++);
       }
     }

@@ -30,7 +30,7 @@ struct CodedOrdering {
 
   explicit CodedOrdering(Order /*order*/) {}
 
-  ODDEVEN_DEVICE static Key padding() { return Code::decode(Code::kGreatest); }
+  ODDEVEN_DEVICE static Key padding() { return Code::decode(Code::greatest_word); }
   ODDEVEN_DEVICE static bool before(Key a, Key b) { return Code::encode(a) < Code::encode(b); }
 };
 
@@ -56,15 +56,15 @@ struct PackedOrdering : CodedOrdering<Key, Order> {
   using Base::Base;
   using Item = std::uint64_t;
 
-  static constexpr auto kLeast = static_cast<std::uint32_t>(Base::Code::kLeast);
+  static constexpr auto least_word = static_cast<std::uint32_t>(Base::Code::least_word);
 
   ODDEVEN_DEVICE static Item item(Key key, int position, bool /*filled*/) {
-    const auto rank = static_cast<std::uint32_t>(Base::Code::encode(key)) - kLeast;
+    const auto rank = static_cast<std::uint32_t>(Base::Code::encode(key)) - least_word;
     return Item{rank} << 16 | static_cast<std::uint32_t>(position);
   }
   ODDEVEN_DEVICE static Key key(Item item) {
     return Base::Code::decode(
-        static_cast<typename Base::Word>(static_cast<std::uint32_t>(item >> 16) + kLeast));
+        static_cast<typename Base::Word>(static_cast<std::uint32_t>(item >> 16) + least_word));
   }
   ODDEVEN_DEVICE static int position(Item item) { return static_cast<int>(item & 0xffff); }
 
@@ -118,14 +118,14 @@ struct CustomOrdering {
   using Item = Positioned<Key>;
 
   /// Greater than the position of any key in a tile.
-  static constexpr int kPaddingPosition = 0xffff;
+  static constexpr int padding_position = 0xffff;
 
   struct Before {
     Compare compare;
 
     ODDEVEN_DEVICE bool operator()(const Item& a, const Item& b) const {
       const bool earlier = a.position < b.position;
-      if (greater(a.position, b.position) == kPaddingPosition) {
+      if (greater(a.position, b.position) == padding_position) {
         return earlier;
       }
       // The earlier item comes first unless the later one's key is strictly before its own.
@@ -138,7 +138,7 @@ struct CustomOrdering {
   explicit CustomOrdering(Compare compare) : exchange{Before{compare}} {}
 
   ODDEVEN_DEVICE static Item item(const Key& key, int position, bool filled) {
-    return Item::make(key, filled ? position : int{kPaddingPosition});
+    return Item::make(key, filled ? position : int{padding_position});
   }
   ODDEVEN_DEVICE static Key padding() { return Key{}; }
   ODDEVEN_DEVICE static Key key(const Item& item) { return item.key(); }

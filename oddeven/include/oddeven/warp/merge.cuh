@@ -9,16 +9,16 @@ namespace detail {
 /// The `item` of lane `source`.
 template <class Item>
 ODDEVEN_DEVICE Item shuffle(const Item& item, int source) {
-  constexpr int kWords = static_cast<int>(sizeof(Item) / sizeof(unsigned));
+  constexpr int word_count = static_cast<int>(sizeof(Item) / sizeof(unsigned));
   struct Words {
-    unsigned at[kWords];
+    unsigned at[word_count];
   };
-  auto words = bit_cast<Words>(item);
+  auto words = detail::bit_cast<Words>(item);
 #pragma unroll
-  for (int i = 0; i < kWords; ++i) {
-    words.at[i] = __shfl_sync(kAllLanes, words.at[i], source);
+  for (int i = 0; i < word_count; ++i) {
+    words.at[i] = __shfl_sync(all_lanes, words.at[i], source);
   }
-  return bit_cast<Item>(words);
+  return detail::bit_cast<Item>(words);
 }
 
 /// Lanes in aligned groups of a power of two.
