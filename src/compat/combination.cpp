@@ -48,7 +48,11 @@ std::vector<Finding> check_with_toolkit(const Combination& combination, const Ve
   std::vector<Finding> findings;
   for (const NamedGpu& gpu : combination.gpus) {
     append(findings, check_board(cuda, gpu, combination.platform));
-    append(findings, check_target(toolkit, gpu));
+    const bool may_be_later = gpu.arch > architectures().back().arch.plain() &&
+                              find_architecture(gpu.arch) == nullptr &&
+                              cuda >= cuda_releases().back().version;
+    append(findings,
+           may_be_later ? std::vector{beyond_tables(gpu.name)} : check_target(toolkit, gpu));
   }
   append(findings, check_driver(cuda, driver_of(combination)));
   if (combination.compiler) {

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "compat/choice.hpp"
 #include "compat/jetson.hpp"
 #include "doctor/areas.hpp"
+#include "util/lists.hpp"
 
 namespace cuready {
 namespace {
@@ -54,6 +57,16 @@ Diagnosis diagnose(Inventory inventory, const ToolchainRequest& request,
     areas.push_back(project_area(*project, inventory, choice));
   }
   return {.inventory = std::move(inventory), .choice = choice, .areas = std::move(areas)};
+}
+
+bool environment_cures(const Finding& finding, const Diagnosis& diagnosis) {
+  constexpr std::array cured = {
+      "nvcc-not-on-path", "nvcc-shadowed",  "nvcc-is-a-link",           "toolkits-mixed",
+      "gcc-too-new",      "clang-too-new",  "gcc11-std-function-packs", "glibc-cospi-noexcept",
+      "cc1plus-missing",  "compiler-broken"};
+  const bool is_replaced_variable =
+      finding.id == "stale-cuda-path" && finding.severity == Severity::warning;
+  return diagnosis.choice.toolchain && (has(cured, finding.id) || is_replaced_variable);
 }
 
 }  // namespace cuready

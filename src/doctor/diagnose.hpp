@@ -12,4 +12,7 @@ namespace cuready {
 Diagnosis diagnose(Inventory inventory, const ToolchainRequest& request,
                    const std::optional<ProjectNeeds>& project = std::nullopt);
 
+/// Whether using the chosen toolchain's environment cures this finding of the diagnosis.
+bool environment_cures(const Finding& finding, const Diagnosis& diagnosis);
+
 }  // namespace cuready

@@ -3,6 +3,7 @@
 #include "compat/causes.hpp"
 #include "doctor/diagnose.hpp"
 #include "util/lists.hpp"
+#include "workflow/explain_log.hpp"
 #include "workflow/proof.hpp"
 
 namespace cuready {
@@ -12,6 +13,20 @@ void fail_at(CheckResult& result, const std::string& stage, const std::vector<Fi
   if (!result.failure && has_error(findings)) {
     result.failure = {.stage = stage, .reason = ranked(findings).front().summary};
   }
+}
+
+/// The errors that a failed compile's output points to.
+std::vector<Finding> causes_in(std::string_view log, const HostReader& host,
+                               const Inventory& inventory) {
+  if (log.empty()) {
+    return {};
+  }
+  explain::Scanner scanner;
+  scanner.feed(log);
+  auto findings = explain_scan(scanner.finish(), host, &inventory).findings;
+  std::erase_if(findings,
+                [](const Finding& finding) { return finding.severity != Severity::error; });
+  return findings;
 }
 
 void prove_on_gpus(Host& host, const BuiltPayload& built, CheckResult& result) {
@@ -30,10 +45,14 @@ void prove_on_gpus(Host& host, const BuiltPayload& built, CheckResult& result) {
 }
 
 void build_and_prove(Host& host, Console& console, CheckResult& result) {
+  const Inventory& inventory = result.diagnosis.inventory;
+  Payload proof = proof_payload();
+  proof.deadline *= inventory.system.jetson ? 5 : 1;
   const BuiltPayload built =
-      build_payload(host, console, proof_payload(), *result.diagnosis.choice.toolchain);
+      build_payload(host, console, proof, *result.diagnosis.choice.toolchain);
+  append(result.findings, causes_in(built.log, host, inventory));
   append(result.findings, built.findings);
-  fail_at(result, "compile", built.findings);
+  fail_at(result, "compile", result.findings);
   if (!built.path.empty()) {
     result.build = {.cached = built.cached, .duration = built.duration};
     prove_on_gpus(host, built, result);

@@ -34,9 +34,10 @@ void take_passed_stage(const Record& record, std::uint32_t seed, GpuProof& proof
                        .on_device = time_in(record, "on_device_ns"),
                        .to_host = time_in(record, "to_host_ns")};
   } else if (stage == "sort" || stage == "rows") {
-    (stage == "sort" ? proof.sort : proof.rows) = {.keys = record.number("keys"),
-                                                   .row_length = record.number("length"),
-                                                   .time = time_in(record, "ns")};
+    std::optional<SortResult>& result = stage == "sort" ? proof.sort : proof.rows;
+    result = {.keys = record.number("keys"),
+              .row_length = record.number("length"),
+              .time = time_in(record, "ns")};
   }
 }
 
