@@ -14,7 +14,7 @@ target_compile_definitions(test_support PRIVATE
 set_source_files_properties(support/locations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders support fixtures)
+list(REMOVE_ITEM folders support stand_ins fixtures)
 if(CUREADY_RIGS_ONLY)
   set(folders rigs)
 endif()
@@ -39,6 +39,10 @@ endforeach()
 if(TARGET test_measure)
   target_include_directories(test_measure PRIVATE ${PROJECT_SOURCE_DIR}/payload)
   target_sources(test_measure PRIVATE ${PROJECT_SOURCE_DIR}/payload/profile/tally.cpp)
+endif()
+
+if(TARGET test_end_to_end)
+  add_subdirectory(stand_ins)
 endif()
 
 # A script rig finds the program in $CUREADY, and exits 77 to report a skip.
