@@ -14,6 +14,8 @@ struct Diagnostic {
   std::size_t line = 0;
   /// The tool's words after `error:`.
   std::string message;
+  /// The indented lines and notes that follow it.
+  std::string detail{};
 };
 
 }  // namespace cuready::port

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "port/build_files/build_index.hpp"
 #include "port/code/code_index.hpp"
 #include "port/edit_batch.hpp"
 #include "port/line_table.hpp"
@@ -66,8 +67,12 @@ class Passes {
   bool run_pass(std::span<const Rule> rules) {
     const std::vector<Diagnostic> diagnostics = current_diagnostics();
     code_.refresh(tree_, target_, diagnostics);
-    const Context context{
-        .tree = tree_, .target = target_, .diagnostics = diagnostics, .code = code_};
+    const build::BuildIndex build(tree_);
+    const Context context{.tree = tree_,
+                          .target = target_,
+                          .diagnostics = diagnostics,
+                          .code = code_,
+                          .build = build};
     EditBatch batch(tree_);
     std::vector<PendingNote> unapplied;
     for (const Rule& rule : rules) {

@@ -12,6 +12,10 @@ namespace cuready::port {
 
 class CodeIndex;
 
+namespace build {
+class BuildIndex;
+}
+
 /// All that a rule may look at.
 struct Context {
   const SourceTree& tree;
@@ -20,6 +24,8 @@ struct Context {
   std::span<const Diagnostic> diagnostics;
   /// The tree's C, C++ and CUDA files as tokens.
   const CodeIndex& code;
+  /// The tree's build files as statements.
+  const build::BuildIndex& build;
 };
 
 /// A rule runs again on its own output, with the same diagnostics, and must then propose no edit.

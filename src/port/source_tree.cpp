@@ -16,18 +16,25 @@ struct Suffix {
 };
 
 constexpr auto suffixes = std::to_array<Suffix>({
-    {".c", FileKind::c},        {".cc", FileKind::cxx},       {".cpp", FileKind::cxx},
-    {".cxx", FileKind::cxx},    {".c++", FileKind::cxx},      {".cu", FileKind::cuda},
-    {".h", FileKind::header},   {".hh", FileKind::header},    {".hpp", FileKind::header},
-    {".hxx", FileKind::header}, {".cuh", FileKind::header},   {".hcu", FileKind::header},
-    {".inl", FileKind::header}, {".ipp", FileKind::header},   {".tpp", FileKind::header},
-    {".tcc", FileKind::header}, {".cuinl", FileKind::header}, {".cmake", FileKind::cmake},
-    {".mk", FileKind::make},    {".mak", FileKind::make},     {".make", FileKind::make},
-    {".sh", FileKind::shell},   {".bash", FileKind::shell},   {".vcxproj", FileKind::vcxproj},
+    {".c", FileKind::c},           {".cc", FileKind::cxx},       {".cpp", FileKind::cxx},
+    {".cxx", FileKind::cxx},       {".c++", FileKind::cxx},      {".cu", FileKind::cuda},
+    {".h", FileKind::header},      {".hh", FileKind::header},    {".hpp", FileKind::header},
+    {".hxx", FileKind::header},    {".cuh", FileKind::header},   {".hcu", FileKind::header},
+    {".inl", FileKind::header},    {".ipp", FileKind::header},   {".tpp", FileKind::header},
+    {".tcc", FileKind::header},    {".cuinl", FileKind::header}, {".cmake", FileKind::cmake},
+    {".mk", FileKind::make},       {".mak", FileKind::make},     {".make", FileKind::make},
+    {".sh", FileKind::shell},      {".bash", FileKind::shell},   {".vcxproj", FileKind::vcxproj},
+    {".props", FileKind::vcxproj}, {".pro", FileKind::make},     {".pri", FileKind::make},
+    {".am", FileKind::make},
 });
 
 bool is_make_name(std::string_view name) {
   return name.starts_with("makefile") || name.ends_with("makefile") || name.starts_with("make.");
+}
+
+bool is_python_build_name(std::string_view name) {
+  return (name.ends_with(".py") && (contains(name, "setup") || name.starts_with("build"))) ||
+         name == "sconstruct" || name == "sconscript" || name == "wscript";
 }
 
 bool has_shell_interpreter(std::string_view bytes) {
@@ -60,7 +67,10 @@ FileKind classify_file(std::string_view path, std::string_view bytes) {
   if (name == "cmakelists.txt") {
     return FileKind::cmake;
   }
-  if (name == "setup.py") {
+  if (name == "configure" || name == "configure.ac") {
+    return FileKind::shell;
+  }
+  if (is_python_build_name(name)) {
     return FileKind::setup_py;
   }
   for (const Suffix& suffix : suffixes) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,12 +16,17 @@ struct Target {
   Version cuda;
   /// Never empty.
   std::vector<Arch> archs;
+  /// No GPU is known, so the build must serve every GPU that the toolkit does. `archs` then holds
+  /// the toolkit's oldest.
+  bool any_gpu = false;
   /// The folder that holds `bin/nvcc`, when that toolkit is installed.
   std::optional<std::string> toolkit_root;
-  /// The path of the C++ compiler that nvcc will use.
+  /// The path of the C++ compiler that nvcc will use, unless it is nvcc's default.
   std::optional<std::string> host_compiler;
   std::optional<Version> cmake;
   std::optional<Version> cudnn;
+  /// Of the paths and programs that the build files name (places_named_by), those that are absent.
+  std::set<std::string, std::less<>> absent;
 };
 
 }  // namespace cuready::port

@@ -72,12 +72,16 @@ std::vector<Rule> every_rule() {
 
 Target fixture_target(const toml::table& settings) {
   Target target{.cuda = Version::parse(settings["cuda"].value_or("13.0")).value_or(Version()),
+                .any_gpu = settings["any_gpu"].value_or(false),
                 .toolkit_root = settings["toolkit_root"].value<std::string>(),
                 .host_compiler = settings["host_compiler"].value<std::string>(),
                 .cmake = Version::parse(toml_string(settings["cmake"])),
                 .cudnn = Version::parse(toml_string(settings["cudnn"]))};
   for (const std::string& arch : toml_strings(settings["archs"])) {
     target.archs.push_back(Arch::parse(arch).value_or(Arch()));
+  }
+  for (const std::string& place : toml_strings(settings["absent"])) {
+    target.absent.insert(place);
   }
   if (target.archs.empty()) {
     target.archs.push_back({.number = 90});
@@ -115,7 +119,8 @@ class RuleFixture : public testing::TestWithParam<std::string> {
     for (const TomlView row : toml_tables((*parsed)["diagnostics"])) {
       diagnostics_.push_back({.path = toml_string(row["path"]),
                               .line = row["line"].value_or(std::size_t{0}),
-                              .message = toml_string(row["message"])});
+                              .message = toml_string(row["message"]),
+                              .detail = toml_string(row["detail"])});
     }
     const std::string id = GetParam().substr(0, GetParam().find('.'));
     std::erase_if(rules_, [&](const Rule& rule) { return rule.id != id; });

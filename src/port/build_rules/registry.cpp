@@ -1,9 +1,31 @@
-#include "port/rule.hpp"
+#include <array>
+
+#include "port/build_rules/rules.hpp"
 
 namespace cuready::port {
 
 std::span<const Rule> build_rules() {
-  return {};
+  static constexpr auto registered = std::to_array<Rule>({
+      {"copied-findcuda", build::copied_findcuda},
+      {"cmake-minimum", build::cmake_minimum},
+      {"toolkit-version", build::toolkit_version},
+      {"toolkit-path", build::toolkit_path},
+      {"host-compiler", build::host_compiler},
+      {"outside-include", build::outside_include},
+      {"arch-selector", build::arch_selector},
+      {"arch-flags", build::arch_flags},
+      {"arch-lists", build::arch_lists},
+      {"arch-scraping", build::arch_scraping},
+      {"cxx-standard", build::cxx_standard},
+      {"cccl-include", build::cccl_include},
+      {"private-cub-path", build::private_cub_path},
+      {"removed-library", build::removed_library},
+      {"removed-option", build::removed_option},
+      {"link-order", build::link_order},
+      {"needed-flag", build::needed_flag},
+      {"warnings-as-errors", build::warnings_as_errors},
+  });
+  return registered;
 }
 
 }  // namespace cuready::port

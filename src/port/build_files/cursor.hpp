@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "port/build_files/piece.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+
+inline constexpr std::string_view blanks = " \t\r\f\v";
+inline constexpr std::string_view white_space = " \t\r\f\v\n";
+inline constexpr std::string_view name_characters =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+
+inline bool is_one_of(char byte, std::string_view set) {
+  return set.find(byte) != std::string_view::npos;
+}
+
+/// Cuts text into pieces from its start. Offsets count from the first byte not yet cut.
+class Cursor {
+ public:
+  Cursor(std::string_view text, Pieces& pieces) : rest_(text), pieces_(&pieces) {}
+
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  /// NUL past the end.
+  [[nodiscard]] char at(std::size_t offset) const {
+    return offset < rest_.size() ? rest_[offset] : '\0';
+  }
+  [[nodiscard]] bool sees(std::string_view text, std::size_t offset = 0) const {
+    return offset <= rest_.size() && rest_.substr(offset).starts_with(text);
+  }
+
+  // Each gives the offset where its search stops, which is the end if it finds nothing.
+  [[nodiscard]] std::size_t span_of(std::string_view set, std::size_t from = 0) const {
+    return std::min(rest_.find_first_not_of(set, from), rest_.size());
+  }
+  [[nodiscard]] std::size_t until_any(std::string_view set, std::size_t from = 0) const {
+    return std::min(rest_.find_first_of(set, from), rest_.size());
+  }
+  [[nodiscard]] std::size_t through(std::string_view closer, std::size_t from = 0) const {
+    const std::size_t found = rest_.find(closer, from);
+    return found == std::string_view::npos ? rest_.size() : found + closer.size();
+  }
+
+  /// The length of a backslash with its line end there, or 0.
+  [[nodiscard]] std::size_t continuation(std::size_t offset = 0) const {
+    if (sees("\\\r\n", offset)) {
+      return 3;
+    }
+    return sees("\\\n", offset) ? 2 : 0;
+  }
+
+  /// Only an `end` is kept when it is empty.
+  void cut(PieceKind kind, std::size_t length) {
+    if (length > 0 || kind == PieceKind::end) {
+      pieces_->push_back({.kind = kind, .text = rest_.substr(0, length)});
+      rest_.remove_prefix(pieces_->back().text.size());
+    }
+  }
+  void cut_byte_order_mark() { cut(PieceKind::gap, rest_.size() - without_bom(rest_).size()); }
+
+  /// A cursor over the next bytes, which must be run to its end before this one goes on.
+  Cursor split_off(std::size_t length) {
+    const Cursor part(rest_.substr(0, length), *pieces_);
+    rest_.remove_prefix(part.rest_.size());
+    return part;
+  }
+
+ private:
+  std::string_view rest_;
+  Pieces* pieces_;
+};
+
+}  // namespace cuready::port::build

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "port/diagnostic.hpp"
+#include "port/source_tree.hpp"
+
+namespace cuready::port {
+
+/// The message of a diagnostic whose place is the line of a recipe that Make says failed.
+inline constexpr std::string_view failed_recipe = "the recipe failed";
+
+struct BuildLog {
+  /// From compilers, linkers, Make, CMake and the shell, in order and each once.
+  std::vector<Diagnostic> errors;
+  /// No errors, but of use to the rules: failed recipes, and warnings that foretell a failed link.
+  std::vector<Diagnostic> hints;
+};
+
+/// Reads what a build printed. `root` is the tree's absolute path, where the build started.
+/// Every kind of single quote in a message becomes `'`.
+BuildLog read_build_log(std::string_view output, const SourceTree& tree, std::string_view root);
+
+}  // namespace cuready::port

@@ -1,0 +1,103 @@
+#include "port/build_rules/arch_variables.hpp"
+
+#include <set>
+
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+bool follows_arch_prefix(const Statement& statement, const Reference& reference) {
+  static const Regex prefix(
+      R"((?:(?<![A-Za-z0-9_])(?:sm|compute)_|-(?:arch|code|gpu-architecture|gpu-code)[= ;]"?)\z)");
+  constexpr std::size_t longest_prefix = 20;
+  const std::size_t end = statement.file->offset_of(reference.text);
+  const std::size_t start = end - std::min(end, longest_prefix);
+  return prefix.search(statement.file->bytes().substr(start, end - start)).has_value();
+}
+
+/// `string(REPLACE "." "" NAME ${SOURCE})` passes a value on, as `set` does.
+bool rewrites_into(const Statement& statement, std::string_view variable) {
+  return statement.command == "string" && statement.has_word(variable);
+}
+
+using Flows = std::map<const Statement*, std::vector<ArchUse>>;
+
+void trace_back(const BuildIndex& index, const ArchUse& use, std::string_view variable,
+                Flows& flows) {
+  const BuildFile& file = *use.statement->file;
+  std::set<std::string_view> seen;
+  std::vector<std::string_view> pending = {variable};
+  const auto follow = [&](const Statement& source) {
+    for (const Reference& reference : references_in(source.text)) {
+      pending.push_back(reference.name);
+    }
+    if (source.role == Role::loop && source.has_word("LISTS")) {
+      pending.push_back(source.words.back().text);
+    }
+  };
+  while (!pending.empty()) {
+    const std::string_view name = pending.back();
+    pending.pop_back();
+    if (!seen.insert(name).second) {
+      continue;
+    }
+    for (const Statement* setting : index.settings(file, name)) {
+      if (setting->role != Role::loop || setting->file == &file) {
+        flows[setting].push_back(use);
+        follow(*setting);
+      }
+    }
+    for (const Statement& other : file.statements()) {
+      if (rewrites_into(other, name)) {
+        follow(other);
+      }
+    }
+  }
+}
+
+/// In `$(foreach sm,$(SMS),...)` the variable `sm` stands for SMS.
+std::string_view looped_over(const Statement& statement, std::string_view variable) {
+  static const Regex loop(R"(\$\(foreach\s+(\w+)\s*,[^,]*?\$[({](\w+)[)}])");
+  for (const Match& match : loop.search_all(statement.text)) {
+    if (match[1] == variable) {
+      return match[2];
+    }
+  }
+  return variable;
+}
+
+}  // namespace
+
+Flows settings_used_as_archs(const BuildIndex& index) {
+  Flows flows;
+  for (const Statement* statement : index.active()) {
+    if (!contains(statement->text, "sm_") && !contains(statement->text, "compute_") &&
+        !contains(statement->text, "-arch")) {
+      continue;
+    }
+    for (const Word& word : statement->words) {
+      for (const Reference& reference : references_in(word.text)) {
+        if (follows_arch_prefix(*statement, reference)) {
+          trace_back(index, {.statement = statement, .word = word.text},
+                     looped_over(*statement, reference.name), flows);
+        }
+      }
+    }
+  }
+  return flows;
+}
+
+bool is_named_for_archs(std::string_view variable) {
+  static const Regex name(R"((?:cuda|gpu|nvcc|(?:^|_)sm)\w*arch|^sms$|sm_?(?:versions?|targets?)$)"
+                          R"(|compute_?(?:cap|arch|version)|gpu_?targets?$|cuda_?(?:sm|cc)$)",
+                          Regex::Case::ignored);
+  return name.search(variable).has_value();
+}
+
+bool calls_arch_selector(const Statement& statement) {
+  return statement.command.ends_with("select_nvcc_arch_flags") && !statement.words.empty();
+}
+
+}  // namespace cuready::port::build

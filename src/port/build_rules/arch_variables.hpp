@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "port/build_files/build_index.hpp"
+
+namespace cuready::port::build {
+
+/// A word such as `arch=compute_${SM},code=sm_${SM}`.
+struct ArchUse {
+  const Statement* statement = nullptr;
+  std::string_view word;
+};
+
+/// The statements whose value ends up after `sm_` or `compute_`, each with the words where it does.
+std::map<const Statement*, std::vector<ArchUse>> settings_used_as_archs(const BuildIndex& index);
+
+/// Whether a variable's name says that it holds GPU architectures: CUDA_ARCH, GPU_TARGETS, SMS.
+bool is_named_for_archs(std::string_view variable);
+
+/// Whether the statement calls CUDA_SELECT_NVCC_ARCH_FLAGS or a project's version of it.
+bool calls_arch_selector(const Statement& statement);
+
+}  // namespace cuready::port::build

@@ -1,0 +1,53 @@
+// A host compiler that is named by its version or path, and is not installed.
+
+#include <fmt/format.h>
+
+#include "port/build_rules/places.hpp"
+#include "port/build_rules/rules.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+std::string installed_compiler(const CompilerMention& mention, const Statement& statement,
+                               const Target& target) {
+  const bool is_for_nvcc = mention.program.empty() || contains(statement.text, "ccbin") ||
+                           contains(statement.text, "bindir") ||
+                           contains(statement.variable, "HOST");
+  if (target.host_compiler && (is_for_nvcc || mention.program.ends_with("++"))) {
+    return *target.host_compiler;
+  }
+  return mention.program.empty() || mention.program.ends_with("++") ? "g++" : "gcc";
+}
+
+/// A choice for macOS is absent from every other machine.
+bool is_for_another_system(const CompilerMention& mention, const Statement& statement) {
+  return mention.program.starts_with("clang") &&
+         (statement.depth > 0 || statement.file->language() == FileKind::setup_py);
+}
+
+}  // namespace
+
+Changes host_compiler(const Context& context) {
+  Changes changes;
+  for (const Statement* statement : context.build.active()) {
+    const BuildFile& file = *statement->file;
+    for (const Word& word : statement->words) {
+      const auto mention = compiler_in(*statement, word);
+      if (!mention || !context.target.absent.contains(mention->text) ||
+          is_for_another_system(*mention, *statement) || is_tested_for(file, mention->text)) {
+        continue;
+      }
+      const std::string installed = installed_compiler(*mention, *statement, context.target);
+      changes.push_back(change_at(
+          file, mention->text, Grade::review,
+          fmt::format("{} is not installed; now {}, assuming that it was chosen only to suit the "
+                      "old toolkit",
+                      mention->text, installed),
+          {replace(file, mention->text, installed)}));
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

@@ -1,0 +1,59 @@
+// An include path to a private copy of CUB, which the toolkit's Thrust then refuses to work with.
+
+#include <algorithm>
+
+#include "port/build_rules/rules.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+/// The names of the folders that are a CUB release: `NAME/cub/cub.cuh`, with cub in NAME.
+std::vector<std::string> cub_releases(const SourceTree& tree) {
+  std::vector<std::string> names;
+  for (const auto& entry : tree.files()) {
+    const std::string folder = path::parent(path::parent(entry.first));
+    if (entry.first.ends_with("/cub/cub.cuh") &&
+        contains(to_lower(path::file_name(folder)), "cub")) {
+      names.emplace_back(path::file_name(folder));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+Changes private_cub_path(const Context& context) {
+  if (std::ranges::none_of(context.diagnostics, [](const Diagnostic& diagnostic) {
+        return contains(diagnostic.message, "version of CUB in your include path");
+      })) {
+    return {};
+  }
+  const std::vector<std::string> releases = cub_releases(context.tree);
+  const auto is_release = [&](const std::string& value) {
+    const std::string folder = path::normalise(value.substr(value.starts_with("-I") ? 2 : 0));
+    return std::ranges::count(releases, path::file_name(folder)) > 0;
+  };
+  Changes changes;
+  for (const Statement* statement : context.build.active()) {
+    const BuildFile& file = *statement->file;
+    for (const Word& word : statement->words) {
+      const bool follows_option =
+          &word != statement->words.data() && std::prev(&word)->text == "-I";
+      const bool is_path = follows_option || word.text.starts_with("-I") ||
+                           statement->command.ends_with("include_directories");
+      const std::vector<std::string> values = context.build.expand(file, word.text);
+      if (is_path && !values.empty() && std::ranges::all_of(values, is_release)) {
+        const WordRun run{follows_option ? std::prev(&word) : &word, &word};
+        changes.push_back(change_at(file, word.text, Grade::review,
+                                    "Thrust refuses this copy of CUB; now the toolkit's, assuming "
+                                    "that the copy is unmodified",
+                                    remove_words(file, std::vector{run})));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

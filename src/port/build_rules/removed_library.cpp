@@ -1,0 +1,113 @@
+// Libraries that the toolkit no longer has, or has in another form.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/build_rules/rules.hpp"
+#include "util/path.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+struct GoneLibrary {
+  /// Its name without `lib` or `-l`.
+  Regex name;
+  Version since;
+  std::string_view reason;
+  /// What to link in its place.
+  std::vector<std::string> successors{};
+};
+
+const std::vector<GoneLibrary>& gone_libraries() {
+  static const std::vector<GoneLibrary> libraries = {
+      {Regex(R"((?:cutil|shrutil|CUT)(?:32|64)?D?(?:_x86_64|_i386|_?\$.*)?D?)"),
+       {5, 0},
+       "belonged to the samples of CUDA 4 and earlier"},
+      {Regex("nppi"),
+       {9, 0},
+       "was split up in CUDA 9",
+       {"nppial", "nppicc", "nppidei", "nppif", "nppig", "nppim", "nppist", "nppisu", "nppitc"}},
+      {Regex("cublas_device"), {10, 0}, "went in CUDA 10"},
+      {Regex("nppicom"), {11, 0}, "went in CUDA 11"},
+      {Regex("nvToolsExt(?:64_1)?"), {12, 9}, "went in CUDA 12.9, and NVTX 3 needs none"},
+  };
+  return libraries;
+}
+
+/// The library's name, if the word is one of the ways to link it.
+std::string_view linked_name(const Statement& statement, const Word& word) {
+  static const Regex spelling(
+      R"(-l(.+)|\$\{CUDA_(\w+)_LIBRARY\}|CUDA::(\w+)|\S*/lib(\w+)\.(?:so|a))"
+      R"(|(\w+)\.lib)");
+  if (const auto match = spelling.match(word.text)) {
+    return *std::ranges::find_if_not(std::span(match->groups).subspan(1), &std::string_view::empty);
+  }
+  const bool is_bare_name =
+      statement.command.ends_with("link_libraries") ||
+      (statement.file->language() == FileKind::setup_py && contains(statement.text, "libraries") &&
+       !contains(statement.text, "append("));
+  return is_bare_name ? word.text : "";
+}
+
+/// Some projects carry and build the samples' library themselves.
+bool is_built_here(std::string_view name, const SourceTree& tree) {
+  const std::string stem = to_lower(name.substr(0, name.find_first_of("_$36D")));
+  return std::ranges::any_of(tree.files(), [&](const auto& entry) {
+    return to_lower(path::file_name(entry.first)) == stem + ".cpp";
+  });
+}
+
+std::vector<Edit> replace_library(const Statement& statement, const Word& word,
+                                  std::string_view name, std::span<const std::string> successors) {
+  if (successors.empty()) {
+    return remove_words(*statement.file, std::vector{WordRun{&word, &word}});
+  }
+  std::vector<std::string> others;
+  for (const std::string& successor : successors.subspan(1)) {
+    others.push_back(replace_all(word.text, name, successor));
+  }
+  return {replace(*statement.file, name, successors.front()),
+          add_words_after(statement, word, others)};
+}
+
+std::optional<Change> port_library(const Statement& statement, const Word& word,
+                                   const Context& context) {
+  const BuildFile& file = *statement.file;
+  const std::string_view name = linked_name(statement, word);
+  if (name == "cublas_static" && context.target.cuda >= Version{10, 1} &&
+      !contains(file.bytes(), "cublasLt") && !word.text.starts_with("CUDA::") &&
+      !word.text.ends_with("_LIBRARY}")) {
+    return change_at(
+        file, word.text, Grade::exact, "the static cuBLAS now needs cuBLASLt after it",
+        {add_words_after(statement, word,
+                         std::vector{replace_all(word.text, name, "cublasLt_static")})});
+  }
+  for (const GoneLibrary& library : gone_libraries()) {
+    if (!name.empty() && context.target.cuda >= library.since && library.name.match(name) &&
+        !is_built_here(name, context.tree)) {
+      return change_at(file, word.text, Grade::exact,
+                       fmt::format("{} {}", word.text, library.reason),
+                       replace_library(statement, word, name, library.successors));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Changes removed_library(const Context& context) {
+  Changes changes;
+  for (const Statement* statement : context.build.active()) {
+    for (const Word& word : statement->words) {
+      if (auto change = port_library(*statement, word, context)) {
+        changes.push_back(std::move(*change));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "port/build_files/build_index.hpp"
+#include "port/build_files/editing.hpp"
+#include "port/rule.hpp"
+
+// One rule a file, each named after its id. docs/port.md says what each does.
+namespace cuready::port::build {
+
+Changes arch_flags(const Context& context);
+Changes arch_lists(const Context& context);
+Changes arch_scraping(const Context& context);
+Changes arch_selector(const Context& context);
+Changes cccl_include(const Context& context);
+Changes cmake_minimum(const Context& context);
+Changes copied_findcuda(const Context& context);
+Changes cxx_standard(const Context& context);
+Changes host_compiler(const Context& context);
+Changes link_order(const Context& context);
+Changes needed_flag(const Context& context);
+Changes outside_include(const Context& context);
+Changes private_cub_path(const Context& context);
+Changes removed_library(const Context& context);
+Changes removed_option(const Context& context);
+Changes toolkit_path(const Context& context);
+Changes toolkit_version(const Context& context);
+Changes warnings_as_errors(const Context& context);
+
+}  // namespace cuready::port::build

@@ -1,0 +1,69 @@
+#include "port/build_log.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+namespace cuready::port {
+namespace {
+
+using testing::ElementsAre;
+
+BuildLog log_of(std::string_view output) {
+  SourceTree tree;
+  for (const char* path : {"a/main.cu", "b/main.cu", "b/Makefile", "src/io.c", "CMakeLists.txt"}) {
+    tree.put(path, "");
+  }
+  return read_build_log(output, tree, "/p");
+}
+
+std::vector<std::string> lines_of(const std::vector<Diagnostic>& diagnostics) {
+  std::vector<std::string> lines;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    lines.push_back(fmt::format("{}|{}|{}", diagnostic.path, diagnostic.line, diagnostic.message));
+  }
+  return lines;
+}
+
+TEST(BuildLogs, PlaceAnErrorInTheFolderThatMakeEntered) {
+  const BuildLog log = log_of(
+      "make[1]: Entering directory '/p/b'\n"
+      "main.cu(7): error: more than one operator \"+\" matches these operands:\n"
+      "            operand types are: half + half\n"
+      "main.cu(7): error: more than one operator \"+\" matches these operands:\n"
+      "1 error detected in the compilation of \"main.cu\".\n"
+      "make[1]: *** [Makefile:4: app] Error 2\n");
+  EXPECT_THAT(lines_of(log.errors),
+              ElementsAre("b/main.cu|7|more than one operator \"+\" matches these operands:"));
+  EXPECT_EQ(log.errors[0].detail, "operand types are: half + half");
+  EXPECT_THAT(lines_of(log.hints), ElementsAre("b/Makefile|4|the recipe failed"));
+}
+
+TEST(BuildLogs, ReadEachTool) {
+  const BuildLog log = log_of(
+      "\x1b[01m../src/io.c:3:9:\x1b[m error: ‘x’ undeclared\r\n"
+      "/p/src/io.c:4:1: warning: unused variable 'y' [-Wunused-variable]\n"
+      "nvcc fatal   : Unsupported gpu architecture 'compute_35'\n"
+      "ptxas /tmp/a.ptx, line 31; error   : Instruction 'vote' without '.sync' is not supported\n"
+      "ptxas fatal   : Ptx assembly aborted due to errors\n"
+      "/usr/bin/ld: io.c:(.text+0x1a): undefined reference to `cudaFree'\n"
+      "/usr/bin/ld: cannot find -lcutil: No such file or directory\n"
+      "collect2: error: ld returned 1 exit status\n"
+      "make: /opt/cuda/bin/nvcc: No such file or directory\n"
+      "CMake Error at CMakeLists.txt:1 (cmake_minimum_required):\n"
+      "  Compatibility with CMake < 3.5 has been\n  removed from CMake.\n");
+  EXPECT_THAT(
+      lines_of(log.errors),
+      ElementsAre("src/io.c|3|'x' undeclared", "|0|Unsupported gpu architecture 'compute_35'",
+                  "|0|Instruction 'vote' without '.sync' is not supported",
+                  "|0|undefined reference to 'cudaFree'",
+                  "|0|cannot find -lcutil: No such file or directory",
+                  "|0|/opt/cuda/bin/nvcc: No such file or directory",
+                  "CMakeLists.txt|1|Compatibility with CMake < 3.5 has been removed from CMake."));
+}
+
+TEST(BuildLogs, DoNotGuessBetweenFilesOfOneName) {
+  EXPECT_THAT(lines_of(log_of("main.cu(1): error: x\n").errors), ElementsAre("main.cu|1|x"));
+}
+
+}  // namespace
+}  // namespace cuready::port
