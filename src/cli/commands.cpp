@@ -25,6 +25,7 @@ std::vector<CommandEntry> all_commands() {
 
       // Projects.
       {"explain", "Name the root cause of a failed build or run, from its log", make_explain},
+      {"port", "Rewrite an old CUDA project for today's toolkit and GPUs", make_port},
 
       // Measurement.
       {"bench", "Time odd-even sort on the CPU and the GPU, beside its peers", make_bench},

@@ -25,5 +25,6 @@ std::unique_ptr<Subcommand> make_toolchain_list();
 std::unique_ptr<Subcommand> make_toolchain_remove();
 std::unique_ptr<Subcommand> make_toolchain_use();
 std::unique_ptr<Subcommand> make_profile();
+std::unique_ptr<Subcommand> make_port();
 
 }  // namespace cuready::cli

@@ -1,0 +1,141 @@
+#include "report/port_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compat/architectures.hpp"
+#include "compat/causes.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/shell.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+/// The JSON object's own lists are never cut short.
+constexpr std::size_t most_port_errors_shown = 40;
+
+std::string port_place(std::string_view path, std::size_t line) {
+  if (path.empty()) {
+    return {};
+  }
+  return line == 0 ? fmt::format("{}: ", path) : fmt::format("{}:{}: ", path, line);
+}
+
+void add_note_finding(std::vector<Finding>& findings, const port::PortResult& result,
+                      port::Grade grade, bool applied, std::string_view id) {
+  std::vector<std::string> evidence;
+  for (const port::Note& note : result.outcome.notes) {
+    if (note.grade == grade && note.applied == applied) {
+      evidence.push_back(fmt::format(
+          "{}{} [{}]", port_place(note.path, result.written ? note.ported_line : note.line),
+          note.message, note.rule));
+    }
+  }
+  if (!evidence.empty()) {
+    const CauseValues values = {{"places", counted(evidence.size(), "place")}};
+    findings.push_back(make_finding(id, values, std::move(evidence)));
+  }
+}
+
+/// Exact edits need no reading, so they are only counted.
+void add_exact_finding(std::vector<Finding>& findings, const port::Outcome& outcome) {
+  std::map<std::string, std::size_t> by_rule;
+  std::size_t total = 0;
+  for (const port::Note& note : outcome.notes) {
+    if (note.grade == port::Grade::exact) {
+      ++by_rule[note.rule];
+      ++total;
+    }
+  }
+  std::vector<std::string> evidence;
+  for (const auto& [rule, count] : by_rule) {
+    evidence.push_back(fmt::format("{}: {}", rule, counted(count, "place")));
+  }
+  if (total > 0) {
+    findings.push_back(make_finding("port-exact", {{"places", counted(total, "place")}}, evidence));
+  }
+}
+
+std::vector<std::string> errors_left(const port::BuildResult& build) {
+  std::vector<std::string> lines;
+  for (const port::Diagnostic& error : build.errors) {
+    if (lines.size() == most_port_errors_shown) {
+      lines.push_back(
+          fmt::format("and {} more, which --json lists", build.errors.size() - lines.size()));
+      break;
+    }
+    lines.push_back(port_place(error.path, error.line) + error.message);
+  }
+  return lines.empty() ? build.last_lines : lines;
+}
+
+/// No edit to the tree can reach an architecture that the command itself names.
+std::string dropped_arch_in(const std::string& command, const Version& cuda) {
+  static const Regex named(R"(\b(?:sm|compute)_\d{2,3}\b)");
+  for (const Match& match : named.search_all(command)) {
+    if (!has(archs_of_release(cuda), Arch::parse(match[0]).value_or(Arch()))) {
+      return std::string(match[0]);
+    }
+  }
+  return {};
+}
+
+void add_build_findings(std::vector<Finding>& findings, const port::PortResult& result) {
+  const port::BuildResult& build = *result.build;
+  const std::string command = shell_join(build.command);
+  const CauseValues values = {{"command", command},
+                              {"ending", build.ending},
+                              {"directory", result.directory},
+                              {"cuda", result.target.cuda.text()},
+                              {"dropped", dropped_arch_in(command, result.target.cuda)},
+                              {"arch", result.target.archs.front().sm()}};
+  if (!build.succeeded) {
+    append(findings, build.causes);
+    findings.push_back(make_finding("port-build-failed", values, errors_left(build)));
+  } else if (!build.errors.empty()) {
+    findings.push_back(make_finding("port-build-ignored-errors", values, errors_left(build)));
+  }
+  if (build.needed_environment) {
+    findings.push_back(make_finding("port-toolchain-not-on-path", values));
+  }
+}
+
+Finding alternative_finding(const port::Alternative& other, const port::PortResult& result) {
+  const auto describe = [](const Version& cuda, port::Burden burden) {
+    return fmt::format("CUDA {}: {} to review, {} to do by hand", cuda.text(),
+                       counted(burden.review, "edit"), burden.manual);
+  };
+  return make_finding(
+      "port-smaller-with-other-toolkit",
+      {{"cuda", other.cuda.text()},
+       {"directory", result.directory},
+       {"written", result.written && !result.outcome.files.empty() ? "yes" : ""}},
+      {describe(result.target.cuda, other.instead_of), describe(other.cuda, other.burden)});
+}
+
+}  // namespace
+
+std::vector<Finding> port_findings(const port::PortResult& result) {
+  std::vector<Finding> findings = result.obstacles;
+  if (result.build) {
+    add_build_findings(findings, result);
+  }
+  add_note_finding(findings, result, port::Grade::manual, false, "port-manual");
+  add_note_finding(findings, result, port::Grade::review, false, "port-review-withheld");
+  add_note_finding(findings, result, port::Grade::review, true, "port-review");
+  add_note_finding(findings, result, port::Grade::hazard, false, "port-hazard");
+  if (!result.skipped.empty()) {
+    findings.push_back(make_finding("port-files-skipped", {}, result.skipped));
+  }
+  add_exact_finding(findings, result.outcome);
+  if (result.alternative) {
+    findings.push_back(alternative_finding(*result.alternative, result));
+  }
+  return ranked(findings);
+}
+
+}  // namespace cuready

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "port/source_tree.hpp"
+#include "port/target.hpp"
+#include "workflow/prepare.hpp"
+
+namespace cuready::porting {
+
+/// What to port for. The toolkit is the chosen one, else the one asked for whether or not it is
+/// installed, else the newest that supports the GPUs. A toolkit that cannot compile for an
+/// architecture that was asked for is a `usage` error.
+Result<port::Target> choose_target(const HostReader& host, const Preparation& preparation,
+                                   const port::SourceTree& tree);
+
+}  // namespace cuready::porting
