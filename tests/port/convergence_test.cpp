@@ -48,6 +48,8 @@ TEST(Convergence, IsNarrowedByAConditionThatMayDiffer) {
            "for (int k = 0; k < n; k += t) HERE();",
            "int k = 0; for (int i = 0; i < n; ++i) { if (k) HERE(); k = t; }",
            "if (LANE) HERE();",
+           "for (int k = 0; k < n;) { HERE(); if (data[t]) continue; ++k; }",
+           "for (;;) { HERE(); if (t == n) break; }",
        }) {
     EXPECT_THAT(
         mask_in_kernel(body, "#define LANE (threadIdx.x & 31)\n__device__ void change(int& x) {}"),
@@ -58,8 +60,9 @@ TEST(Convergence, IsNarrowedByAConditionThatMayDiffer) {
 
 TEST(Convergence, FallsBackWhereNoVoteCanTell) {
   for (const char* body : {
-           "for (int i = 0; i < n; ++i) { HERE(); if (t == i) break; }",
-           "for (int i = 0; i < n; ++i) { if (t == i) continue; HERE(); }",
+           "for (int i = 0; i < n; ++i) { HERE(); if (t == i) { if (data[t]) break; } }",
+           "for (int i = 0; i < n; ++i) { if (t == i) continue; HERE(); if (t > i) break; }",
+           "for (int i : numbers) HERE();",
            "n = t ? HERE() : 0;",
            "t && HERE();",
            "switch (t) { case 0: HERE(); }",
@@ -74,7 +77,7 @@ TEST(Convergence, FallsBackWhereNoVoteCanTell) {
 TEST(Convergence, FollowsCalls) {
   const std::string helper = "__device__ void f(int k) { if (k) return; HERE(); }";
   EXPECT_EQ(mask_in_kernel("f(n);", helper), "0xffffffff");
-  EXPECT_EQ(mask_in_kernel("f(t);", helper), "__activemask()");
+  EXPECT_EQ(mask_in_kernel("f(t);", helper), "~lanes_in_if1");
   EXPECT_EQ(mask_in_kernel("if (t) f(n);", helper), "lane_mask");
   EXPECT_EQ(mask_in_kernel("", helper), "__activemask()");
 }

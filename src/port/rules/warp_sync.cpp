@@ -6,6 +6,7 @@
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
 #include "port/rules/rules.hpp"
+#include "port/rules/toolkit_names.hpp"
 #include "port/rules/warp_intrinsics.hpp"
 #include "port/shim/supply.hpp"
 #include "port/warp/convergence.hpp"
@@ -79,6 +80,25 @@ std::optional<Change> add_mask(Convergence& convergence, Token use) {
   return std::nullopt;
 }
 
+/// `any(x)` is the toolkit's short name for `__any(bool(x))`, which the next pass then ports.
+void spell_out_votes(const CodeIndex& code, Changes& changes) {
+  for (const std::string_view name : {"any", "all", "ballot"}) {
+    for (const Token use :
+         code.definitions(name).empty() ? toolkit_uses(code, name) : std::vector<Token>()) {
+      const bool other_library =
+          std::ranges::any_of(use.file().find("namespace"), [](Token keyword) {
+            return keyword.previous().is("using") && !keyword.next().is("std");
+          });
+      if (is_device_only(use) && arguments(use.next().is("(") ? use.next() : Token()).size() == 1 &&
+          !other_library) {
+        changes.push_back(change_at(use, Grade::exact, fmt::format("{0}() is __{0}()", name),
+                                    {insert_before(use, "__"), insert_after(use.next(), "bool("),
+                                     insert_before(use.next().partner(), ")")}));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Changes warp_sync(const Context& context) {
@@ -87,6 +107,7 @@ Changes warp_sync(const Context& context) {
   if (!has_independent_lanes(context.target)) {
     return changes;
   }
+  spell_out_votes(context.code, changes);
   Convergence convergence(context.code);
   for (const std::string_view name : old_intrinsics) {
     for (const Token use : context.code.find(name)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "port/code/syntax.hpp"
+#include "port/warp/narrowing.hpp"
 #include "util/lists.hpp"
 
 namespace cuready::port {
@@ -189,20 +190,11 @@ WarpMask Convergence::mask_at(Token site) {
   const std::vector<const Statement*> path = flow.body().path_to(site);
   const Statement& last = *path.back();
   WarpMask mask = mask_on_entry(*definition);
-  Spread control =
-      control_in_expression(flow, last.head.holds(site) ? last.head : last.whole, site);
-  for (std::size_t level = 1; level < path.size() && !mask.is_active(); ++level) {
-    const Statement& statement = *path[level];
-    const Statement* inner = &statement == &last ? nullptr : path[level + 1];
-    control = combine(control, flow.skips_over(statement));
-    if (inner == nullptr && statement.kind == Statement::Kind::branch) {
-      break;
-    }
-    const bool narrowed = flow.control_of(statement) == Spread::varying &&
-                          flow.is_decided_by_condition(statement) &&
-                          mask.narrow(*path[level - 1], statement, inner, definition->body);
-    control = narrowed ? control : combine(control, flow.control_of(statement));
-  }
+  const Spread control =
+      mask.is_active() ? Spread::varying
+                       : combine(control_in_expression(
+                                     flow, last.head.holds(site) ? last.head : last.whole, site),
+                                 narrow_along(flow, path, mask));
   if (control == Spread::per_warp && mask.assumption.empty()) {
     mask.assumption = whole_warps;
   }

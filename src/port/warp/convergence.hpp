@@ -16,7 +16,7 @@ namespace cuready::port {
 ///
 /// The mask is the full one where every lane that has not left the kernel provably arrives. A
 /// divergent `if` or loop narrows it by a vote on the condition, and a function that is called with
-/// such a mask takes it as a parameter. What remains, such as code after a divergent `break`, gets
+/// such a mask takes it as a parameter. What remains, such as a call inside `?:`, gets
 /// `__activemask()`, which on an H100 can leave out lanes that the old scheduling had present.
 class Convergence {
  public:

@@ -79,6 +79,11 @@ Spread FunctionFlow::control_of(const Statement& statement) const {
   return found == controls_.end() ? Spread::uniform : found->second;
 }
 
+Spread FunctionFlow::jumps_out_of(const Statement& statement) const {
+  const auto found = jumps_.find(&statement);
+  return found == jumps_.end() ? Spread::uniform : found->second;
+}
+
 Spread FunctionFlow::skips_over(const Statement& statement) const {
   const auto found = skips_.find(&statement);
   return gave_up_ ? Spread::varying : found == skips_.end() ? Spread::uniform : found->second;
@@ -189,7 +194,10 @@ FunctionFlow::Effect FunctionFlow::run_block(const Statement& block, Variables& 
   Effect effect;
   for (const Statement& child : block.children) {
     skips_[&child] = combine(skips_[&child], effect.jumps());
-    effect.add(run(child, variables));
+    Effect of_child = run(child, variables);
+    jumps_[&child] = combine(jumps_[&child], of_child.jumps());
+    of_child.depend_on(effect.jumps());
+    effect.add(of_child);
   }
   for (const Statement& child : block.children) {
     if (child.kind == Statement::Kind::simple) {
@@ -232,9 +240,6 @@ FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& va
     turns.add(run_simple(counted ? clauses[2] : Span(), inside));
     control = combine(combine(control, of(test)), turns.jumps());
   } while (merge(variables, turns.written));
-  if (turns.jumps() != Spread::uniform) {
-    irregular_.insert(&loop);
-  }
   turns.depend_on(control);
   turns.leaves_loop.reset();
   merge(variables, turns.written);
@@ -245,7 +250,6 @@ FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& va
 
 FunctionFlow::Effect FunctionFlow::run_opaque(const Statement& statement, Variables& variables) {
   controls_[&statement] = Spread::varying;
-  irregular_.insert(&statement);
   Effect effect = run_simple(statement.whole, variables);
   effect.depend_on(Spread::varying);
   if (statement.whole.first().is("switch") && !statement.whole.has("continue")) {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,14 +22,15 @@ class FunctionFlow {
 
   [[nodiscard]] const Statement& body() const { return body_; }
 
+  /// If so, nothing else that it says can be relied on.
+  [[nodiscard]] bool gave_up() const { return gave_up_; }
+
   /// The spread of an expression in the body.
   [[nodiscard]] Spread of(Span expression) const;
   /// The spread of the decision to run a branch's or loop's children.
   [[nodiscard]] Spread control_of(const Statement& statement) const;
-  /// Whether its condition alone says which lanes run a statement's children: no lane jumps out.
-  [[nodiscard]] bool is_decided_by_condition(const Statement& statement) const {
-    return !irregular_.contains(&statement);
-  }
+  /// The spread of the `break`, `continue` and `return` statements that leave a statement.
+  [[nodiscard]] Spread jumps_out_of(const Statement& statement) const;
   /// The spread of the jumps that may pass over a statement.
   [[nodiscard]] Spread skips_over(const Statement& statement) const;
 
@@ -73,7 +73,7 @@ class FunctionFlow {
   std::map<Token, Spread> uses_;
   std::map<const Statement*, Spread> controls_;
   std::map<const Statement*, Spread> skips_;
-  std::set<const Statement*> irregular_;
+  std::map<const Statement*, Spread> jumps_;
 };
 
 }  // namespace cuready::port

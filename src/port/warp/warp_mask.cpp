@@ -58,6 +58,27 @@ void declare_before(const Statement& statement, bool in_block, const std::string
   }
 }
 
+/// Makes the fork's conditions keep the variable up to date, and gives its declaration.
+std::string add_votes(const Fork& fork, const std::string& name, const std::string& arriving,
+                      std::vector<Edit>& edits) {
+  const Span test = condition_of(*fork.statement);
+  if (fork.statement->kind == Statement::Kind::branch && is_repeatable(test)) {
+    const bool boolean =
+        test.find_outer({"<", "<=", ">", ">=", "==", "!=", "&&", "||"}) && !test.has("?");
+    return fmt::format("const unsigned {} = __ballot_sync({}, {});", name, arriving,
+                       boolean ? test.one_line() : "!!(" + test.one_line() + ")");
+  }
+  if (fork.condition_differs) {
+    edits.push_back(insert_before(test.first(), fmt::format("cuready_narrow({}, ", name)));
+    edits.push_back(insert_after(test.last(), ")"));
+  }
+  for (const Statement* exit : fork.exits) {
+    edits.push_back(insert_before(exit->head.first(), fmt::format("!cuready_narrow({}, !(", name)));
+    edits.push_back(insert_after(exit->head.last(), "))"));
+  }
+  return fmt::format("unsigned {} = {};", name, arriving);
+}
+
 }  // namespace
 
 WarpMask WarpMask::full() {
@@ -77,32 +98,24 @@ std::string WarpMask::explain(std::string_view summary) const {
                             : fmt::format("{}; assumes that {}", summary, assumption);
 }
 
-bool WarpMask::narrow(const Statement& parent, const Statement& statement, const Statement* inner,
-                      Span function_body) {
-  const Token keyword = statement.whole.first();
-  const Span test = condition_of(statement);
-  if (test.empty() || keyword.in_directive() || keyword.next().is("constexpr") ||
-      keyword.branch() != statement.whole.last().branch()) {
+bool WarpMask::narrow(const Fork& fork) {
+  const Token keyword = fork.statement->whole.first();
+  const auto lacks_condition = [](const Statement* exit) { return condition_of(*exit).empty(); };
+  if ((fork.condition_differs && lacks_condition(fork.statement)) ||
+      std::ranges::any_of(fork.exits, lacks_condition) || keyword.in_directive() ||
+      keyword.next().is("constexpr") || keyword.branch() != fork.statement->whole.last().branch()) {
     return false;
   }
   std::string name(existing_variable(keyword).text());
   if (name.empty()) {
-    const Span earlier(function_body.first(), keyword);
+    const Span earlier(keyword.file().definition_at(keyword)->body.first(), keyword);
     name = fmt::format("{}{}{}", mask_variable, keyword.text(),
                        std::ranges::count(earlier, keyword.text(), &Token::text) + 1);
-    std::string declaration = fmt::format("unsigned {} = {};", name, expression);
-    if (keyword.is("if") && is_repeatable(test)) {
-      const bool boolean =
-          bool(test.find_outer({"<", "<=", ">", ">=", "==", "!=", "&&", "||"})) && !test.has("?");
-      declaration = fmt::format("const unsigned {} = __ballot_sync({}, {});", name, expression,
-                                boolean ? test.one_line() : "!!(" + test.one_line() + ")");
-    } else {
-      edits.push_back(insert_before(test.first(), fmt::format("cuready_narrow({}, ", name)));
-      edits.push_back(insert_after(test.last(), ")"));
-    }
-    declare_before(statement, parent.kind == Statement::Kind::block, name, declaration, edits);
+    const std::string declaration = add_votes(fork, name, expression, edits);
+    declare_before(*fork.statement, fork.parent->kind == Statement::Kind::block, name, declaration,
+                   edits);
   }
-  if (statement.children.size() == 2 && inner == &statement.children.back()) {
+  if (fork.otherwise) {
     name = is_full() ? "~" + name : fmt::format("({} & ~{})", expression, name);
   }
   expression = name;

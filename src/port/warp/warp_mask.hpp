@@ -12,6 +12,18 @@ namespace cuready::port {
 /// The parameter through which a ported function learns which lanes called it.
 inline constexpr std::string_view mask_parameter = "lane_mask";
 
+/// An `if` or a loop at which the lanes of a warp may part.
+struct Fork {
+  const Statement* parent = nullptr;
+  const Statement* statement = nullptr;
+  /// Whether the lanes wanted are those for which the condition is false.
+  bool otherwise = false;
+  /// False for a loop whose own condition is the same in all lanes.
+  bool condition_differs = true;
+  /// The `if (...) break;` statements of a loop.
+  std::vector<const Statement*> exits{};
+};
+
 /// The lanes to name in a `_sync` intrinsic at one place.
 struct WarpMask {
   std::string expression;
@@ -31,10 +43,9 @@ struct WarpMask {
   /// `summary`, and the assumption if there is one.
   [[nodiscard]] std::string explain(std::string_view summary) const;
 
-  /// Keeps the lanes that enter `inner`, a child of a divergent `if` or loop, by a vote on its
-  /// condition. False if the statement has no place for the vote.
-  bool narrow(const Statement& parent, const Statement& statement, const Statement* inner,
-              Span function_body);
+  /// Keeps the lanes that take one way at a fork, by votes on its conditions. False if the
+  /// statement has no place for them.
+  bool narrow(const Fork& fork);
 };
 
 /// Puts a first argument, or parameter, after a `(`.
