@@ -33,6 +33,10 @@ std::size_t sequence_length(unsigned lead) {
 
 bool is_utf8(std::string_view text) {
   while (!text.empty()) {
+    if (byte_of(text.front()) < 0x80) {
+      text.remove_prefix(1);
+      continue;
+    }
     const std::size_t length = sequence_length(byte_of(text.front()));
     const auto continues = [](char byte) { return (byte_of(byte) & 0xC0U) == 0x80; };
     if (length == 0 || length > text.size() ||

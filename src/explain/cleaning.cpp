@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "explain/characters.hpp"
@@ -23,8 +25,8 @@ constexpr auto folded_spellings = std::to_array<Spelling>({
 
 constexpr auto invisible_marks = std::to_array<std::string_view>({"\uFEFF", "\u200B"});
 
-/// The escape character, and how pagers and web pages show it.
-constexpr auto escape_spellings = std::to_array<std::string_view>({"\x1B", "␛", "\uFFFD", "^["});
+/// The escape character, and how web pages show it.
+constexpr auto escape_spellings = std::to_array<std::string_view>({"\x1B", "␛", "\uFFFD"});
 
 /// Each byte as a skeleton has it, or 0 if it is left out.
 constexpr auto skeleton_bytes = [] {
@@ -38,15 +40,43 @@ constexpr auto skeleton_bytes = [] {
   return bytes;
 }();
 
-/// Printable ASCII that needs no cleaning. It has no early exit, so that it is vectorised.
-bool is_plain(std::string_view text) {
-  unsigned char unusual = 0;
-  for (const char character : text) {
-    unusual |=
-        static_cast<unsigned char>(static_cast<signed char>(character) < ' ' ||
-                                   character == '\x7F' || character == '^' || character == '&');
+bool is_printable(char character) {
+  return byte_of(character) - ' ' < 0x5F;
+}
+
+/// How much of the start of `text` is printable ASCII. It takes eight bytes at a time.
+std::size_t printable_length(std::string_view text) {
+  constexpr std::uint64_t each = 0x0101010101010101;
+  std::size_t at = 0;
+  for (std::uint64_t bytes = 0; at + sizeof bytes <= text.size(); at += sizeof bytes) {
+    std::memcpy(&bytes, &text[at], sizeof bytes);
+    if ((((bytes - each * ' ') | bytes | (bytes + each)) & each * 0x80) != 0) {
+      break;
+    }
   }
-  return unusual == 0;
+  while (at < text.size() && is_printable(text[at])) {
+    ++at;
+  }
+  return at;
+}
+
+/// Whether a line holds several of the control characters that no terminal output has.
+bool is_binary(std::string_view line) {
+  const auto is_odd = [](char character) {
+    return byte_of(character) < '\a' || (byte_of(character) >= 0x10 && byte_of(character) < 0x1B);
+  };
+  return std::ranges::count_if(line, is_odd) >= 3;
+}
+
+std::string ascii_of(std::string_view line) {
+  std::string text(line.size(), ' ');
+  std::size_t size = 0;
+  for (const char character : line) {
+    text[size] = character;
+    size += is_printable(character) ? 1 : 0;
+  }
+  text.resize(size);
+  return text;
 }
 
 /// The length of the colour code or terminal command that starts `text`, or 0.
@@ -72,18 +102,21 @@ std::size_t escape_length(std::string_view text) {
 std::string without_controls(std::string_view line) {
   std::string text;
   text.reserve(line.size());
-  while (!line.empty()) {
-    const unsigned byte = byte_of(line.front());
-    const bool may_escape = byte == 0x1B || byte == '^' || byte >= 0xE2;
-    const std::size_t skipped = may_escape ? escape_length(line) : 0;
-    if (byte == '\t' || byte == '\r') {
+  while (true) {
+    const std::size_t plain = printable_length(line);
+    text += line.substr(0, plain);
+    line.remove_prefix(plain);
+    if (line.empty()) {
+      return text;
+    }
+    const std::size_t skipped = escape_length(line);
+    if (line.front() == '\t' || line.front() == '\r') {
       text += ' ';
-    } else if (skipped == 0 && byte >= ' ' && byte != 0x7F) {
+    } else if (skipped == 0 && byte_of(line.front()) >= 0x80) {
       text += line.front();
     }
     line.remove_prefix(std::max<std::size_t>(skipped, 1));
   }
-  return text;
 }
 
 /// What the start of `text` is, and what it folds to.
@@ -115,9 +148,12 @@ void append_folded_skeleton(std::string& skeleton, std::string_view folded) {
 }  // namespace
 
 void clean_line(std::string& line) {
-  if (!is_plain(line)) {
+  if (contains(line, "^[[")) {
+    line = replace_all(line, "^[[", "\x1B[");
+  }
+  if (printable_length(line) < line.size()) {
     std::erase(line, '\0');
-    line = without_controls(as_utf8(line));
+    line = is_binary(line) ? ascii_of(line) : without_controls(as_utf8(line));
   }
   const std::string_view printed = trim(without_prefixes(line));
   if (printed.empty()) {
@@ -130,23 +166,29 @@ void clean_line(std::string& line) {
 }
 
 std::string fold_punctuation(std::string_view line) {
-  std::string folded;
-  folded.reserve(line.size());
-  while (!line.empty()) {
+  std::string folded(line.size(), ' ');
+  std::size_t size = 0;
+  for (char previous = 0; !line.empty();) {
     const auto [written, meant] = next_spelling(line);
-    if (meant.front() != ' ' || !folded.ends_with(' ')) {
-      folded += meant.front();
-    }
+    folded[size] = meant.front();
+    size += meant.front() == ' ' && previous == ' ' ? 0 : 1;
+    previous = meant.front();
     line.remove_prefix(written.size());
   }
+  folded.resize(size);
   return folded;
 }
 
 void append_skeleton(std::string& skeleton, std::string_view line) {
-  if (is_plain(line)) {
-    append_folded_skeleton(skeleton, line);
-  } else {
-    append_folded_skeleton(skeleton, fold_punctuation(line));
+  while (!line.empty()) {
+    const std::size_t plain = std::min(printable_length(line), line.find('&'));
+    append_folded_skeleton(skeleton, line.substr(0, plain));
+    line.remove_prefix(plain);
+    if (!line.empty()) {
+      const auto [written, meant] = next_spelling(line);
+      append_folded_skeleton(skeleton, meant);
+      line.remove_prefix(written.size());
+    }
   }
 }
 

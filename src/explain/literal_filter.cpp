@@ -19,6 +19,10 @@ std::uint32_t hash_of_gram(const char* gram) {
   return bytes * 0x9E3779B1U >> (32 - hash_bits);
 }
 
+std::uint32_t hash_of_end(std::string_view literal) {
+  return hash_of_gram(&literal[literal.size() - gram_size]);
+}
+
 std::size_t rarity(std::string_view gram) {
   constexpr std::string_view commonest_first = "e/ticraondsul.-pm_hgfb:";
   std::size_t sum = 0;
@@ -49,12 +53,22 @@ LiteralFilter::LiteralFilter() : places_(std::size_t{1} << hash_bits), buckets_(
 
 void LiteralFilter::add(std::string_view literal, std::size_t tag) {
   const std::string_view part = rarest_part(literal);
-  std::uint16_t& place = places_[hash_of_gram(&part[part.size() - gram_size])];
+  std::uint16_t& place = places_[hash_of_end(part)];
   if (place == 0) {
     place = static_cast<std::uint16_t>(buckets_.size());
     buckets_.emplace_back();
   }
   buckets_[place].push_back({.literal = std::string(part), .tag = tag});
+}
+
+void LiteralFilter::remove(std::size_t tag) {
+  for (std::vector<Entry>& bucket : buckets_) {
+    const auto has_tag = [&](const Entry& entry) { return entry.tag == tag; };
+    if (!bucket.empty() && std::ranges::all_of(bucket, has_tag)) {
+      places_[hash_of_end(bucket.front().literal)] = 0;
+    }
+    std::erase_if(bucket, has_tag);
+  }
 }
 
 void LiteralFilter::find(std::string_view text, std::size_t skipped,
@@ -66,7 +80,9 @@ void LiteralFilter::find(std::string_view text, std::size_t skipped,
       continue;
     }
     for (const Entry& entry : buckets_[place]) {
-      if (text.substr(0, end).ends_with(entry.literal)) {
+      const std::size_t size = entry.literal.size();
+      if (size <= end && text[end - size] == entry.literal.front() &&
+          text.substr(end - size, size) == entry.literal) {
         add_once(tags, entry.tag);
       }
     }

@@ -18,6 +18,7 @@ class LiteralFilter {
 
   /// `literal` must have at least `shortest_literal` bytes.
   void add(std::string_view literal, std::size_t tag);
+  void remove(std::size_t tag);
   /// Adds to `tags`, once each, those of the literals that end after the first `skipped` bytes.
   void find(std::string_view text, std::size_t skipped, std::vector<std::size_t>& tags) const;
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 #include <utility>
 
 #include "explain/characters.hpp"
 #include "explain/cleaning.hpp"
+#include "util/lists.hpp"
 #include "util/text.hpp"
 
 namespace cuready::explain {
@@ -63,16 +65,25 @@ std::optional<char> plain_character(const Term& term) {
   return is_plain && !term.is_repeated ? std::optional(last) : std::nullopt;
 }
 
+/// What is in a `(?:...)` group that must match once.
+std::optional<std::string_view> inside_of_group(const Term& term) {
+  if (term.is_repeated || !term.atom.starts_with("(?:")) {
+    return std::nullopt;
+  }
+  return term.atom.substr(3, term.atom.size() - 4);
+}
+
 /// All that a term matches, if it is a character or a choice between plain texts.
 Spellings spellings_of(const Term& term) {
   if (const auto character = plain_character(term)) {
     return {std::string(1, *character)};
   }
-  if (term.is_repeated || !term.atom.starts_with("(?:")) {
+  const auto inside = inside_of_group(term);
+  if (!inside) {
     return {};
   }
   Spellings choices(1);
-  for (const Term& inner : terms_of(term.atom.substr(3, term.atom.size() - 4))) {
+  for (const Term& inner : terms_of(*inside)) {
     if (inner.atom == "|") {
       choices.emplace_back();
     } else if (const auto character = plain_character(inner)) {
@@ -106,6 +117,48 @@ std::size_t shortest_size(const Spellings& spellings) {
   return spellings.empty() ? 0 : std::ranges::min(spellings, {}, &std::string::size).size();
 }
 
+Spellings literals_of(std::string_view source);
+
+Spellings literals_of_branch(std::span<const Term> terms) {
+  Spellings best;
+  Spellings run(1);
+  const auto offer = [&](Spellings skeletons) {
+    if (shortest_size(skeletons) > shortest_size(best)) {
+      best = std::move(skeletons);
+    }
+  };
+  for (const Term& term : terms) {
+    if (const Spellings spellings = spellings_of(term); !spellings.empty()) {
+      run = extended(run, spellings);
+      continue;
+    }
+    offer(skeletons_of(std::exchange(run, Spellings(1))));
+    if (const auto inner = inside_of_group(term)) {
+      offer(literals_of(*inner));
+    }
+  }
+  offer(skeletons_of(run));
+  return best;
+}
+
+Spellings literals_of(std::string_view source) {
+  const std::vector<Term> terms = terms_of(source);
+  Spellings all;
+  for (auto start = terms.begin();; ++start) {
+    const auto end =
+        std::find_if(start, terms.end(), [](const Term& term) { return term.atom == "|"; });
+    Spellings branch = literals_of_branch({start, end});
+    if (branch.empty()) {
+      return {};
+    }
+    append(all, std::move(branch));
+    if (end == terms.end()) {
+      return all;
+    }
+    start = end;
+  }
+}
+
 }  // namespace
 
 const Regex& Pattern::regex() const {
@@ -124,26 +177,7 @@ const Regex& Pattern::regex() const {
 }
 
 std::vector<std::string> Pattern::literals() const {
-  Spellings best;
-  Spellings run(1);
-  const auto end_run = [&] {
-    Spellings skeletons = skeletons_of(std::exchange(run, Spellings(1)));
-    if (shortest_size(skeletons) > shortest_size(best)) {
-      best = std::move(skeletons);
-    }
-  };
-  for (const Term& term : terms_of(source_)) {
-    if (term.atom == "|") {
-      return {};
-    }
-    if (const Spellings spellings = spellings_of(term); spellings.empty()) {
-      end_run();
-    } else {
-      run = extended(run, spellings);
-    }
-  }
-  end_run();
-  return best;
+  return literals_of(source_);
 }
 
 }  // namespace cuready::explain

@@ -5,7 +5,7 @@
 namespace cuready::explain {
 namespace {
 
-constexpr unsigned slot_bits = 16;
+constexpr unsigned slot_bits = 14;
 constexpr std::uint64_t each_byte = 0x0101010101010101;
 
 /// Makes the digits among eight bytes alike, by clearing the low half of each byte 0x3N.

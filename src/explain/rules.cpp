@@ -104,21 +104,29 @@ Rule read_rule(TomlView table) {
   return rule;
 }
 
+/// Adds nothing and returns false if the pattern spells out too little.
+bool add_literals(LiteralFilter& filter, const Pattern& pattern, std::size_t tag) {
+  const std::vector<std::string> literals = pattern.literals();
+  const auto too_short = [](const std::string& literal) {
+    return literal.size() < LiteralFilter::shortest_literal;
+  };
+  if (literals.empty() || std::ranges::any_of(literals, too_short)) {
+    return false;
+  }
+  for (const std::string& literal : literals) {
+    filter.add(literal, tag);
+  }
+  return true;
+}
+
 /// Adds a trigger for each of the patterns, and returns their indexes.
 std::vector<std::size_t> add_triggers(RuleSet& set, TomlView patterns, Trigger::Kind kind,
                                       std::string_view fact = {}) {
   std::vector<std::size_t> indexes;
   for (const std::string& source : toml_strings(patterns)) {
     Trigger trigger{.kind = kind, .pattern = Pattern(source), .fact = std::string(fact)};
-    const std::vector<std::string> literals = trigger.pattern.literals();
-    const auto too_short = [](const std::string& literal) {
-      return literal.size() < LiteralFilter::shortest_literal;
-    };
-    if (literals.empty() || std::ranges::any_of(literals, too_short)) {
+    if (!add_literals(set.filter, trigger.pattern, set.triggers.size())) {
       reject_rules("this pattern spells out too little to look for", source);
-    }
-    for (const std::string& literal : literals) {
-      set.filter.add(literal, set.triggers.size());
     }
     indexes.push_back(set.triggers.size());
     set.triggers.push_back(std::move(trigger));
@@ -137,7 +145,11 @@ void add_rule(RuleSet& set, TomlView table, const Forms& forms) {
   for (const std::size_t trigger : triggers) {
     set.triggers[trigger].rules.push_back(set.rules.size());
   }
-  set.rules.push_back(read_rule(table));
+  Rule rule = read_rule(table);
+  rule.is_found_by_name = std::ranges::any_of(rule.captures, [&](const auto& capture) {
+    return add_literals(set.names, capture.second, set.rules.size());
+  });
+  set.rules.push_back(std::move(rule));
 }
 
 /// Error lines come last, so that a line is first offered to the rules.

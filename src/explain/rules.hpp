@@ -45,6 +45,8 @@ struct Rule {
   std::vector<Lookup> by_name;
   /// What the captures of a form must be, by their names.
   std::map<std::string, Pattern> captures;
+  /// Whether RuleSet::names finds every line on which the rule can match.
+  bool is_found_by_name = false;
   std::optional<Pattern> near;
   std::optional<Pattern> not_near;
   std::optional<Pattern> not_on_line;
@@ -74,6 +76,8 @@ struct RuleSet {
   std::vector<Pattern> relays;
   /// Its tags are indexes into `triggers`.
   LiteralFilter filter;
+  /// The names that rules want of their forms. Its tags are indexes into `rules`.
+  LiteralFilter names;
 };
 
 /// Loaded on first use. A fault in the data is a bug, and throws.

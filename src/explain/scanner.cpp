@@ -4,12 +4,17 @@
 #include <utility>
 
 #include "explain/cleaning.hpp"
+#include "util/lists.hpp"
 
 namespace cuready::explain {
 namespace {
 
 /// A longer line is read in parts, as if it had been wrapped.
 constexpr std::size_t longest_line = 1024;
+
+/// After its literals have turned up this often, a fact is no longer looked for, and any other
+/// pattern only within single lines.
+constexpr std::uint64_t commonplace_hits = 2000;
 
 /// Where to end the first part of a long line: between two letters if there are any near, so that
 /// no character or colour code is cut in two, and no space is trimmed away.
@@ -21,6 +26,14 @@ std::size_t first_part_size(std::string_view line) {
     }
   }
   return longest_line;
+}
+
+bool may_hold_a_wanted_name(const Trigger& trigger, std::string_view skeleton) {
+  std::vector<std::size_t> named;
+  log_rules().names.find(skeleton, 0, named);
+  return trigger.rules.empty() || std::ranges::any_of(trigger.rules, [&](std::size_t rule) {
+           return !log_rules().rules[rule].is_found_by_name || has(named, rule);
+         });
 }
 
 }  // namespace
@@ -87,13 +100,23 @@ void Scanner::add_line(std::string_view raw) {
 }
 
 void Scanner::find_triggers(Slot& slot) {
-  const RuleSet& rules = log_rules();
   const std::size_t carried = std::min(skeleton_.size(), LiteralFilter::longest_literal);
   skeleton_.erase(0, skeleton_.size() - carried);
   append_skeleton(skeleton_, slot.line.text);
-  rules.filter.find(skeleton_, carried, slot.triggers);
+  filter_.find(skeleton_, carried, slot.triggers);
   std::erase_if(slot.triggers,
-                [&](std::size_t trigger) { return !is_wanted(rules.triggers[trigger], scan_); });
+                [&](std::size_t index) { return !is_worth_trying(index, slot.line); });
+}
+
+bool Scanner::is_worth_trying(std::size_t index, const Line& line) {
+  const Trigger& trigger = log_rules().triggers[index];
+  const bool is_commonplace = ++hits_[index] > commonplace_hits;
+  if (!is_wanted(trigger, scan_) || (is_commonplace && trigger.kind == Trigger::Kind::fact)) {
+    filter_.remove(index);
+    return false;
+  }
+  return !is_commonplace || (may_hold_a_wanted_name(trigger, skeleton_) &&
+                             trigger.pattern.regex().search(fold_punctuation(line.text)));
 }
 
 void Scanner::examine_line(std::uint64_t index) {

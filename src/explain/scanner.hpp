@@ -34,12 +34,15 @@ class Scanner {
   void split(std::string_view text);
   void add_line(std::string_view raw);
   void find_triggers(Slot& slot);
+  bool is_worth_trying(std::size_t index, const Line& line);
   void examine_line(std::uint64_t index);
   Slot& slot_at(std::uint64_t index) { return ring_[index % ring_.size()]; }
   const Line& clean_line_at(std::uint64_t index);
 
   Decoder decoder_;
   Repeats repeats_;
+  /// The rules' filter, less the triggers that are no longer wanted.
+  LiteralFilter filter_ = log_rules().filter;
   /// The start of a line whose end has not come yet.
   std::string unfinished_;
   std::uint64_t line_number_ = 1;
@@ -48,6 +51,8 @@ class Scanner {
   std::uint64_t kept_ = 0;
   /// The end of the line before, then the current line.
   std::string skeleton_;
+  /// How often each trigger's literals have turned up.
+  std::vector<std::uint64_t> hits_ = std::vector<std::uint64_t>(log_rules().triggers.size());
   Scan scan_;
 };
 

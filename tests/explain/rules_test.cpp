@@ -89,7 +89,8 @@ TEST(Pattern, LiteralsAreTheLongestThatEveryMatchMustHave) {
   EXPECT_THAT(Pattern("(?:Could not|Cannot) load").literals(),
               ElementsAre("couldnotload", "cannotload"));
   EXPECT_THAT(Pattern("(?:a very long option )?short[)|]{2}").literals(), ElementsAre("short"));
-  EXPECT_THAT(Pattern("either|other").literals(), IsEmpty());
+  EXPECT_THAT(Pattern(R"(x(?:either\d|other))").literals(), ElementsAre("either", "other"));
+  EXPECT_THAT(Pattern(R"(either|\w+)").literals(), IsEmpty());
 }
 
 TEST(LibraryName, TellsTheCudaThatHasTheFile) {
