@@ -56,7 +56,8 @@ bool lacks_context(const Diagnosis& diagnosis, const Clues& clues) {
 
 /// Whether `later` adds nothing: it repeats a cause or a message, or merely follows from `root`.
 bool is_covered(const Diagnosis& later, const Diagnosis& root) {
-  const bool follows = later.rank == Rank::wrapper || later.rank == Rank::symptom;
+  const bool follows =
+      root.rank != Rank::warning && (later.rank == Rank::wrapper || later.rank == Rank::symptom);
   return follows || later.cause == root.cause ||
          later.sighting->line.number == root.sighting->line.number;
 }
@@ -100,7 +101,7 @@ Finding finding_of(const Diagnosis& diagnosis, const Clues& clues) {
   }
   append(evidence, diagnosis.evidence);
   if (is_open(diagnosis)) {
-    evidence.push_back("this is the likeliest cause; to be sure: " +
+    evidence.push_back("this is the likeliest of several causes. " +
                        replace_all(diagnosis.rule->tell_apart, "{name}", diagnosis.value("name")));
   }
   Finding finding = make_finding(diagnosis.cause, diagnosis.values, std::move(evidence));

@@ -88,6 +88,13 @@ void judge_driver(Diagnosis& diagnosis, const Clues& clues) {
   }
 }
 
+/// The driver's API gives CUDA 11.4 as 11040.
+void judge_driver_version(Diagnosis& diagnosis, const Clues& /*clues*/) {
+  if (const auto number = parse_integer(diagnosis.value("found"))) {
+    diagnosis.values["driver_cuda"] = Version{*number / 1000, *number % 1000 / 10}.text();
+  }
+}
+
 void judge_forward_compatibility(Diagnosis& diagnosis, const Clues& clues) {
   if (clues.machine == nullptr) {
     return;
@@ -105,18 +112,23 @@ void judge_forward_compatibility(Diagnosis& diagnosis, const Clues& clues) {
   }
 }
 
-void judge_kernel_image(Diagnosis& diagnosis, const Clues& clues) {
-  std::optional<Arch> arch;
-  if (const auto logged = clues.values_of("gpu_arch"); !logged.empty()) {
-    arch = Arch::parse(logged.front());
-  } else if (clues.machine != nullptr) {
-    if (const auto gpus = machine_gpus(clues.machine->inventory); gpus.size() == 1) {
-      arch = gpus.front().arch;
-      diagnosis.values["gpu"] = gpus.front().name;
+/// The GPUs that the log shows, or if it shows none, the machine's.
+std::vector<NamedGpu> suspected_gpus(const Clues& clues) {
+  std::vector<NamedGpu> gpus;
+  for (const std::string& logged :
+       clues.values_of(clues.shows("gpu_arch") ? "gpu_arch" : "gpu_name")) {
+    const Result<NamedGpu> gpu = find_gpu(logged);
+    if (gpu && std::ranges::count(gpus, gpu->arch, &NamedGpu::arch) == 0) {
+      gpus.push_back(*gpu);
     }
   }
-  if (const Architecture* row = arch ? find_architecture(*arch) : nullptr) {
-    diagnosis.values["arch"] = arch->sm();
+  return gpus.empty() && clues.machine != nullptr ? machine_gpus(clues.machine->inventory) : gpus;
+}
+
+void judge_kernel_image(Diagnosis& diagnosis, const Clues& clues) {
+  const std::vector<NamedGpu> gpus = suspected_gpus(clues);
+  if (const Architecture* row = gpus.size() == 1 ? find_architecture(gpus[0].arch) : nullptr) {
+    diagnosis.values["arch"] = row->arch.sm();
     diagnosis.values["first_cuda"] = row->first_cuda.text();
     diagnosis.values["last_cuda"] = text_of(row->last_cuda);
   }
@@ -179,6 +191,7 @@ void judge_pytorch_versions(Diagnosis& diagnosis, const Clues& /*clues*/) {
 std::span<const Judge> runtime_judges() {
   static constexpr auto judges = std::to_array<Judge>({
       {"driver", judge_driver, true},
+      {"driver-version", judge_driver_version},
       {"forward-compatibility", judge_forward_compatibility, true},
       {"kernel-image", judge_kernel_image, true},
       {"ptx-version", judge_ptx_version, true},

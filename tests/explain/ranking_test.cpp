@@ -49,6 +49,12 @@ TEST(Ranking, AnErrorThatIsNotAboutCudaLeavesOnlyNotes) {
   EXPECT_THAT(root_of(log).evidence, ElementsAre("line 3: a.cu(9): error: expected a \";\""));
 }
 
+TEST(Ranking, AWrapperBesideAWarningStillMeansFailure) {
+  EXPECT_THAT(outline(code_page_warning + msbuild_wrapper),
+              ElementsAre(Pair("msvc-codepage-c4819", Severity::warning),
+                          Pair("msb3721-wrapper-only", Severity::error)));
+}
+
 TEST(Ranking, TheFirstRealErrorIsNoRelayOrFlag) {
   const Finding finding = root_of(
       "g++ -Werror -c error.cpp\n"
@@ -97,6 +103,15 @@ TEST(Repeats, AFloodHidesNothingAndKeepsLineNumbers) {
   EXPECT_EQ(explanation.findings.at(0).id, "texture-references-removed");
   EXPECT_EQ(explanation.line, 5001U);
   EXPECT_THAT(explanation.findings.at(1).evidence, Contains(HasSubstr("at least 249 more")));
+}
+
+TEST(Repeats, ARuleWhoseWordsAreCommonplaceStillMatches) {
+  std::string log;
+  for (int index = 0; index < 2100; ++index) {
+    log +=
+        std::string(index % 50, 'a') + " cannot find -lfoo" + std::string(index / 50, 'b') + "\n";
+  }
+  EXPECT_EQ(root_of(log + "ld: cannot find -lcudnn\n").id, "cudnn-not-installed");
 }
 
 TEST(OddLogs, AnEmptyOneSaysSo) {
