@@ -8,6 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cp "$(dirname "${BASH_SOURCE[0]}")"/sources/* "$scratch"
 cd "$scratch" || exit
+# shellcheck disable=SC2034  # The scripts that source this one use it.
 cuda=${CUDA_13:-$(dirname "$(dirname "$(command -v nvcc)")")}
 
 # capture NAME COMMAND...: saves the output of a command that must fail, with local folders renamed.
