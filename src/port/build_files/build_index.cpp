@@ -176,6 +176,11 @@ std::vector<std::string> BuildIndex::expand(const BuildFile& file, std::string_v
 bool BuildIndex::may_compile(const BuildFile& file, std::string_view source) const {
   return std::ranges::any_of(scope_of(file), [&](const BuildFile* member) {
     const std::string folder = path::parent(member->path());
+    // A CMake module may serve any folder, and a CMakeLists.txt only the project that it is in.
+    if (file.language() == FileKind::cmake && !file.path().ends_with(".cmake") && !folder.empty() &&
+        !path::is_within(file.path(), folder)) {
+      return false;
+    }
     if (folder.empty() || path::is_within(source, folder)) {
       return true;
     }

@@ -16,6 +16,12 @@ bool compiles(const BuildIndex& index, const BuildFile& file, std::string_view s
   return source.empty() || index.may_compile(file, source);
 }
 
+bool lacks_flag(const BuildIndex& index, const BuildFile& file, const AddedFlag& flag) {
+  const auto has_it = [&](const BuildFile* member) { return contains(member->bytes(), flag.text); };
+  return file.language() == FileKind::cmake ? !has_it(&file)
+                                            : std::ranges::none_of(index.scope_of(file), has_it);
+}
+
 /// The flag, or a command that prints it if `nvcc` knows it.
 std::string shell_form(const AddedFlag& flag, const BuildFile& file, std::string_view nvcc) {
   if (!flag.needs_cuda_13) {
@@ -50,7 +56,8 @@ std::vector<Edit> add_to_commands(const BuildIndex& index, const AddedFlag& flag
       statements_feeding(index, flag.tool == Tool::nvcc ? Tool::host_compiler : Tool::nvcc);
   std::vector<Edit> edits;
   for (const Statement* command : commands_of(index, flag.tool)) {
-    if (!compiles(index, *command->file, source) || command->has_word("--version")) {
+    if (!compiles(index, *command->file, source) || !lacks_flag(index, *command->file, flag) ||
+        command->has_word("--version")) {
       continue;
     }
     const Word& program = *program_word(index, *command, flag.tool);
@@ -135,7 +142,7 @@ std::vector<Edit> add_flag(const BuildIndex& index, const AddedFlag& flag,
                            std::string_view source) {
   std::vector<Edit> edits = add_to_commands(index, flag, source);
   for (const BuildFile& file : index.files()) {
-    if (!compiles(index, file, source)) {
+    if (!compiles(index, file, source) || !lacks_flag(index, file, flag)) {
       continue;
     }
     if (file.language() == FileKind::cmake) {

@@ -19,7 +19,7 @@ struct AddedFlag {
 /// Whether a build file that may compile `source` has the flag. An empty `source` is any.
 bool is_flag_given(const BuildIndex& index, const AddedFlag& flag, std::string_view source);
 
-/// Gives the flag to the tool wherever `source` may be compiled. Empty if no place is found.
+/// Gives the flag to the tool wherever `source` may be compiled. Empty if no such place lacks it.
 std::vector<Edit> add_flag(const BuildIndex& index, const AddedFlag& flag, std::string_view source);
 
 }  // namespace cuready::port::build

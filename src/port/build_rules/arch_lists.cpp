@@ -42,11 +42,18 @@ std::optional<ListedArch> listed_arch(const Word& word, std::string_view text) {
   return ListedArch{.word = &word, .text = text, .prefix = (*match)[1], .arch = *arch};
 }
 
+/// The 35 of a shell's `${ARCH:-35}`. Any other word stays whole.
+std::string_view without_fallback_syntax(std::string_view word) {
+  static const Regex fallback(R"(\$\{\w+:?[-=]([\w.]+)\})");
+  const auto match = fallback.match(word);
+  return match ? (*match)[1] : word;
+}
+
 /// A setting whose value is architectures, with nothing but references beside them.
 std::optional<ArchList> whole_value(const Statement& statement) {
   ArchList list{.statement = &statement, .variable = statement.variable};
   for (const Word& word : statement.words) {
-    if (const auto entry = listed_arch(word, word.text)) {
+    if (const auto entry = listed_arch(word, without_fallback_syntax(word.text))) {
       list.entries.push_back(*entry);
     } else if (!word.text.starts_with('$') && !is_named_for_archs(word.text) && word.text != "IN" &&
                word.text != "ITEMS") {
@@ -161,12 +168,18 @@ std::optional<Change> port_list(const ArchList& list, std::span<const ArchUse> u
   }
   std::vector<Edit> edits = rewrite_entries(list, refused, wanted);
   append(edits, add_ptx_to_uses(uses));
-  return change_at(*list.statement->file, refused.front().text, Grade::review,
-                   fmt::format("{}; {} now names {}, assuming that whatever else reads it can take "
-                               "that",
-                               refusal_text(refused_archs, context.target), list.variable,
-                               join_archs(context.target.archs)),
-                   std::move(edits));
+  static const Regex composed(R"(code=\W*sm_[%{$"'])");
+  const std::string_view bytes = list.statement->file->bytes();
+  const bool lacks_ptx =
+      uses.empty() && composed.search(bytes) && !contains(bytes, "code=compute_");
+  return change_at(
+      *list.statement->file, refused.front().text, Grade::review,
+      fmt::format("{}; {} now names {}, assuming that whatever else reads it can take "
+                  "that{}",
+                  refusal_text(refused_archs, context.target), list.variable,
+                  join_archs(context.target.archs),
+                  lacks_ptx ? "; the flags made from it hold no PTX for later GPUs" : ""),
+      std::move(edits));
 }
 
 /// Dotted numbers that CMake passes to no option of its own are a selector's input.

@@ -23,10 +23,12 @@ const std::vector<OptionSyntax>& option_syntaxes() {
   static const std::string list = "(?<code>" + one + "(?:," + one + ")*)";
   static const std::string close = R"((?:\\*["'\]]+)?)";
   static const std::string quote = R"((?:\\*["'])?)";
+  static const std::string fallback = R"((?:\$\{\w+:?[-=])?)";  // ${ARCH:-sm_35}
   static const std::vector<OptionSyntax> syntaxes = {
       {Form::gencode, Regex("(?:-gencode|--generate-code)=?" + quote + "$"),
        Regex("arch=" + quote + "(?<arch>" + one + ")" + quote + ",code=" + open + list + close)},
-      {Form::arch, Regex("(?:-arch|--gpu-architecture|--gpu-name|--cuda-gpu-arch)=?" + quote + "$"),
+      {Form::arch,
+       Regex("(?:-arch|--gpu-architecture|--gpu-name|--cuda-gpu-arch)=?" + quote + fallback + "$"),
        Regex("(?<arch>" + one + ")")},
       {Form::code, Regex("(?:-code|--gpu-code)=?$"), Regex(open + list + close)},
   };

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "port/build_rules/places.hpp"
 #include "port/build_rules/rules.hpp"
 #include "util/text.hpp"
@@ -20,6 +22,15 @@ std::string installed_compiler(const CompilerMention& mention, const Statement& 
   return mention.program.empty() || mention.program.ends_with("++") ? "g++" : "gcc";
 }
 
+/// Its version may be a variable. One that the tree does not set is the user's to give.
+bool is_compiler_absent(const CompilerMention& mention, const BuildFile& file,
+                        const Context& context) {
+  return std::ranges::all_of(context.build.expand(file, mention.text), [&](const auto& name) {
+    return !contains(name, "$") && contains(name, mention.program) &&
+           context.target.absent.contains(name);
+  });
+}
+
 /// A choice for macOS is absent from every other machine.
 bool is_for_another_system(const CompilerMention& mention, const Statement& statement) {
   return mention.program.starts_with("clang") &&
@@ -34,7 +45,7 @@ Changes host_compiler(const Context& context) {
     const BuildFile& file = *statement->file;
     for (const Word& word : statement->words) {
       const auto mention = compiler_in(*statement, word);
-      if (!mention || !context.target.absent.contains(mention->text) ||
+      if (!mention || !is_compiler_absent(*mention, file, context) ||
           is_for_another_system(*mention, *statement) || is_tested_for(file, mention->text)) {
         continue;
       }

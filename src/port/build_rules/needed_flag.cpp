@@ -68,10 +68,10 @@ bool misses_template_kernel(const Diagnostic& diagnostic, const Context& context
 
 std::optional<Change> apply_remedy(const Remedy& remedy, const Diagnostic& diagnostic,
                                    std::string_view source, const Context& context) {
-  if (is_flag_given(context.build, remedy.flag, source)) {
+  const std::vector<Edit> edits = add_flag(context.build, remedy.flag, source);
+  if (edits.empty() && is_flag_given(context.build, remedy.flag, source)) {
     return std::nullopt;
   }
-  std::vector<Edit> edits = add_flag(context.build, remedy.flag, source);
   if (edits.empty()) {
     return Change{
         .grade = Grade::manual,

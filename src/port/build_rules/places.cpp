@@ -1,6 +1,7 @@
 #include "port/build_rules/places.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "port/build_files/build_index.hpp"
 #include "util/regex.hpp"
@@ -29,11 +30,11 @@ bool is_compiler_option(std::string_view text) {
 }  // namespace
 
 std::vector<ToolkitMention> toolkits_in(const Statement& statement, const Word& word) {
-  static const std::string start = R"((?:^|(?<=[=:,"'])|(?<=-[IL])))";
+  static const std::string start = R"((?:^|(?<=[=:,"'])|(?<=-[IL]|:-)))";
   static const Regex by_name(
       start + R"((/(?:[\w.+-]+/)*?(?:cuda|CUDA)(?:-?toolkit)?)"
               R"((?:[-_/]?v?(\d+(?:\.\d+)*|(?<=-)\$[({]\w+[)}])(?:/cuda)?)?))"
-              R"((?=/*(?:$|[:,"'])|/+(?:bin|lib|lib64|include|samples|extras|nvvm|targets)\b))");
+              R"((?=/*(?:$|[:,"'}])|/+(?:bin|lib|lib64|include|samples|extras|nvvm|targets)\b))");
   static const Regex by_use(start + R"((/[\w.+/-]+?)/bin/nvcc\b)");
   std::vector<ToolkitMention> mentions;
   if (!contains(word.text, "/")) {
@@ -62,7 +63,7 @@ std::vector<ToolkitMention> toolkits_in(const Statement& statement, const Word& 
 
 std::optional<CompilerMention> compiler_in(const Statement& statement, const Word& word) {
   static const Regex compiler(
-      R"((?:[-\w]+=)?((/[\w.+/-]*/|)(gcc|g\+\+|clang\+\+|clang)(-?[\d.]+|)))");
+      R"((?:[-\w]+=)?(?:\$\{\w+:?[-=])?((/[\w.+/-]*/|)(gcc|g\+\+|clang\+\+|clang)(-?[\d.]+|-?\$[({]\w+[)}]|))\}?)");
   static const Regex folder(R"(((?:-ccbin|--compiler-bindir)=|)(/[\w.+/-]+))");
   if (statement.has_word("install")) {  // Packages have the same names.
     return std::nullopt;
@@ -95,7 +96,10 @@ std::set<std::string> places_named_by(const SourceTree& tree) {
     for (const Statement& statement : file.statements()) {
       places.emplace(outside_file_in(statement));
       for (const Word& word : statement.words) {
-        places.emplace(compiler_in(statement, word).value_or(CompilerMention()).text);
+        if (const auto compiler = compiler_in(statement, word)) {
+          std::ranges::move(index.expand(file, compiler->text),
+                            std::inserter(places, places.end()));
+        }
         for (const ToolkitMention& toolkit : toolkits_in(statement, word)) {
           places.emplace(toolkit.root);
         }
