@@ -1,0 +1,174 @@
+// `cuready port` against a stand-in nvcc, with the real Make, shell and Git.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/locations.hpp"
+#include "support/sandbox.hpp"
+
+namespace cuready::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view old_makefile = "FLAGS = -arch=sm_35\napp:\n\tnvcc $(FLAGS) main.cu\n";
+constexpr std::string_view old_source = "// \xB2\xE2\xCA\xD4\r\nvoid f() { cudaThreadExit(); }";
+
+class PortProject : public testing::Test {
+ protected:
+  PortProject() {
+    box.write_script("cuda/bin/nvcc", R"(case $* in
+  --version) echo 'Cuda compilation tools, release 13.0, V13.0.88' ;;
+  --list-gpu-code) printf 'sm_75\nsm_90\n' ;;
+  -v*) exit 1 ;;
+  *sm_35*) echo "nvcc fatal   : Unsupported gpu architecture 'sm_35'"; exit 1 ;;
+  *broken.cu*) echo 'broken.cu(2): error: identifier "oops" is undefined'; exit 1 ;;
+  *--expt-relaxed-constexpr*) ;;
+  *) echo 'main.cu(2): error: calling a constexpr __host__ function is not allowed'; exit 1 ;;
+esac)");
+    box.write("cuda/include/crt/host_config.h",
+              "#if __GNUC__ > 99\n#error unsupported GNU version\n");
+    box.write("cuda/include/crt/math_functions.h", "");
+    box.environment["PATH"] = box.path("cuda/bin") + ":/usr/bin:/bin";
+    box.environment["CUDACXX"] = box.path("cuda/bin/nvcc");
+    box.write("p/Makefile", old_makefile);
+    box.write("p/main.cu", old_source);
+  }
+
+  [[nodiscard]] Outcome port(std::vector<std::string> options) const {
+    options.insert(options.begin(), {"port", "p", "--arch", "sm_90"});
+    return box.cuready(options);
+  }
+
+  /// The script finds cuready in $0.
+  [[nodiscard]] Outcome shell(const std::string& script) const {
+    return box.run({"bash", "-c", script, built_path("cuready")});
+  }
+
+  /// The name, type, mode and bytes of everything in the project.
+  [[nodiscard]] std::string snapshot() const {
+    return shell("find p -printf '%p %y %m\\n' | sort; find p -type f -exec cksum {} + | sort").out;
+  }
+
+  Sandbox box;
+};
+
+TEST_F(PortProject, PrintsAPatchThatGitAppliesAndWritesNothing) {
+  const std::string before = snapshot();
+  const Outcome printed = port({});
+  ASSERT_EQ(printed.status, 0) << printed.err;
+  EXPECT_EQ(port({"--write", "--dry-run", "--", "touch", "ran"}).out, printed.out);
+  EXPECT_EQ(snapshot(), before);
+
+  box.write("port.patch", printed.out);
+  ASSERT_TRUE(box.run({"git", "-C", "p", "apply", "../port.patch"}).succeeded());
+  EXPECT_EQ(box.read("p/main.cu"), "// \xB2\xE2\xCA\xD4\r\nvoid f() { cudaDeviceReset(); }");
+  EXPECT_EQ(port({}).out, "");
+}
+
+TEST_F(PortProject, LeavesLinksGitAndBuildOutputsAlone) {
+  const auto untouched = {"outside/a.cu", "p/.git/a.cu", "p/out/a.cu", "p/venv/a.cu"};
+  for (const char* path : untouched) {
+    box.write(path, old_source);
+  }
+  box.write("p/out/CMakeCache.txt", "");
+  box.write("p/venv/pyvenv.cfg", "");
+  ASSERT_TRUE(shell("ln -s ../outside p/dir; ln -s ../outside/a.cu p/a.cu; chmod 751 p/main.cu")
+                  .succeeded());
+  const std::string before = snapshot();
+
+  EXPECT_THAT(port({"--write"}).out, HasSubstr("a.cu: a link that leads out of the tree"));
+  for (const char* path : untouched) {
+    EXPECT_EQ(box.read(path), old_source) << path;
+  }
+  EXPECT_THAT(snapshot(), HasSubstr("p/main.cu f 751"));
+  EXPECT_THAT(port({"--write"}).out, HasSubstr("Nothing to change"));
+  EXPECT_EQ(box.cuready({"undo", "p"}).status, 0);
+  EXPECT_EQ(snapshot(), before);
+}
+
+TEST_F(PortProject, LearnsFromDiagnosticsAndOneUndoTakesBackEveryRound) {
+  const std::string before = snapshot();
+  const Outcome outcome = port({"--json", "--", "make"});
+  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  const auto report = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(report["build"]["rounds"], 2);
+  EXPECT_EQ(report["edits"].size(), 3U);
+  EXPECT_TRUE(report["patch"].is_null()) << "JSON cannot hold the GBK comment";
+  EXPECT_THAT(box.read("p/Makefile"), HasSubstr("FLAGS = -arch=sm_90 --expt-relaxed-constexpr\n"));
+
+  EXPECT_EQ(box.cuready({"undo", "p"}).status, 0);
+  EXPECT_EQ(snapshot(), before);
+}
+
+TEST_F(PortProject, SaysWhatIsLeft) {
+  const Outcome broken = port({"--", "nvcc", "broken.cu"});
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_THAT(broken.out, HasSubstr("broken.cu:2: identifier \"oops\" is undefined"));
+  EXPECT_THAT(port({"--", "nvcc", "-arch=sm_35"}).out, HasSubstr("The command itself names sm_35"));
+  EXPECT_THAT(port({"--", "sh", "-c", "nvcc broken.cu; true"}).out, HasSubstr("printed errors"));
+}
+
+TEST_F(PortProject, UndoRefusesAFileEditedSince) {
+  ASSERT_EQ(port({"--write"}).status, 0);
+  box.write("p/main.cu", "mine");
+  const std::string edited = snapshot();
+  EXPECT_EQ(box.cuready({"undo", "p"}).status, 1);
+  EXPECT_EQ(snapshot(), edited);
+}
+
+TEST_F(PortProject, AFullDiskMidwayLeavesFilesWholeAndTheChangeUndoable) {
+  std::string just_fits(old_source);
+  just_fits.resize(8192, ' ');
+  box.write("p/z.cu", just_fits);
+  const std::string before = snapshot();
+  const Outcome outcome = shell("trap '' XFSZ; ulimit -f 8; \"$0\" port p --arch sm_90 --write");
+  EXPECT_EQ(outcome.status, 1) << outcome.err;
+  EXPECT_NE(box.read("p/Makefile"), old_makefile);
+  EXPECT_EQ(box.read("p/z.cu"), just_fits);
+  EXPECT_EQ(box.cuready({"undo", "p"}).status, 0);
+  EXPECT_EQ(snapshot(), before);
+}
+
+TEST_F(PortProject, AKillMidwayLeavesTheChangeUndoable) {
+  for (int index = 0; index < 200; ++index) {
+    box.write("p/k" + std::to_string(index) + ".cu", old_source);
+  }
+  const std::string sums = "cksum p/Makefile p/*.cu";
+  const std::string before = shell(sums).out;
+  const Outcome killed = shell(R"("$0" port p --arch sm_90 --write &
+    until [[ $(<p/Makefile) == *sm_90* ]]; do :; done; kill -9 $!; wait)");
+  EXPECT_NE(shell(sums).out, before) << killed.err;
+  EXPECT_EQ(box.cuready({"undo", "p"}).status, 0);
+  EXPECT_EQ(shell(sums).out, before);
+}
+
+TEST_F(PortProject, NeedsNoToolkitForASmallerPort) {
+  box.write("p/Makefile", "FLAGS = -arch=sm_20 -L/usr/local/cuda-8.0/lib64\n");
+  const std::vector<std::string> old_target = {"port", "p", "--cuda", "10.0", "--arch", "sm_75"};
+  const Outcome outcome = box.cuready(old_target);
+  EXPECT_THAT(outcome.out, HasSubstr("+FLAGS = -arch=sm_75 -L/usr/local/cuda/lib64\n"));
+  EXPECT_THAT(outcome.out, testing::Not(HasSubstr("main.cu")));
+
+  const std::string before = snapshot();
+  EXPECT_EQ(box.cuready({"port", "p", "--cuda", "10.0", "--arch", "sm_75", "--", "make"}).status,
+            1);
+  EXPECT_EQ(snapshot(), before);
+}
+
+TEST_F(PortProject, RefusesWhatMakesNoSense) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+      {{"port", "nowhere"}, "nowhere"},
+      {{"port", "p/main.cu"}, "is not a directory"},
+      {{"port", "p", "--cuda", "99"}, "CUDA 99 is neither installed nor"},
+      {{"port", "p", "--cuda", "10.0", "--arch", "sm_90"}, "does not compile for sm_90"}};
+  for (const auto& [arguments, message] : cases) {
+    const Outcome outcome = box.cuready(arguments);
+    EXPECT_EQ(outcome.status, 2) << message;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace cuready::test
