@@ -9,15 +9,16 @@
 namespace cuready {
 
 Area compiler_area(const Inventory& inventory, const ToolchainChoice& choice) {
+  const Compiler* usual = default_compiler(inventory);
   std::vector<std::string> names;
   for (const Compiler& compiler : inventory.compilers) {
+    const bool is_like_default = usual != nullptr && compiler.id.text() == usual->id.text();
     if (compiler.problem.empty()) {
-      add_once(names, compiler.id.display() + (compiler.is_default ? " (default)" : ""));
+      add_once(names, compiler.id.display() + (is_like_default ? " (default)" : ""));
     }
   }
   Area area = names.empty() ? empty_area("Compiler") : Area{"Compiler", {join(names, ", ")}};
   // A build that is not run through cuready gets the default compiler, whatever was chosen.
-  const Compiler* usual = default_compiler(inventory);
   if (usual == nullptr || !choice.toolchain) {
     return area;
   }

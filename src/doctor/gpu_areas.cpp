@@ -26,6 +26,29 @@ std::vector<Finding> stubs_on_loader_path(const Inventory& inventory) {
   return as_warnings({make_finding("stub-libcuda-loaded", {{"library", stub->path}})});
 }
 
+/// What a working driver still will not do. These are notes, since it may never be asked to.
+std::vector<Finding> driver_limits(const Inventory& inventory) {
+  std::vector<Finding> findings;
+  if (inventory.driver.devices.empty()) {
+    return findings;
+  }
+  const System& system = inventory.system;
+  if (has(inventory.tools, "docker") && !has(inventory.tools, "nvidia-container-cli") &&
+      !system.in_container && system.platform != Platform::wsl) {
+    findings.push_back(
+        with_severity(make_finding("container-toolkit-missing", {},
+                                   {"docker is on PATH, and nvidia-container-cli is not"}),
+                      Severity::note));
+  }
+  if (has(inventory.tools, "ncu") && inventory.driver.counters_restricted) {
+    findings.push_back(
+        with_severity(make_finding("profiler-counter-permission", {},
+                                   {"/proc/driver/nvidia/params has RmProfilingAdminOnly: 1"}),
+                      Severity::note));
+  }
+  return findings;
+}
+
 }  // namespace
 
 Area gpu_area(const Inventory& inventory) {
@@ -70,6 +93,7 @@ Area driver_area(const Inventory& inventory) {
   Area area = parts.empty() ? empty_area("Driver") : Area{"Driver", {join(parts, ", ")}};
   area.findings = driver_faults(inventory);
   append(area.findings, stubs_on_loader_path(inventory));
+  append(area.findings, driver_limits(inventory));
   return area;
 }
 

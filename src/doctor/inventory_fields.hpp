@@ -64,6 +64,7 @@ void for_each_field(MaybeConst<Driver> auto& driver, auto visit) {
   visit("version", driver.version);
   visit("module_version", driver.module_version);
   visit("modules", driver.modules);
+  visit("counters_restricted", driver.counters_restricted);
   visit("nodes", driver.nodes);
   visit("devices", driver.devices);
 }
@@ -145,6 +146,7 @@ void for_each_field(MaybeConst<Inventory> auto& inventory, auto visit) {
   visit("cudnns", inventory.cudnns);
   visit("libraries", inventory.libraries);
   visit("python", inventory.python);
+  visit("tools", inventory.tools);
 }
 
 }  // namespace cuready

@@ -23,6 +23,12 @@ std::string toolkit_line(const Toolkit& toolkit) {
          (named_by.empty() ? "" : ", in " + join(named_by, " and "));
 }
 
+/// One in a prefix of its own is meant to be reached through `exec`, or by activating it.
+bool is_apart(const Toolkit& toolkit) {
+  return toolkit.origins.front() == ToolkitOrigin::cuready ||
+         toolkit.origins.front() == ToolkitOrigin::conda;
+}
+
 /// What an unmodified build gets from PATH, against what it should get.
 std::vector<Finding> check_path(const Inventory& inventory, const ToolchainChoice& choice,
                                 const ToolchainRequest& request) {
@@ -31,10 +37,8 @@ std::vector<Finding> check_path(const Inventory& inventory, const ToolchainChoic
     return {};
   }
   const Toolkit& chosen = choice.toolchain->toolkit;
-  // One in a prefix of its own is meant to be reached through `exec` or by activating it.
   const ToolkitOrigin origin = chosen.origins.front();
-  const bool is_apart = origin == ToolkitOrigin::cuready || origin == ToolkitOrigin::conda;
-  const Severity severity = is_apart ? Severity::note : Severity::warning;
+  const Severity severity = is_apart(chosen) ? Severity::note : Severity::warning;
   if (on_path == nullptr) {
     return {with_severity(
         make_finding("nvcc-not-on-path", {{"bin_directory", path::parent(chosen.nvcc)}}),
@@ -77,6 +81,24 @@ std::vector<Finding> check_mixing(const Inventory& inventory) {
   return findings;
 }
 
+/// Only a note: nvcc links the runtime statically unless it is told otherwise.
+std::vector<Finding> check_runtime_library(const Inventory& inventory, const Toolkit& toolkit) {
+  // Before CUDA 11 the name that programs ask for has the minor version too, and so has 11's.
+  const Version& cuda = toolkit.version;
+  const Version series =
+      cuda.part(0) == 11 ? Version{11, 0} : cuda.first(cuda.part(0) < 11 ? 2 : 1);
+  const std::string name = "libcudart.so." + series.text();
+  const bool is_installed =
+      std::ranges::count(inventory.libraries, path::join(toolkit.library_directory, name),
+                         &SharedLibrary::path) > 0;
+  if (!is_installed || is_apart(toolkit) || loaded_library(inventory, name) != nullptr) {
+    return {};
+  }
+  return {with_severity(make_finding("cuda-library-not-on-loader-path",
+                                     {{"name", name}, {"directory", toolkit.library_directory}}),
+                        Severity::note)};
+}
+
 std::vector<Finding> check_installs(const Inventory& inventory, const ToolchainChoice& choice) {
   std::vector<Finding> findings;
   for (const Toolkit& toolkit : inventory.toolkits) {
@@ -109,6 +131,9 @@ Area toolkit_area(const Inventory& inventory, const ToolchainChoice& choice,
   area.findings = check_installs(inventory, choice);
   append(area.findings, check_path(inventory, choice, request));
   append(area.findings, check_mixing(inventory));
+  if (choice.toolchain) {
+    append(area.findings, check_runtime_library(inventory, choice.toolchain->toolkit));
+  }
   for (const StalePath& stale : inventory.stale_paths) {
     // A dead entry in a list is skipped, and only misleads whoever reads it.
     const bool is_list = stale.variable == "PATH" || stale.variable == "LD_LIBRARY_PATH";

@@ -79,6 +79,8 @@ struct Driver {
   std::optional<Version> module_version;
   /// Those loaded of nvidia, nvidia_uvm, nouveau and their like.
   std::vector<std::string> modules;
+  /// Whether it keeps the GPU's performance counters from this user.
+  bool counters_restricted = false;
   std::vector<DeviceNode> nodes;
   std::vector<Device> devices;
 };

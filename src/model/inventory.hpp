@@ -80,6 +80,8 @@ struct Inventory {
   /// In the loader's order, then those that it does not find.
   std::vector<SharedLibrary> libraries;
   std::optional<Python> python;
+  /// Those on PATH of docker, nvidia-container-cli and ncu.
+  std::vector<std::string> tools;
 };
 
 /// Whether there is an NVIDIA GPU, usable or not.

@@ -86,6 +86,10 @@ void probe_kernel_side(Survey& survey, Driver& driver) {
   survey.if_readable("/proc/driver/nvidia/version", [&driver](const std::string& text) {
     driver.module_version = Version::find_in(first_line(text));
   });
+  survey.if_readable("/proc/driver/nvidia/params", [&](const std::string& text) {
+    driver.counters_restricted =
+        contains(text, "RmProfilingAdminOnly: 1") && survey.facts().user != "root";
+  });
   for (const char* pattern : {"nvidia*", "nouveau", "nvgpu"}) {
     survey.for_each({"/sys/module", pattern}, [&driver](const FileInfo& module) {
       driver.modules.emplace_back(path::file_name(module.path));

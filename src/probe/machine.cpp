@@ -5,6 +5,7 @@
 #include "probe/cudnn.hpp"
 #include "probe/driver.hpp"
 #include "probe/libraries.hpp"
+#include "probe/places.hpp"
 #include "probe/python.hpp"
 #include "probe/system.hpp"
 #include "probe/toolkits.hpp"
@@ -46,6 +47,10 @@ Inventory probe_machine(const HostReader& host) {
   CompilerProbe compilers(survey);
   probe_cmake(survey, inventory.cmakes);
   probe_python(survey, inventory.python);
+  for (const char* tool : {"docker", "nvidia-container-cli", "ncu"}) {
+    find_named_program(survey, tool,
+                       [&, tool](const FileInfo&) { inventory.tools.emplace_back(tool); });
+  }
   survey.finish();
   inventory.toolkits = toolkits.toolkits();
   inventory.compilers = compilers.compilers();

@@ -73,7 +73,8 @@ void locate(Survey& survey, const NvccLayout& layout, Toolkit& toolkit) {
   if (!layout.here.empty() && is_own_wrapper(survey.facts(), toolkit.nvcc)) {
     toolkit.nvcc = path::join(layout.here, "nvcc");
   }
-  const std::string root = layout.include_directory.empty() ? toolkit.root : path::parent(layout.here);
+  const std::string root =
+      layout.include_directory.empty() ? toolkit.root : path::parent(layout.here);
   const std::string& cpu = survey.facts().cpu;
   const std::string target = path::join(root, "targets/" + cpu + "-linux");
   survey.ask(StatFile{root}, [&toolkit](const StatFile::Answer& directory) {

@@ -140,6 +140,25 @@ TEST_F(DoctorFaults, NoneOnAHealthyMachineInFewRounds) {
   EXPECT_LE(host.rounds(), 7);
 }
 
+TEST_F(DoctorFaults, WhatMayNeverMatterIsANote) {
+  host.add_program("/usr/bin/docker", {});
+  host.add_program("/usr/bin/ncu", {});
+  host.add_file("/proc/driver/nvidia/params", "RmProfilingAdminOnly: 1\n");
+  host.add_file("/usr/local/cuda/lib64/libcudart.so.12");
+  const auto note = [](const char* id) {
+    return testing::AllOf(testing::Field(&Finding::id, id),
+                          testing::Field(&Finding::severity, Severity::note));
+  };
+  EXPECT_THAT(findings_of(diagnosis_of(host)),
+              ElementsAre(note("container-toolkit-missing"), note("profiler-counter-permission"),
+                          note("cuda-library-not-on-loader-path")));
+
+  host.add_program("/usr/bin/nvidia-container-cli", {});
+  host.machine.user = "root";
+  set("LD_LIBRARY_PATH", "/usr/local/cuda/lib64");
+  EXPECT_THAT(findings_of(diagnosis_of(host)), IsEmpty());
+}
+
 TEST_F(DoctorFaults, NoDriver) {
   remove_driver();
   plug_gpu(host, "1B80", "");
