@@ -14,6 +14,11 @@ cuready_module(workflow USES probe apply doctor explain inspect port scaffold me
 cuready_module(report USES doctor explain inspect port scaffold measure)
 cuready_module(cli USES workflow report)
 
+# These spend their time waiting for other programs, and -O1 compiles in two thirds of the time.
+foreach(module compat probe apply doctor measure workflow report cli)
+  target_compile_options(cuready_${module} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 # Every command has files in these, so a change to one would recompile many.
 if(CUREADY_QUICK_EDITS)
   set_target_properties(cuready_workflow cuready_report cuready_cli PROPERTIES UNITY_BUILD OFF)
