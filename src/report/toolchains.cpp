@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "util/lists.hpp"
+#include "report/diagnosis_report.hpp"
 #include "util/text.hpp"
 
 namespace cuready {
@@ -91,14 +91,7 @@ std::string installation_closing(const Installation& installation, const Style& 
 }  // namespace
 
 Json toolchain_summary_json(const std::optional<Toolchain>& toolchain) {
-  if (!toolchain) {
-    return nullptr;
-  }
-  return {{"cuda", toolchain->toolkit.version.text()},
-          {"nvcc", toolchain->toolkit.nvcc},
-          {"compiler", toolchain->compiler.id.text()},
-          {"compiler_path", toolchain->compiler.path},
-          {"archs", json_of(toolchain->archs)}};
+  return toolchain ? json_of(*toolchain) : Json();
 }
 
 Json json_of(const ToolchainPart& part) {
@@ -130,23 +123,30 @@ Report toolchain_list_report(const Inventory& inventory, const ToolchainChoice& 
   return report;
 }
 
+Report with_installed_parts(Report report, const Installation& installation) {
+  std::string lines;
+  for (const ToolchainPart& part : installation.parts) {
+    lines += installation.dry_run
+                 ? fmt::format("Would install {} in {} with {}: {}\n", part_title(part),
+                               part.directory, part.installer, describe_download(part))
+                 : fmt::format("Installed {} in {} ({})\n", part_title(part), part.directory,
+                               format_bytes(part.bytes));
+  }
+  const bool needs_gap = !lines.empty() && !report.body.empty();
+  report.body.insert(0, printable(lines) + (needs_gap ? "\n" : ""));
+  report.fields["installed"] = parts_json(installation.parts);
+  return report;
+}
+
 Report installation_report(const Installation& installation, const Style& style) {
   Report report{.findings = installation.findings,
                 .fields = {{"dry_run", installation.dry_run},
-                           {"installed", parts_json(installation.parts)},
                            {"toolchain", toolchain_summary_json(installation.toolchain)}}};
-  for (const ToolchainPart& part : installation.parts) {
-    report.body += printable(
-        installation.dry_run ? fmt::format("Would install {} in {} with {}: {}\n", part_title(part),
-                                           part.directory, part.installer, describe_download(part))
-                             : fmt::format("Installed {} in {} ({})\n", part_title(part),
-                                           part.directory, format_bytes(part.bytes)));
-  }
   if (!has_error(installation.findings)) {
-    report.body += installation.parts.empty() ? "All of that is installed already.\n" : "";
+    report.body = installation.parts.empty() ? "All of that is installed already.\n" : "";
     report.closing = installation_closing(installation, style);
   }
-  return report;
+  return with_installed_parts(std::move(report), installation);
 }
 
 }  // namespace cuready

@@ -109,6 +109,23 @@ TEST_F(ToolchainInstall, DownloadsNoWheelsThatNoCompilerCouldUse) {
   EXPECT_THAT(sandbox.read("home/pip.log"), Not(HasSubstr("--target")));
 }
 
+TEST_F(ToolchainInstall, CheckInstallsOnlyWhatIsMissing) {
+  const std::vector<std::string> check = {"check", "--install", "--cuda", "12.4", "--arch", "75"};
+  EXPECT_THAT(sandbox.cuready(check).out, HasSubstr("Installed cuda-12.4"));
+  EXPECT_THAT(sandbox.cuready(check).out, Not(HasSubstr("Installed")));
+  sandbox.write("bin/gcc-release", "15\n");
+  EXPECT_THAT(sandbox.cuready(check).out, testing::StartsWith("Installed gcc-13"));
+  EXPECT_EQ(real_installs(), 2);
+}
+
+TEST_F(ToolchainInstall, CheckFailsWithTheInstallersReason) {
+  sandbox.environment["FAULT"] = "disk";
+  const Outcome outcome = sandbox.cuready({"check", "--install", "--cuda", "12.4", "--arch", "75"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out,
+              testing::ContainsRegex("toolchain stage: .*disk is full.*Result = FAIL"));
+}
+
 struct InstallFault {
   const char* name;
   const char* message;

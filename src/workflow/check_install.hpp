@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "host/console.hpp"
+#include "host/host.hpp"
+#include "model/check_result.hpp"
+#include "model/installation.hpp"
+
+namespace cuready {
+
+struct CheckAfterInstall {
+  /// Empty if a toolchain fitted already.
+  Installation installation;
+  CheckResult check;
+};
+
+/// check_machine(), after installing whatever it takes for a toolchain to fit. If that cannot be
+/// installed, the reason leads the check's findings.
+Result<CheckAfterInstall> install_and_check(Host& host, Console& console,
+                                            const std::string& directory,
+                                            const ToolchainRequest& options, bool require_gpu);
+
+}  // namespace cuready
