@@ -62,8 +62,7 @@ void override_rivals(const Environment& current, const std::string& root,
       values[name] = root;
     }
   }
-  for (const char* name :
-       {"CUDA_BIN_PATH", "CUDA_INC_PATH", "CUDA_LIB_PATH", "CUDA_NVCC_EXECUTABLE"}) {
+  for (const char* name : {"CUDA_BIN_PATH", "CUDA_INC_PATH", "CUDA_LIB_PATH"}) {
     if (current.contains(name)) {
       values[name] = std::nullopt;
     }
@@ -80,11 +79,15 @@ void override_rivals(const Environment& current, const std::string& root,
 EnvironmentRecipe recipe_at(const HostFacts& facts, const Toolchain& toolchain,
                             const std::string& root, const std::string& host_compiler) {
   EnvironmentRecipe recipe;
-  recipe.values = {{"CUDA_HOME", root},
-                   {"CUDA_PATH", root},
-                   {"CUDACXX", root + (facts.is_windows ? "/bin/nvcc.exe" : "/bin/nvcc")},
-                   {"CUDAHOSTCXX", host_compiler},
-                   {"NVCC_CCBIN", host_compiler}};
+  const std::string nvcc = root + (facts.is_windows ? "/bin/nvcc.exe" : "/bin/nvcc");
+  recipe.values = {
+      {"CUDA_HOME", root},
+      {"CUDA_PATH", root},
+      {"CUDACXX", nvcc},
+      // Left to itself, FindCUDA settles on a conda toolkit's link to nvcc, which fails.
+      {"CUDA_NVCC_EXECUTABLE", nvcc},
+      {"CUDAHOSTCXX", host_compiler},
+      {"NVCC_CCBIN", host_compiler}};
   recipe.leading["PATH"] = {root + "/bin"};
   set_architectures(toolchain.archs, recipe.values);
   override_rivals(facts.environment, root, recipe.values);

@@ -91,6 +91,14 @@ TEST_F(PinnedProject, PersistKeepsOneBlock) {
               testing::ContainsRegex("release 12.9.*already"));
 }
 
+TEST_F(PinnedProject, UndoTakesThePersistedBlockBack) {
+  sandbox.write("home/.zshrc", "mine");
+  ASSERT_EQ(sandbox.cuready({"env", "--shell", "zsh", "--persist", "--yes"}).status, 0);
+  EXPECT_THAT(sandbox.read("home/.zshrc"), HasSubstr("CUDA_HOME"));
+  EXPECT_EQ(sandbox.cuready({"undo", sandbox.path("home")}).status, 0);
+  EXPECT_EQ(sandbox.read("home/.zshrc"), "mine");
+}
+
 TEST_F(PinnedProject, UsePinsWhatIsInstalledAndKeepsComments) {
   EXPECT_EQ(sandbox.cuready({"toolchain", "use", "12.4"}).status, 1);
   ASSERT_EQ(install({"--cuda", "12.4"}).status, 0);

@@ -67,6 +67,12 @@ TEST_F(ToolchainEnvironment, GivesACondaCompilerItsPlainNames) {
             "/gcc/bin/x86_64-conda-linux-gnu-ar");
 }
 
+TEST_F(ToolchainEnvironment, HidesACompilerInTheToolkitsOwnBin) {
+  host.add_file("/cuda/bin/g++");
+  EXPECT_THAT(required(host.contents(enter().at("CUDA_HOME") + "/bin/g++")),
+              HasSubstr("/usr/bin/g++"));
+}
+
 TEST_F(ToolchainEnvironment, ChangesNothingTheSecondTime) {
   toolchain.compiler.path = conda_compiler;
   const Environment first = enter();

@@ -54,7 +54,10 @@ std::string c_compiler_beside(const std::string& cxx) {
 void survey_default_compiler(Survey& survey, ToolchainLayout& layout) {
   if_present(survey, layout.cxx, [&](const FileInfo& chosen) {
     const auto is_decided = std::make_shared<bool>(false);
-    for (const std::string& directory : path_list(survey.facts().environment, "PATH")) {
+    // People link a compiler into a toolkit's bin, and that will lead PATH.
+    std::vector<std::string> directories = {path::parent(layout.nvcc)};
+    append(directories, path_list(survey.facts().environment, "PATH"));
+    for (const std::string& directory : directories) {
       if (is_in_view(survey.facts(), directory)) {
         continue;
       }

@@ -98,8 +98,10 @@ Result<void> write_view(Host& host, const std::string& root, std::span<const Vie
   if (!draft) {
     return failure(draft.error());
   }
+  // The draft itself is private to this user, and a view must not be.
+  const std::string view = (*draft)->path() + "/view";
   for (const ViewEntry& entry : entries) {
-    const std::string file = path::join((*draft)->path(), entry.name);
+    const std::string file = path::join(view, entry.name);
     auto written =
         entry.kind == ViewEntry::Kind::link
             ? host.make_link(file, entry.contents)
@@ -108,7 +110,7 @@ Result<void> write_view(Host& host, const std::string& root, std::span<const Vie
       return written;
     }
   }
-  return host.rename((*draft)->path(), root);
+  return host.rename(view, root);
 }
 
 }  // namespace

@@ -47,7 +47,8 @@ class InstallerProgress {
   static constexpr std::string_view erase_line = "\r\x1b[K";
 
   void show(const std::string& line) {
-    static const Regex milestone(R"(^(Linking|Downloading|Installing|\w+ transaction:) |B/s)");
+    static const Regex milestone(
+        R"(^(Linking|Downloading|Installing|\w+ transaction:) |B/s(?! eta))");
     constexpr int width = 76;
     if (is_terminal_ && !line.empty()) {
       console_->write(Channel::err, fmt::format("{}  {:.{}}", erase_line, printable(line), width));
