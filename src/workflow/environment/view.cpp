@@ -117,7 +117,8 @@ Result<void> write_view(Host& host, const std::string& root, std::span<const Vie
 
 Result<ToolchainView> ensure_view(Host& host, const Toolchain& toolchain,
                                   const ToolchainLayout& layout) {
-  const std::string root = path::join(views_directory(host.facts()), view_name(toolchain, layout));
+  const std::string root =
+      path::join(folders_of(host.facts()).environments(), view_name(toolchain, layout));
   ToolchainView view = view_at(root, toolchain, layout);
   const auto exists = [&] { return host.ask(StatFile{root + "/bin/nvcc"}).has_value(); };
   if (!exists()) {
@@ -131,7 +132,7 @@ Result<ToolchainView> ensure_view(Host& host, const Toolchain& toolchain,
 }
 
 void remove_orphaned_views(Host& host) {
-  const auto views = host.ask(FindFiles{views_directory(host.facts()), "cuda-*"});
+  const auto views = host.ask(FindFiles{folders_of(host.facts()).environments(), "cuda-*"});
   for (const FileInfo& view : views.value_or(std::vector<FileInfo>())) {
     const std::string compiler = program_behind(host, view.path + "/bin/c++");
     if (!host.ask(StatFile{view.path + "/include"}) || !host.ask(StatFile{compiler})) {
@@ -140,12 +141,8 @@ void remove_orphaned_views(Host& host) {
   }
 }
 
-std::string views_directory(const HostFacts& facts) {
-  return folders_of(facts).data + "/environments";
-}
-
 bool is_in_view(const HostFacts& facts, std::string_view path) {
-  return path::is_within(path, views_directory(facts));
+  return path::is_within(path, folders_of(facts).environments());
 }
 
 std::string program_behind(const HostReader& host, const std::string& program) {

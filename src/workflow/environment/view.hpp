@@ -28,8 +28,6 @@ Result<ToolchainView> ensure_view(Host& host, const Toolchain& toolchain,
 /// Removes each view whose toolkit or compiler is gone.
 void remove_orphaned_views(Host& host);
 
-/// The directory that holds all views.
-std::string views_directory(const HostFacts& facts);
 bool is_in_view(const HostFacts& facts, std::string_view path);
 /// The program that a view's nvcc or C++ compiler runs. Any other is returned as it is.
 std::string program_behind(const HostReader& host, const std::string& program);
