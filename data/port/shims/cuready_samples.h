@@ -29,6 +29,18 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #endif
 
+//: SPRINTF STRCPY STRCASECMP STRNCASECMP SSCANF FOPEN FOPEN_FAIL
+#if !defined(SPRINTF) && !defined(_WIN32)
+#include <strings.h>
+#define SPRINTF sprintf
+#define SSCANF sscanf
+#define STRCASECMP strcasecmp
+#define STRNCASECMP strncasecmp
+#define STRCPY(to, bytes, from) strcpy(to, from)
+#define FOPEN(file, name, mode) (file = fopen(name, mode))
+#define FOPEN_FAIL(file) (file == NULL)
+#endif
+
 //: CUREADY_CHECK
 static __inline void cuready_check(int status, const char* what, const char* file, int line) {
   if (status != 0) {
@@ -209,21 +221,6 @@ inline bool cutGetCmdLineArgumenti(int argc, const char* const* argv, const char
   return given;
 }
 
-//: sdkFindFilePath
-/* The caller frees the result. */
-inline char* sdkFindFilePath(const char* name, const char* program) {
-  const std::string path = program ? program : "";
-  const std::string beside = path.substr(0, path.find_last_of("/\\") + 1);
-  const std::string folders[] = {"./", "./data/", "../", "../data/", beside, beside + "data/"};
-  for (const std::string& folder : folders) {
-    const std::string file = folder + name;
-    if (std::ifstream(file.c_str())) {
-      return strcpy(static_cast<char*>(malloc(file.size() + 1)), file.c_str());
-    }
-  }
-  return NULL;
-}
-
 //: StopWatchInterface
 /* Times are in milliseconds. */
 class StopWatchInterface {
@@ -362,52 +359,7 @@ inline bool sdkCompareL2fe(const float* expected, const float* actual, unsigned 
 //: cutCompareL2fe
 #define cutCompareL2fe sdkCompareL2fe
 
-//: sdkLoadPGM sdkSavePGM
-/* Pixels run from 0 to 255 in bytes, and from 0 to 1 in floats. */
-inline float cuready_white(const float*) {
-  return 255;
-}
-inline float cuready_white(const unsigned char*) {
-  return 1;
-}
-
-/* Allocates with malloc if `*pixels` is null. */
-template <class Pixel>
-bool sdkLoadPGM(const char* path, Pixel** pixels, unsigned* columns, unsigned* rows) {
-  std::ifstream file(path, std::ios::binary);
-  std::string word;
-  unsigned brightest = 0;
-  unsigned* const fields[] = {columns, rows, &brightest};
-  if (!(file >> word) || word != "P5") {
-    return false;
-  }
-  for (unsigned* field : fields) {
-    while ((file >> std::ws).peek() == '#') {
-      std::getline(file, word);
-    }
-    file >> *field;
-  }
-  if (!file.ignore() || brightest > 255) {
-    return false;
-  }
-  const size_t count = static_cast<size_t>(*columns) * *rows;
-  *pixels = *pixels ? *pixels : static_cast<Pixel*>(malloc(count * sizeof(Pixel)));
-  for (size_t position = 0; position < count; ++position) {
-    (*pixels)[position] = static_cast<Pixel>(file.get() / cuready_white(*pixels));
-  }
-  return file.good();
-}
-
-template <class Pixel>
-bool sdkSavePGM(const char* path, const Pixel* pixels, unsigned columns, unsigned rows) {
-  std::ofstream file(path, std::ios::binary);
-  file << "P5\n" << columns << '\n' << rows << "\n255\n";
-  for (size_t position = 0; position < static_cast<size_t>(columns) * rows; ++position) {
-    file.put(static_cast<char>(static_cast<int>(pixels[position] * cuready_white(pixels))));
-  }
-  return file.flush().good();
-}
-
+//+ samples_files.h
 //: _ConvertSMVer2Cores
 /* Single-precision cores on one multiprocessor. */
 inline int _ConvertSMVer2Cores(int generation, int revision) {

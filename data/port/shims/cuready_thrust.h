@@ -206,68 +206,34 @@ using TransformInputIterator = thrust::transform_iterator<Conversion, Input, Val
 template <class Offset = std::ptrdiff_t>
 using DiscardOutputIterator = thrust::discard_iterator<>;
 
-//: CTA_SYNC
+//:
 #ifdef __CUDACC__
+//: CTA_SYNC
 __device__ inline void CTA_SYNC() {
   __syncthreads();
 }
-#endif
-
+//: CUREADY_REGISTER
+#define CUREADY_REGISTER(function, name)                    \
+  __device__ inline unsigned function() {                   \
+    unsigned value;                                         \
+    asm volatile("mov.u32 %0, %%" #name ";" : "=r"(value)); \
+    return value;                                           \
+  }
 //: LaneId
-#ifdef __CUDACC__
-__device__ inline unsigned LaneId() {
-  unsigned value;
-  asm volatile("mov.u32 %0, %%laneid;" : "=r"(value));
-  return value;
-}
-#endif
-
+CUREADY_REGISTER(LaneId, laneid)
 //: WarpId
-#ifdef __CUDACC__
-__device__ inline unsigned WarpId() {
-  unsigned value;
-  asm volatile("mov.u32 %0, %%warpid;" : "=r"(value));
-  return value;
-}
-#endif
-
+CUREADY_REGISTER(WarpId, warpid)
 //: LaneMaskLt
-#ifdef __CUDACC__
-__device__ inline unsigned LaneMaskLt() {
-  unsigned value;
-  asm volatile("mov.u32 %0, %%lanemask_lt;" : "=r"(value));
-  return value;
-}
-#endif
-
+CUREADY_REGISTER(LaneMaskLt, lanemask_lt)
 //: LaneMaskLe
-#ifdef __CUDACC__
-__device__ inline unsigned LaneMaskLe() {
-  unsigned value;
-  asm volatile("mov.u32 %0, %%lanemask_le;" : "=r"(value));
-  return value;
-}
-#endif
-
+CUREADY_REGISTER(LaneMaskLe, lanemask_le)
 //: LaneMaskGt
-#ifdef __CUDACC__
-__device__ inline unsigned LaneMaskGt() {
-  unsigned value;
-  asm volatile("mov.u32 %0, %%lanemask_gt;" : "=r"(value));
-  return value;
-}
-#endif
-
+CUREADY_REGISTER(LaneMaskGt, lanemask_gt)
 //: LaneMaskGe
-#ifdef __CUDACC__
-__device__ inline unsigned LaneMaskGe() {
-  unsigned value;
-  asm volatile("mov.u32 %0, %%lanemask_ge;" : "=r"(value));
-  return value;
-}
+CUREADY_REGISTER(LaneMaskGe, lanemask_ge)
+//:
 #endif
 
-//:
 }  // namespace cuready
 
 //: CUB_MAX CUB_MIN

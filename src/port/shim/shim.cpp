@@ -5,6 +5,7 @@
 
 #include "port/code/lexer.hpp"
 #include "util/embedded.hpp"
+#include "util/lists.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port {
@@ -13,10 +14,21 @@ namespace {
 constexpr std::string_view section_mark = "//:";
 constexpr std::string_view since_key = "since=";
 
+std::vector<std::string_view> shim_lines(std::string_view file_name) {
+  constexpr std::string_view part_mark = "//+ ";
+  std::vector<std::string_view> lines;
+  for (const std::string_view line :
+       split_lines(embedded_file("data/port/shims/" + std::string(file_name)))) {
+    append(lines, line.starts_with(part_mark) ? shim_lines(line.substr(part_mark.size()))
+                                              : std::vector{line});
+  }
+  return lines;
+}
+
 }  // namespace
 
 Shim::Shim(std::string_view file_name) : file_name_(file_name), sections_(1) {
-  for (const std::string_view line : split_lines(embedded_file("data/port/shims/" + file_name_))) {
+  for (const std::string_view line : shim_lines(file_name)) {
     if (!trim(line).starts_with(section_mark)) {
       sections_.back().text.append(line).append("\n");
       continue;
