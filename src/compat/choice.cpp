@@ -28,7 +28,8 @@ struct Candidate {
     const bool put_on_path = has(origins, ToolkitOrigin::path) && toolkit->root != "/usr";
     return std::tuple(!has_error(findings), !toolkit->include_directory.empty(),
                       has(origins, ToolkitOrigin::cudacxx), has(origins, ToolkitOrigin::cuda_home),
-                      put_on_path, findings.empty(), toolkit->version);
+                      put_on_path, origins.front() != ToolkitOrigin::conda, findings.empty(),
+                      toolkit->version);
   }
 };
 

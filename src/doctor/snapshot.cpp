@@ -100,8 +100,10 @@ Result<Inventory> read_snapshot(std::string_view bytes, std::string_view name) {
     const std::string_view words = error.what();
     return refuse(fmt::format("is cut short or damaged: {}", words.substr(words.find(' ') + 1)));
   }
-  if (snapshot["cuready_snapshot"] != snapshot_version) {
-    return refuse("was written by a newer cuready");
+  if (const auto& version = snapshot["cuready_snapshot"]; version != snapshot_version) {
+    return refuse(version.is_number_integer() && version > snapshot_version
+                      ? "was written by a newer cuready"
+                      : "is damaged: cuready_snapshot is no version of the format");
   }
   auto inventory = inventory_from_json(snapshot["inventory"]);
   return inventory ? inventory : refuse("is damaged: " + inventory.error().message);

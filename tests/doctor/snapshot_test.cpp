@@ -52,6 +52,7 @@ TEST(Snapshot, DamageIsNamed) {
   const std::string clean = h100_snapshot();
   for (const auto& [text, words] : std::vector<std::pair<std::string, const char*>>{
            {"", "not a snapshot"},
+           {R"({"cuready_snapshot": "one"})", "no version"},
            {clean.substr(0, clean.size() / 2), "cut short"},
            {replace_all(clean, "\"cuready_snapshot\": 1", "\"cuready_snapshot\": 2"), "newer"},
            {replace_all(clean, "\"sm_90\"", "90"), "inventory.driver.devices.arch"},

@@ -239,6 +239,13 @@ TEST_F(DoctorFaults, ADistributionsNvccHidesANewerOne) {
   EXPECT_THAT(only_problem("nvcc-shadowed"), HasSubstr("hides CUDA 12.4.131"));
 }
 
+TEST_F(DoctorFaults, AnInactiveCondaEnvironmentComesLast) {
+  install_toolkit(host, {"/usr", "12.0.140", 12, "sm_89"});
+  required(host.remove_tree("/usr/local/cuda"));
+  install_toolkit(host, {"/home/tester/miniconda3/envs/ml", "12.4.131", 13, "sm_89"});
+  EXPECT_EQ(required(diagnosis_of(host).choice.toolchain).toolkit.root, "/usr");
+}
+
 TEST_F(DoctorFaults, NvccOffPathOrBehindALink) {
   set("PATH", "/usr/bin");
   only_problem("nvcc-not-on-path");
