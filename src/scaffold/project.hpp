@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/arch.hpp"
+#include "model/plan.hpp"
+#include "model/version.hpp"
+#include "util/result.hpp"
+
+namespace cuready::scaffold {
+
+enum class Template : std::uint8_t { hello, sort };
+enum class Ide : std::uint8_t { vscode, eclipse, visualstudio };
+
+/// An unknown name is a `usage` error that lists the known ones.
+Result<Template> parse_template(std::string_view name);
+Result<Ide> parse_ide(std::string_view name);
+
+/// What IDE files must know of a project, new or old.
+struct ProjectOutline {
+  /// Its directory's name, which may hold any character.
+  std::string title;
+  bool uses_cmake = true;
+  /// The program to launch, from the project's root, or "" if it is not known.
+  std::string program;
+  /// From the project's root, headers included.
+  std::vector<std::string> sources;
+};
+
+/// The toolkit that IDE files point at.
+struct IdeToolkit {
+  std::string root;
+  Version version;
+  std::vector<Arch> archs;
+};
+
+/// Where the IDEs' tasks build a CMake project.
+inline constexpr std::string_view ide_build_directory = "build/debug";
+
+/// `title` as a name that is safe for a program, a CMake target and a file on every system.
+std::string program_name_for(std::string_view title);
+
+std::vector<FileChange> project_files(Template kind, const std::string& title);
+/// For the files that project_files() gave.
+ProjectOutline outline_of_new(const std::string& title, const std::vector<FileChange>& files);
+/// `cmake_lists` is the text of its top CMakeLists.txt, if it has one.
+ProjectOutline outline_of_existing(const std::string& title, const std::vector<std::string>& files,
+                                   const std::optional<std::string>& cmake_lists);
+
+std::vector<FileChange> ide_files(Ide ide, const ProjectOutline& project,
+                                  const IdeToolkit& toolkit);
+
+}  // namespace cuready::scaffold
