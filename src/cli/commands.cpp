@@ -24,8 +24,12 @@ std::vector<CommandEntry> all_commands() {
       {"exec", "Run a command with the chosen toolchain", make_exec},
 
       // Projects.
+      {"new", "Start a project that builds and checks itself", make_new},
+      {"build", "Build a project or a .cu file, and explain a failure", make_build},
+      {"run", "Build, then run, and explain a failure", make_run},
       {"explain", "Name the root cause of a failed build or run, from its log", make_explain},
       {"port", "Rewrite an old CUDA project for today's toolkit and GPUs", make_port},
+      {"inspect", "Say whether a binary, library or wheel runs on a GPU", make_inspect},
 
       // Measurement.
       {"bench", "Time odd-even sort on the CPU and the GPU, beside its peers", make_bench},

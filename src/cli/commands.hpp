@@ -26,5 +26,10 @@ std::unique_ptr<Subcommand> make_toolchain_remove();
 std::unique_ptr<Subcommand> make_toolchain_use();
 std::unique_ptr<Subcommand> make_profile();
 std::unique_ptr<Subcommand> make_port();
+std::unique_ptr<Subcommand> make_build();
+std::unique_ptr<Subcommand> make_explain();
+std::unique_ptr<Subcommand> make_inspect();
+std::unique_ptr<Subcommand> make_new();
+std::unique_ptr<Subcommand> make_run();
 
 }  // namespace cuready::cli

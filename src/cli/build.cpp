@@ -1,0 +1,37 @@
+#include "report/build.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/shared_options.hpp"
+#include "workflow/build_project.hpp"
+
+namespace cuready::cli {
+namespace {
+
+class BuildCommand final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    options.argument("[PATH]", request_.path, "A project's directory or a .cu file (default: .)");
+    toolchain_options(options, request_.toolchain);
+    options.trailing(request_.command, "The build command, in place of the project's own");
+    options.example("cuready build");
+    options.example("cuready build --cuda 12 --arch sm_75 -- make -j8 gpu");
+  }
+
+  Result<Report> run(Context& context) override {
+    request_.out = context.json ? Channel::err : Channel::out;
+    return build_project(context.host, context.console, request_).map([&](const auto& built) {
+      return build_report(built.result, context.host.facts().working_directory, context.style);
+    });
+  }
+
+ private:
+  BuildRequest request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_build() {
+  return std::make_unique<BuildCommand>();
+}
+
+}  // namespace cuready::cli

@@ -1,0 +1,94 @@
+#include "inspect/cuda_version.hpp"
+#include "inspect/needs.hpp"
+#include "report/inspection.hpp"
+
+namespace cuready {
+namespace {
+
+Json text_or_null_json(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json images_json(const std::vector<inspect::Image>& images) {
+  Json ptx = Json::array();
+  for (const inspect::Image& image : images) {
+    if (image.kind == inspect::CodeKind::ptx) {
+      ptx.push_back({{"arch", image.arch.compute()}, {"isa", image.isa().text()}});
+    }
+  }
+  return {{"machine_code", json_of(inspect::targets_of(images, inspect::CodeKind::machine_code))},
+          {"ptx", ptx},
+          {"lto", json_of(inspect::targets_of(images, inspect::CodeKind::lto))}};
+}
+
+Json built_with_json(const std::optional<inspect::BuiltWith>& built_with) {
+  return {{"cuda", built_with ? Json(built_with->cuda.text()) : Json()},
+          {"cuda_is_exact", built_with && built_with->exact}};
+}
+
+Json inspected_binary_json(const inspect::Binary& binary) {
+  Json modules = Json::array();
+  for (const inspect::ModuleGroup& group : binary.modules) {
+    Json entry = {{"count", group.count},
+                  {"registered", group.registered},
+                  {"member", text_or_null_json(group.member)}};
+    entry.update(images_json(group.images));
+    modules.push_back(entry);
+  }
+  Json object = {
+      {"name", text_or_null_json(binary.name)}, {"format", inspect::name_of(binary.format)},
+      {"cpu", text_or_null_json(binary.cpu)},   {"glibc", json_of(binary.linkage.glibc)},
+      {"needed", binary.linkage.needed},        {"modules", modules},
+      {"empty_modules", binary.empty_modules}};
+  object.update(built_with_json(binary.built_with));
+  return object;
+}
+
+Json library_load_json(const inspect::LibraryLoad& load) {
+  return {{"name", load.name},
+          {"source", inspect::name_of(load.source)},
+          {"path", text_or_null_json(load.path)},
+          {"needed_by", text_or_null_json(load.needed_by)}};
+}
+
+Json gpu_fit_json(const inspect::GpuFit& fit) {
+  Json runs_from;
+  if (fit.image) {
+    const bool is_ptx = fit.image->kind == inspect::CodeKind::ptx;
+    runs_from = is_ptx ? fit.image->arch.compute() : fit.image->arch.sm();
+  }
+  return {{"name", fit.gpu.name},
+          {"arch", fit.gpu.arch.sm()},
+          {"verdict", name_of(fit.verdict)},
+          {"runs_from", runs_from}};
+}
+
+template <class Item>
+Json inspection_array(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+  Json array = Json::array();
+  for (const Item& item : items) {
+    array.push_back(convert(item));
+  }
+  return array;
+}
+
+}  // namespace
+
+Json inspection_fields(const inspect::Inspection& inspection) {
+  const inspect::Contents& contents = inspection.contents;
+  const DriverFacts& driver = inspection.target.driver;
+  Json fields = {{"verdict", name_of(inspection.verdict)},
+                 {"file", inspection.file},
+                 {"format", inspect::name_of(contents.format)}};
+  fields.update(images_json(inspect::all_images(contents)));
+  fields.update(built_with_json(inspect::cuda_version_of(contents)));
+  fields["cpus"] = inspect::cpus_of(contents);
+  fields["glibc"] = json_of(inspect::glibc_of(contents));
+  fields["libraries"] = inspection_array(inspection.libraries, library_load_json);
+  fields["driver"] = {{"version", json_of(driver.version)}, {"cuda", json_of(driver.cuda)}};
+  fields["gpus"] = inspection_array(inspection.fits, gpu_fit_json);
+  fields["binaries"] = inspection_array(contents.binaries, inspected_binary_json);
+  return fields;
+}
+
+}  // namespace cuready

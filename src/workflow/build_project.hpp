@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/console.hpp"
+#include "host/host.hpp"
+#include "model/build_result.hpp"
+#include "workflow/build/project.hpp"
+#include "workflow/prepare.hpp"
+
+namespace cuready {
+
+struct BuildRequest {
+  /// A directory, a build file or a .cu file.
+  std::string path = ".";
+  /// In place of the project's own.
+  std::vector<std::string> command;
+  ToolchainRequest toolchain;
+  /// Where the build tools' standard output goes.
+  Channel out = Channel::out;
+  /// Whether a lone source must be linked even if no `main` is seen in it.
+  bool needs_program = false;
+};
+
+/// A build's result, with all that running its programs takes.
+struct BuiltProject {
+  BuildResult result;
+  build::Project project;
+  Inventory inventory;
+  EnvironmentChanges environment;
+};
+
+/// Finds the project's build and runs it under the chosen toolchain, with its output streaming.
+/// A build that fails is a result, with findings; an error means that none could be tried.
+Result<BuiltProject> build_project(Host& host, Console& console, const BuildRequest& request);
+
+}  // namespace cuready

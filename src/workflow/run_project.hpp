@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "workflow/build_project.hpp"
+
+namespace cuready {
+
+struct RunRequest {
+  std::string path = ".";
+  /// What followed `--`; see build/invocation.hpp.
+  std::vector<std::string> words;
+  ToolchainRequest toolchain;
+  /// Where the program's standard output goes. The build's always goes to standard error.
+  Channel out = Channel::out;
+};
+
+/// Builds, then runs the program with cuready's own input, and explains a failure of either.
+Result<RunResult> run_project(Host& host, Console& console, const RunRequest& request);
+
+}  // namespace cuready

@@ -1,0 +1,55 @@
+#include <gmock/gmock.h>
+
+#include "support/sandbox.hpp"
+
+namespace cuready::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(NewCommand, CreatesAProjectThatUndoTakesBack) {
+  const Sandbox sandbox;
+  ASSERT_EQ(sandbox.cuready({"new", "a/race", "--template", "sort"}).status, 0);
+  EXPECT_THAT(sandbox.read("a/race/CMakeLists.txt"), HasSubstr("add_executable(race src/main.cpp"));
+  ASSERT_EQ(sandbox.cuready({"undo", "a/race"}).status, 0);
+  EXPECT_FALSE(sandbox.exists("a"));
+}
+
+TEST(NewCommand, WritesNothingIfItWouldOverwrite) {
+  const Sandbox sandbox;
+  sandbox.write("p/src/main.cu", "mine");
+  const Outcome outcome = sandbox.cuready({"new", "p"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("already has src/main.cu"));
+  EXPECT_EQ(sandbox.read("p/src/main.cu"), "mine");
+  EXPECT_FALSE(sandbox.exists("p/CMakeLists.txt"));
+}
+
+TEST(NewCommand, KeepsAFreshClonesReadme) {
+  const Sandbox sandbox;
+  sandbox.write("p/README.md", "mine");
+  EXPECT_EQ(sandbox.cuready({"new", "p"}).status, 0);
+  EXPECT_EQ(sandbox.read("p/README.md"), "mine");
+  EXPECT_TRUE(sandbox.exists("p/src/main.cu"));
+}
+
+TEST(NewCommand, GivesAnExistingProjectOnlyIdeFiles) {
+  const Sandbox sandbox;
+  sandbox.write("p/CMakeLists.txt", "# add_executable(old a.cu)\r\nadd_executable(tool k.cu)\r\n");
+  ASSERT_EQ(sandbox.cuready({"new", "p", "--ide", "vscode"}).status, 0);
+  EXPECT_THAT(sandbox.read("p/.vscode/launch.json"), HasSubstr("build/debug/tool\""));
+  EXPECT_FALSE(sandbox.exists("p/src"));
+}
+
+TEST(NewCommand, ADryRunAndBadUsageWriteNothing) {
+  const Sandbox sandbox;
+  sandbox.write("file", "");
+  EXPECT_THAT(sandbox.cuready({"new", "p", "--dry-run"}).out, HasSubstr("src/main.cu"));
+  EXPECT_EQ(sandbox.cuready({"new", "p", "--ide", "vim"}).status, 2);
+  EXPECT_EQ(sandbox.cuready({"new", "p", "--template", "fft"}).status, 2);
+  EXPECT_EQ(sandbox.cuready({"new", "file"}).status, 2);
+  EXPECT_FALSE(sandbox.exists("p"));
+}
+
+}  // namespace
+}  // namespace cuready::test
