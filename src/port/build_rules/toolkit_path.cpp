@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "port/build_files/tools.hpp"
 #include "port/build_rules/places.hpp"
 #include "port/build_rules/rules.hpp"
 #include "util/text.hpp"
@@ -46,33 +47,70 @@ bool can_yield_to_environment(const Statement& statement, const ToolkitMention& 
          index.settings(*statement.file, statement.variable).size() == 1;
 }
 
+/// The variable of the same Makefile that was given this path earlier, as a reference, or nothing.
+std::string variable_holding(const ToolkitMention& mention, const Statement& statement,
+                             const BuildIndex& index) {
+  for (const Statement& earlier : std::span(statement.file->statements().data(), &statement)) {
+    if (earlier.file->language() == FileKind::make && earlier.role == Role::assignment &&
+        earlier.depth == 0 && earlier.words.size() == 1 && earlier.words[0].text == mention.root &&
+        index.settings(*earlier.file, earlier.variable).size() == 1) {
+      return fmt::format("$({})", earlier.variable);
+    }
+  }
+  return {};
+}
+
+/// These do nvcc no harm, whereas one toolkit's folders would break a build with any other.
+bool is_absent_search_path(const ToolkitMention& mention, const Word& word, const Target& target) {
+  return (word.text.starts_with("-I") || word.text.starts_with("-L")) &&
+         target.absent.contains(mention.root);
+}
+
+Change repoint(const ToolkitMention& mention, const Statement& statement, const std::string& root,
+               const Context& context) {
+  const BuildFile& file = *statement.file;
+  if (root.find_first_of(" \t\n\"'`$#;&|()<>\\") != std::string::npos) {
+    return change_at(
+        file, mention.root, Grade::manual,
+        fmt::format("{} is not the toolkit, and build tools cannot be trusted with the "
+                    "path {}; link it from a plain one",
+                    mention.root, root));
+  }
+  std::vector<Edit> edits = {replace(file, mention.root, root)};
+  if (can_yield_to_environment(statement, mention, context.build)) {
+    edits.push_back(replace(file, statement.sign, "?="));
+  }
+  return change_at(file, mention.root, Grade::exact,
+                   fmt::format("{} is not where CUDA {} is; now {}", mention.root,
+                               context.target.cuda.release().text(), root),
+                   edits);
+}
+
 }  // namespace
 
 Changes toolkit_path(const Context& context) {
   const std::string root = context.target.toolkit_root.value_or(std::string(conventional_root));
+  const auto for_nvcc = statements_feeding(context.build, Tool::nvcc);
+  const auto for_host = statements_feeding(context.build, Tool::host_compiler);
   Changes changes;
   for (const Statement* statement : context.build.active()) {
     const BuildFile& file = *statement->file;
+    const bool is_for_nvcc_alone = for_nvcc.contains(statement) && !for_host.contains(statement);
     for (const Word& word : statement->words) {
       for (const ToolkitMention& mention : toolkits_in(*statement, word)) {
         if (mention.root == root || !is_stale_toolkit(mention, file, context) ||
             is_only_a_hint(*statement) || is_tested_for(file, mention.root)) {
           continue;
         }
-        Change change = change_at(file, mention.root, Grade::exact,
-                                  fmt::format("{} is not where CUDA {} is; now {}", mention.root,
-                                              context.target.cuda.release().text(), root),
-                                  {replace(file, mention.root, root)});
-        if (can_yield_to_environment(*statement, mention, context.build)) {
-          change.edits.push_back(replace(file, statement->sign, "?="));
+        if (const auto variable = variable_holding(mention, *statement, context.build);
+            !variable.empty()) {
+          changes.push_back(
+              change_at(file, mention.root, Grade::exact,
+                        fmt::format("{} is stale; now follows {}", mention.root, variable),
+                        {replace(file, mention.root, variable)}));
+        } else if (!is_for_nvcc_alone || !is_absent_search_path(mention, word, context.target)) {
+          changes.push_back(repoint(mention, *statement, root, context));
         }
-        if (root.find_first_of(" \t\n\"'`$#;&|()<>\\") != std::string::npos) {
-          change = change_at(file, mention.root, Grade::manual,
-                             fmt::format("{} is not the toolkit, and build tools cannot be trusted "
-                                         "with the path {}; link it from a plain one",
-                                         mention.root, root));
-        }
-        changes.push_back(std::move(change));
       }
     }
   }
