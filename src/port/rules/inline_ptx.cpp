@@ -88,7 +88,7 @@ std::vector<OldInstruction> old_instructions(Span text) {
 Change synchronise(Convergence& convergence, Token keyword, const Assembly& assembly,
                    const std::vector<OldInstruction>& instructions) {
   static const Regex own_control(R"(@!?[%\w]+\s+(?:shfl|vote)|\bbra\b)");
-  const Change refusal = change_at(
+  Change refusal = change_at(
       keyword, Grade::manual,
       "from sm_70 on, shfl and vote need .sync and a last operand with the mask of the lanes that "
       "take part, and which those are cannot be read from this assembly");
