@@ -70,7 +70,7 @@ class FatbinSearch {
 
   /// Moves past what it has read, damaged or not, so that no byte is walked twice.
   Result<Fatbin> read_fatbin() {
-    const Fatbin damaged{.offset = position_, .damaged = true};
+    const std::uint64_t start = position_;
     const auto header = read_up_to(*bytes_, position_, fatbin_header_size);
     if (!header) {
       return failure(header.error());
@@ -79,9 +79,9 @@ class FatbinSearch {
                          .size = BinaryRecord(*header).u64(8)};
     if (!body.ends_by(bytes_->size())) {
       position_ += fatbin_magic.size();
-      return damaged;
+      return Fatbin{.offset = start, .damaged = true};
     }
-    Fatbin fatbin{.offset = position_, .has_code = false};
+    Fatbin fatbin{.offset = start, .has_code = false};
     opened_a_cubin_ = false;
     const std::uint64_t end = body.offset + body.size;
     for (position_ = body.offset; position_ < end;) {
@@ -90,7 +90,7 @@ class FatbinSearch {
         return failure(entry.error());
       }
       if (!*entry || fatbin.images.size() == most_images_in_one) {
-        return damaged;
+        return Fatbin{.offset = start, .damaged = true};
       }
       add_entry(**entry, fatbin);
       position_ = (*entry)->payload.offset + (*entry)->payload.size;
