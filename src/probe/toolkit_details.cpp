@@ -70,9 +70,6 @@ void locate(Survey& survey, const NvccLayout& layout, Toolkit& toolkit) {
   if (layout.here != path::parent(toolkit.nvcc)) {
     toolkit.broken_link.clear();  // It leads to a wrapper, which works from anywhere.
   }
-  if (!layout.here.empty() && is_own_wrapper(survey.facts(), toolkit.nvcc)) {
-    toolkit.nvcc = path::join(layout.here, "nvcc");
-  }
   const std::string root =
       layout.include_directory.empty() ? toolkit.root : path::parent(layout.here);
   const std::string& cpu = survey.facts().cpu;
@@ -93,9 +90,7 @@ void locate(Survey& survey, const NvccLayout& layout, Toolkit& toolkit) {
   });
 }
 
-}  // namespace
-
-void examine_toolkit(Survey& survey, Toolkit& toolkit) {
+void question_nvcc(Survey& survey, Toolkit& toolkit) {
   toolkit.root = path::parent(path::parent(toolkit.nvcc));
   const auto nvcc = [&toolkit](std::vector<std::string> words) {
     words.insert(words.begin(), toolkit.nvcc);
@@ -117,6 +112,20 @@ void examine_toolkit(Survey& survey, Toolkit& toolkit) {
     if (toolkit.problem.empty()) {
       locate(survey, parse_nvcc_layout(answer.err), toolkit);
     }
+  });
+}
+
+}  // namespace
+
+void examine_toolkit(Survey& survey, Toolkit& toolkit) {
+  if (!is_own_wrapper(survey.facts(), toolkit.nvcc)) {
+    question_nvcc(survey, toolkit);
+    return;
+  }
+  const std::string note = path::join(path::parent(path::parent(toolkit.nvcc)), wrapped_nvcc_note);
+  survey.ask(ReadFile{.path = note}, [&](const ReadFile::Answer& wrapped) {
+    toolkit.nvcc = wrapped.value_or(toolkit.nvcc);
+    question_nvcc(survey, toolkit);
   });
 }
 

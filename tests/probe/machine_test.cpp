@@ -32,6 +32,19 @@ TEST(ProbeMachine, FindsEachToolkitOnceStrongestFirst) {
                                  "/home/tester/miniforge3/envs/ml", "/data/环境 a"));
 }
 
+TEST(ProbeMachine, SeesThroughCureadysOwnWrapper) {
+  MemoryHost host;
+  const std::string view = "/home/tester/.local/share/cuready/environments/cuda-12.4-0";
+  install_toolkit(host, {"/usr", "12.4.131", 13, "sm_90"});
+  host.add_program(view + "/bin/nvcc", {});
+  host.add_file(view + "/real-nvcc", "/usr/bin/nvcc");
+  host.machine.environment["CUDACXX"] = view + "/bin/nvcc";
+  const auto toolkits = probe_machine(host).toolkits;
+  ASSERT_EQ(toolkits.size(), 1);
+  EXPECT_EQ(toolkits[0].root, "/usr");
+  EXPECT_EQ(toolkits[0].origins.front(), ToolkitOrigin::cudacxx);
+}
+
 TEST(ProbeMachine, AToolkitsOwnWordOutranksTheTables) {
   MemoryHost host;
   install_toolkit(host, {"/usr/local/cuda", "15.1.3", 19, "sm_150 sm_100"});
