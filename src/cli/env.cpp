@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/startup_file.hpp"
+#include "report/diagnosis_report.hpp"
 #include "report/toolchains.hpp"
 #include "workflow/persist_environment.hpp"
 #include "workflow/prepare.hpp"
@@ -63,7 +64,7 @@ class EnvCommand final : public Subcommand {
     return act(context, *choice.toolchain, *shell).map([&](Report report) {
       report.findings = choice.findings;
       report.fields["shell"] = name_of(*shell);
-      report.fields["toolchain"] = toolchain_summary_json(choice.toolchain);
+      report.fields["toolchain"] = json_of(choice.toolchain);
       return report;
     });
   }

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
 #include "compat/causes.hpp"
+#include "report/diagnosis_report.hpp"
 #include "report/toolchains.hpp"
 #include "workflow/prepare.hpp"
 #include "workflow/toolchain_environment.hpp"
@@ -47,7 +48,7 @@ class ExecCommand final : public Subcommand {
     }
     const Outcome outcome = context.host.run({.words = words_, .environment = changes}, streams);
     Report report{.findings = choice.findings,
-                  .fields = {{"toolchain", toolchain_summary_json(choice.toolchain)},
+                  .fields = {{"toolchain", json_of(choice.toolchain)},
                              {"exit_status", outcome.shell_status()}},
                   .exit_status = outcome.shell_status(),
                   .remarks_to_stderr = true};

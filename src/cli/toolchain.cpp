@@ -3,6 +3,7 @@
 #include "apply/apply.hpp"
 #include "cli/commands.hpp"
 #include "cli/shared_options.hpp"
+#include "report/diagnosis_report.hpp"
 #include "report/toolchains.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
@@ -104,9 +105,7 @@ class ToolchainUseCommand final : public Subcommand {
         .body = printable(fmt::format("{} {} {}\n", file, dry_run_ ? "would give" : "gives",
                                       describe(*choice.toolchain))),
         .findings = choice.findings,
-        .fields = {{"file", file},
-                   {"changed", writes},
-                   {"toolchain", toolchain_summary_json(choice.toolchain)}}};
+        .fields = {{"file", file}, {"changed", writes}, {"toolchain", json_of(choice.toolchain)}}};
     if (writes) {
       return apply_plan(host, plan).map([&](const JournalId&) { return report; });
     }

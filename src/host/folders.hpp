@@ -27,6 +27,9 @@ struct Folders {
 /// A directory under toolchains() counts only once it holds this file, which is written last.
 inline constexpr std::string_view toolchain_record_name = "cuready-toolchain.toml";
 
+/// In a directory under environments(), the file that holds the path of the real nvcc.
+inline constexpr std::string_view wrapped_nvcc_note = "real-nvcc";
+
 Folders folders_of(const HostFacts& facts);
 /// `path` as an absolute, normalised path on that machine.
 std::string absolute_path(const HostFacts& facts, std::string_view path);

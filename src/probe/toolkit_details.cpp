@@ -1,6 +1,7 @@
 #include "probe/toolkit_details.hpp"
 
 #include "compat/releases.hpp"
+#include "host/folders.hpp"
 #include "probe/nvcc_output.hpp"
 #include "probe/places.hpp"
 #include "util/path.hpp"

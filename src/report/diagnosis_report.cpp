@@ -52,6 +52,10 @@ Json json_of(const Toolchain& toolchain) {
           {"archs", json_of(toolchain.archs)}};
 }
 
+Json json_of(const std::optional<Toolchain>& toolchain) {
+  return toolchain ? json_of(*toolchain) : Json();
+}
+
 Report diagnosis_report(const Diagnosis& diagnosis, const Style& style) {
   Report report{.findings = findings_of(diagnosis)};
   for (const Area& area : diagnosis.areas) {
@@ -59,7 +63,7 @@ Report diagnosis_report(const Diagnosis& diagnosis, const Style& style) {
   }
   report.closing = tally_of(report.findings);
   const ToolchainChoice& choice = diagnosis.choice;
-  report.fields["toolchain"] = choice.toolchain ? json_of(*choice.toolchain) : Json();
+  report.fields["toolchain"] = json_of(choice.toolchain);
   report.fields["rejections"] = Json::array();
   for (const Rejection& rejection : choice.rejections) {
     report.fields["rejections"].push_back(

@@ -13,5 +13,7 @@ std::string labelled_lines(const Style& style, Mark mark, std::string_view label
                            std::span<const std::string> lines);
 
 Json json_of(const Toolchain& toolchain);
+/// Null if there is none.
+Json json_of(const std::optional<Toolchain>& toolchain);
 
 }  // namespace cuready

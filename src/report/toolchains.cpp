@@ -90,10 +90,6 @@ std::string installation_closing(const Installation& installation, const Style& 
 
 }  // namespace
 
-Json toolchain_summary_json(const std::optional<Toolchain>& toolchain) {
-  return toolchain ? json_of(*toolchain) : Json();
-}
-
 Json json_of(const ToolchainPart& part) {
   return {{"name", part.name()},
           {"kind", name_of(part.kind)},
@@ -115,7 +111,7 @@ Report toolchain_list_report(const Inventory& inventory, const ToolchainChoice& 
   }
   report.body += "\n" + toolchain_section("Installed by cuready", rows, style);
   report.fields["installed"] = parts_json(installed);
-  report.fields["toolchain"] = toolchain_summary_json(choice.toolchain);
+  report.fields["toolchain"] = json_of(choice.toolchain);
   report.closing = choice.toolchain
                        ? fmt::format("* is chosen here: {}\n", describe(*choice.toolchain))
                        : "Nothing fits here. `cuready doctor` says why, and `cuready toolchain "
@@ -141,7 +137,7 @@ Report with_installed_parts(Report report, const Installation& installation) {
 Report installation_report(const Installation& installation, const Style& style) {
   Report report{.findings = installation.findings,
                 .fields = {{"dry_run", installation.dry_run},
-                           {"toolchain", toolchain_summary_json(installation.toolchain)}}};
+                           {"toolchain", json_of(installation.toolchain)}}};
   if (!has_error(installation.findings)) {
     report.body = installation.parts.empty() ? "All of that is installed already.\n" : "";
     report.closing = installation_closing(installation, style);

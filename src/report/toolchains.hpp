@@ -8,8 +8,6 @@
 
 namespace cuready {
 
-/// Null if there is none.
-Json toolchain_summary_json(const std::optional<Toolchain>& toolchain);
 Json json_of(const ToolchainPart& part);
 
 /// Every toolkit and compiler of the machine, and what cuready installed.

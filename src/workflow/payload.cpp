@@ -46,8 +46,8 @@ std::vector<Command> commands_for(const Payload& payload, const PayloadCompiler&
   std::vector<Command> commands(payload.sources.size(), link);
   for (std::size_t i = 0; i < commands.size(); ++i) {
     const std::string object = fmt::format("{}.o", i);
-    append(commands[i].words, {fmt::format("-std=c++{}", payload.standard), "-O2", "-Ipayload",
-                               "-Ioddeven/include"});
+    append(commands[i].words,
+           {fmt::format("-std=c++{}", payload.standard), "-O2", "-Ipayload", "-Ioddeven/include"});
     append(commands[i].words, payload.compile_flags);
     append(commands[i].words, {"-c", "payload/" + payload.sources[i], "-o", object});
     link.words.push_back(object);
@@ -89,7 +89,8 @@ std::vector<std::string> telling_lines(std::string_view log) {
   const bool names_error = contains(log, "error") || contains(log, "fatal");
   std::vector<std::string> lines;
   for (const std::string_view line : split_lines(log)) {
-    if (lines.size() < most && (!names_error || contains(line, "error") || contains(line, "fatal"))) {
+    if (lines.size() < most &&
+        (!names_error || contains(line, "error") || contains(line, "fatal"))) {
       lines.emplace_back(trim(line).substr(0, 300));
     }
   }
@@ -111,13 +112,14 @@ bool run_step(const HostReader& host, std::vector<Command> commands, const std::
       continue;
     }
     built.log = outcomes[i].out + outcomes[i].err;
-    const std::string what = outcomes[i].succeeded()
-                                 ? "exited with status 0 and wrote no output file"
-                                 : outcomes[i].describe() + " on a program that is known to be right";
-    built.findings.insert(built.findings.begin(),
-                          make_finding("proof-build-failed",
-                                       {{"program", commands[i].words.front()}, {"what", what}},
-                                       telling_lines(built.log)));
+    const std::string what =
+        outcomes[i].succeeded()
+            ? "exited with status 0 and wrote no output file"
+            : outcomes[i].describe() + " on a program that is known to be right";
+    built.findings.insert(
+        built.findings.begin(),
+        make_finding("proof-build-failed", {{"program", commands[i].words.front()}, {"what", what}},
+                     telling_lines(built.log)));
     return false;
   }
   return true;

@@ -15,8 +15,7 @@
 namespace cuready {
 namespace {
 
-/// Files that hold the paths of the real programs.
-constexpr std::string_view view_nvcc_note = "real-nvcc";
+/// The file that holds the real compiler's path, as wrapped_nvcc_note does for nvcc.
 constexpr std::string_view view_compiler_note = "real-compiler";
 
 struct ViewEntry {
@@ -61,7 +60,7 @@ std::vector<ViewEntry> view_entries(const ToolchainView& view, const Toolchain& 
                       {"compiler", view.host_compiler},
                       {"archs", join(gencode_flags(toolchain.archs), " ")},
                       {"single_arch", "-arch=" + toolchain.archs.front().sm()}}),
-      {ViewEntry::Kind::text, std::string(view_nvcc_note), layout.nvcc},
+      {ViewEntry::Kind::text, std::string(wrapped_nvcc_note), layout.nvcc},
       {ViewEntry::Kind::text, std::string(view_compiler_note), layout.cxx},
       {ViewEntry::Kind::link, "include", toolkit.include_directory},
       {ViewEntry::Kind::link, "lib", toolkit.library_directory},
@@ -150,7 +149,7 @@ std::string program_behind(const HostReader& host, const std::string& program) {
     return program;
   }
   const std::string root = path::parent(path::parent(program));
-  const auto note = path::file_name(program) == "nvcc" ? view_nvcc_note : view_compiler_note;
+  const auto note = path::file_name(program) == "nvcc" ? wrapped_nvcc_note : view_compiler_note;
   return host.ask(ReadFile{path::join(root, note)}).value_or(program);
 }
 
