@@ -19,7 +19,9 @@ std::string installed_compiler(const CompilerMention& mention, const Statement& 
   if (target.host_compiler && (is_for_nvcc || mention.program.ends_with("++"))) {
     return *target.host_compiler;
   }
-  return mention.program.empty() || mention.program.ends_with("++") ? "g++" : "gcc";
+  // A build may need the full path, as the target of a link for example.
+  const std::string folder = mention.text.starts_with("/usr/bin/") ? "/usr/bin/" : "";
+  return folder + (mention.program.empty() || mention.program.ends_with("++") ? "g++" : "gcc");
 }
 
 /// Its version may be a variable. One that the tree does not set is the user's to give.
