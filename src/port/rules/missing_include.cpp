@@ -46,6 +46,15 @@ bool has_include(const CodeFile& file, std::string_view header) {
   return std::ranges::count(file.includes(), header, &Include::name) > 0;
 }
 
+/// The row's header, for one use. Only <cstdint> puts the names of <stdint.h> in std.
+std::string header_for(TomlView row, Token use) {
+  std::string header = toml_string(row["header"]);
+  if (header.ends_with(".h") && qualifier_of(use).is("std")) {
+    return "c" + header.substr(0, header.size() - 2);
+  }
+  return header;
+}
+
 /// A fragment gets its headers from the files that include it.
 bool may_inherit(const CodeIndex& code, const CodeFile& file, std::string_view header) {
   return code.is_included(file) && code.includes(path::file_name(header));
@@ -76,7 +85,7 @@ std::vector<Token> uses_without_header(const Context& context, TomlView row,
                             : !is_member(use) && (space != "thrust" || !use.file().mentions("std"));
       if (fits &&
           (rejected || (surely && qualifier && !may_inherit(context.code, use.file(), header))) &&
-          !has_include(use.file(), header)) {
+          !has_include(use.file(), header_for(row, use))) {
         uses.push_back(use);
       }
     }
@@ -91,12 +100,12 @@ Changes missing_include(const Context& context) {
   const UndeclaredNames undeclared = undeclared_names(context.diagnostics);
   Changes changes;
   for (const TomlView row : toml_tables(table["declares"])) {
-    std::map<std::string_view, std::vector<Token>> by_file;
+    std::map<std::pair<std::string_view, std::string>, std::vector<Token>> by_file_and_header;
     for (const Token use : uses_without_header(context, row, undeclared)) {
-      by_file[use.file().path()].push_back(use);
+      by_file_and_header[{use.file().path(), header_for(row, use)}].push_back(use);
     }
-    const std::string header = toml_string(row["header"]);
-    for (const auto& [path, uses] : by_file) {
+    for (const auto& [place, uses] : by_file_and_header) {
+      const std::string& header = place.second;
       const Token first = std::ranges::min(uses, {}, &Token::begin);
       if (first.file().kind() != FileKind::c || header.ends_with(".h")) {
         changes.push_back(change_at(
