@@ -151,7 +151,8 @@ Edit add_words_after(const Statement& statement, const Word& word,
     separator = std::string(pieces[word.piece + 1].text) +
                 (language == FileKind::setup_py ? ", " : " ") +
                 std::string(pieces[word.piece - 1].text);
-  } else if (language == FileKind::vcxproj || pieces[word.piece - 1].text == ";" ||
+  } else if (language == FileKind::vcxproj ||
+             (word.piece > 0 && pieces[word.piece - 1].text == ";") ||
              (kind_at(file, word.piece + 1) == PieceKind::gap &&
               pieces[word.piece + 1].text == ";")) {
     separator = ";";
