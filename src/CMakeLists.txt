@@ -29,10 +29,16 @@ target_sources(cuready_host PRIVATE ${PROJECT_SOURCE_DIR}/payload/driver_query.c
 target_compile_definitions(cuready_host PRIVATE CUREADY_DRIVER_QUERY_NO_MAIN)
 
 # Each of these holds a large library that the rest of its module need not wait for.
-set_source_files_properties(util/regex.cpp util/toml_library.cpp cli/command_line.cpp
+set_source_files_properties(util/diff.cpp util/regex.cpp util/toml_library.cpp cli/command_line.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS CUREADY_VERSION="${PROJECT_VERSION}")
+
+# dtl 1.20 assigns in a const member that nothing calls, which Clang 19 and later reject on sight.
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  set_source_files_properties(util/diff.cpp PROPERTIES COMPILE_OPTIONS
+    "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
+endif()
 
 add_executable(cuready main.cpp)
 target_link_libraries(cuready PRIVATE cuready_cli)

@@ -49,7 +49,7 @@ class CheckCommand final : public Subcommand {
 
 }  // namespace
 
-std::unique_ptr<Subcommand> make_check_command() {
+std::unique_ptr<Subcommand> make_check() {
   return std::make_unique<CheckCommand>();
 }
 

@@ -5,12 +5,11 @@ namespace cuready::cli {
 std::vector<CommandEntry> all_commands() {
   return {
       // The machine.
-      {"check", "Prove this machine: diagnose, build, run on each GPU and verify",
-       make_check_command},
-      {"doctor", "Diagnose the machine, and a project", make_doctor_command},
-      {"devices", "List the GPUs and their limits", make_devices_command},
-      {"compat", "Say whether a combination works, and what fits it", make_compat_command},
-      {"undo", "Take back the last change that cuready made", make_undo_command},
+      {"check", "Prove this machine: diagnose, build, run on each GPU and verify", make_check},
+      {"doctor", "Diagnose the machine, and a project", make_doctor},
+      {"devices", "List the GPUs and their limits", make_devices},
+      {"compat", "Say whether a combination works, and what fits it", make_compat},
+      {"undo", "Take back the last change that cuready made", make_undo},
 
       // Toolchains.
       {"toolchain", "Toolkits and compilers side by side, without root", nullptr},

@@ -12,24 +12,23 @@ std::vector<CommandEntry> all_commands();
 
 // Each is defined in the file named after its command.
 std::unique_ptr<Subcommand> make_bench();
-std::unique_ptr<Subcommand> make_explain();
-std::unique_ptr<Subcommand> make_check_command();
-std::unique_ptr<Subcommand> make_doctor_command();
-std::unique_ptr<Subcommand> make_devices_command();
-std::unique_ptr<Subcommand> make_compat_command();
-std::unique_ptr<Subcommand> make_undo_command();
+std::unique_ptr<Subcommand> make_build();
+std::unique_ptr<Subcommand> make_check();
+std::unique_ptr<Subcommand> make_compat();
+std::unique_ptr<Subcommand> make_devices();
+std::unique_ptr<Subcommand> make_doctor();
 std::unique_ptr<Subcommand> make_env();
 std::unique_ptr<Subcommand> make_exec();
+std::unique_ptr<Subcommand> make_explain();
+std::unique_ptr<Subcommand> make_inspect();
+std::unique_ptr<Subcommand> make_new();
+std::unique_ptr<Subcommand> make_port();
+std::unique_ptr<Subcommand> make_profile();
+std::unique_ptr<Subcommand> make_run();
 std::unique_ptr<Subcommand> make_toolchain_install();
 std::unique_ptr<Subcommand> make_toolchain_list();
 std::unique_ptr<Subcommand> make_toolchain_remove();
 std::unique_ptr<Subcommand> make_toolchain_use();
-std::unique_ptr<Subcommand> make_profile();
-std::unique_ptr<Subcommand> make_port();
-std::unique_ptr<Subcommand> make_build();
-std::unique_ptr<Subcommand> make_explain();
-std::unique_ptr<Subcommand> make_inspect();
-std::unique_ptr<Subcommand> make_new();
-std::unique_ptr<Subcommand> make_run();
+std::unique_ptr<Subcommand> make_undo();
 
 }  // namespace cuready::cli

@@ -57,7 +57,7 @@ class CompatCommand final : public Subcommand {
 
 }  // namespace
 
-std::unique_ptr<Subcommand> make_compat_command() {
+std::unique_ptr<Subcommand> make_compat() {
   return std::make_unique<CompatCommand>();
 }
 

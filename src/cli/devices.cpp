@@ -18,7 +18,7 @@ class DevicesCommand final : public Subcommand {
 
 }  // namespace
 
-std::unique_ptr<Subcommand> make_devices_command() {
+std::unique_ptr<Subcommand> make_devices() {
   return std::make_unique<DevicesCommand>();
 }
 

@@ -75,7 +75,7 @@ class DoctorCommand final : public Subcommand {
 
 }  // namespace
 
-std::unique_ptr<Subcommand> make_doctor_command() {
+std::unique_ptr<Subcommand> make_doctor() {
   return std::make_unique<DoctorCommand>();
 }
 

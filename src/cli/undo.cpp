@@ -47,7 +47,7 @@ class UndoCommand final : public Subcommand {
 
 }  // namespace
 
-std::unique_ptr<Subcommand> make_undo_command() {
+std::unique_ptr<Subcommand> make_undo() {
   return std::make_unique<UndoCommand>();
 }
 

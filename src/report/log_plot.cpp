@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "util/embedded.hpp"
 #include "util/text.hpp"
@@ -137,9 +138,9 @@ std::string plot_labels(const LogPlot& plot, const LogScale& y) {
   }
   double lowest_free = bottom;
   std::string svg;
-  for (auto label = labels.rbegin(); label != labels.rend(); ++label) {
-    const double height = std::min(label->first, lowest_free);
-    const PlotSeries& series = *label->second;
+  for (const auto& [wanted_height, labelled] : std::views::reverse(labels)) {
+    const double height = std::min(wanted_height, lowest_free);
+    const PlotSeries& series = *labelled;
     svg += series_line(series, fmt::format("M{} {:.1f}h32", right + 10, height));
     svg += series_marker(series, right + 26, height, series.label);
     svg += svg_text(right + 50, height + 4, "label", series.label);

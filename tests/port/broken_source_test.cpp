@@ -11,7 +11,7 @@ namespace {
 
 /// The rules need no valid program: they must settle on any text.
 TEST(BrokenSource, NeverStopsTheRulesFromSettling) {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   for (const char* name : {"warps.cu", "textures.cu", "runtime.c", "libraries.cu", "helpers.cu"}) {
     const std::string whole =
         test::read_text(test::source_path("tests/port/fixtures/programs/") + name);

@@ -23,8 +23,8 @@ Result<CMakePlaces> cmake_places(const Session& session) {
   const std::string& root = session.project.root;
   // CMake and nvcc misread these in a path, so they get a link to it, and build in the cache.
   if (root.find_first_of("\";$`\\") != std::string::npos) {
-    const CMakePlaces linked{.source = session.state_directory + "/source",
-                             .build = session.state_directory + "/cmake"};
+    CMakePlaces linked{.source = session.state_directory + "/source",
+                       .build = session.state_directory + "/cmake"};
     return host.remove(linked.source)
         .and_then([&] { return host.make_link(linked.source, root); })
         .map([&] { return linked; });

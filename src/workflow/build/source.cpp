@@ -27,7 +27,7 @@ Result<std::string> nvcc_input(const Session& session) {
     const std::string typed = path::relative_to(source, session.host.facts().working_directory);
     return typed.starts_with('-') ? "./" + typed : typed;
   }
-  const std::string stand_in = session.state_directory + "/source.cu";
+  std::string stand_in = session.state_directory + "/source.cu";
   const std::string line = contains(source, "\"") ? fmt::format("#include <{}>\n", source)
                                                   : fmt::format("#include \"{}\"\n", source);
   return session.host.write_file(stand_in, line).map([&] { return stand_in; });

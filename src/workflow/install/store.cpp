@@ -109,7 +109,7 @@ Result<Staging> ToolchainStore::stage(std::string_view name) {
   if (!directory) {
     return failure(directory.error());
   }
-  const Staging staging{.prefix = *directory + "/prefix", .work = *directory + "/work"};
+  Staging staging{.prefix = *directory + "/prefix", .work = *directory + "/work"};
   return host_->make_directories(staging.work).map([&] { return staging; });
 }
 
