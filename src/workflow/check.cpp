@@ -15,20 +15,6 @@ void fail_at(CheckResult& result, const std::string& stage, const std::vector<Fi
   }
 }
 
-/// The errors that a failed compile's output points to.
-std::vector<Finding> causes_in(std::string_view log, const HostReader& host,
-                               const Inventory& inventory) {
-  if (log.empty()) {
-    return {};
-  }
-  explain::Scanner scanner;
-  scanner.feed(log);
-  auto findings = explain_scan(scanner.finish(), host, &inventory).findings;
-  std::erase_if(findings,
-                [](const Finding& finding) { return finding.severity != Severity::error; });
-  return findings;
-}
-
 void prove_on_gpus(Host& host, const BuiltPayload& built, CheckResult& result) {
   const Inventory& inventory = result.diagnosis.inventory;
   for (const Device& device : inventory.driver.devices) {
@@ -50,7 +36,9 @@ void build_and_prove(Host& host, Console& console, CheckResult& result) {
   proof.deadline *= inventory.system.jetson ? 5 : 1;
   const BuiltPayload built =
       build_payload(host, console, proof, *result.diagnosis.choice.toolchain);
-  append(result.findings, causes_in(built.log, host, inventory));
+  if (!built.log.empty()) {
+    append(result.findings, errors_in(built.log, host, &inventory));
+  }
   append(result.findings, built.findings);
   fail_at(result, "compile", result.findings);
   if (!built.path.empty()) {

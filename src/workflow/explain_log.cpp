@@ -107,4 +107,14 @@ explain::Explanation explain_scan(const explain::Scan& scan, const HostReader& h
   return explain::explain(scan, &machine);
 }
 
+std::vector<Finding> errors_in(std::string_view log, const HostReader& host,
+                               const Inventory* known) {
+  explain::Scanner scanner;
+  scanner.feed(log);
+  auto findings = explain_scan(scanner.finish(), host, known).findings;
+  std::erase_if(findings,
+                [](const Finding& finding) { return finding.severity != Severity::error; });
+  return findings;
+}
+
 }  // namespace cuready

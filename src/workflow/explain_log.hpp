@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "explain/explanation.hpp"
 #include "explain/scanner.hpp"
 #include "host/host.hpp"
@@ -16,5 +19,9 @@ Result<explain::Scan> scan_log(ByteStream& log);
 /// probed, and only if a rule that matched needs it.
 explain::Explanation explain_scan(const explain::Scan& scan, const HostReader& host,
                                   const Inventory* known = nullptr);
+
+/// The same for output that is all in hand, leaving out warnings and notes.
+std::vector<Finding> errors_in(std::string_view log, const HostReader& host,
+                               const Inventory* known = nullptr);
 
 }  // namespace cuready

@@ -31,10 +31,7 @@ std::vector<std::string> last_lines_of(std::string_view output) {
 }
 
 std::vector<Finding> causes_in(std::string_view output, const HostReader& host) {
-  explain::Scanner scanner;
-  scanner.feed(output);
-  std::vector<Finding> causes = explain_scan(scanner.finish(), host).findings;
-  std::erase_if(causes, [](const Finding& cause) { return cause.severity != Severity::error; });
+  std::vector<Finding> causes = errors_in(output, host);
   for (Finding& cause : causes) {  // That has just been tried.
     std::erase_if(cause.fixes,
                   [](const Fix& fix) { return fix.command.starts_with("cuready port"); });
