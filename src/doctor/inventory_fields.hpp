@@ -89,6 +89,29 @@ void for_each_field(MaybeConst<Toolkit> auto& toolkit, auto visit) {
   visit("archs", toolkit.archs);
   visit("limits", toolkit.limits);
   visit("problem", toolkit.problem);
+  visit("msbuild_files", toolkit.msbuild_files);
+}
+
+void for_each_field(MaybeConst<MsvcToolset> auto& toolset, auto visit) {
+  visit("version", toolset.version);
+  visit("installation", toolset.installation);
+  visit("visual_studio", toolset.visual_studio);
+}
+
+void for_each_field(MaybeConst<VisualStudio> auto& studio, auto visit) {
+  visit("root", studio.root);
+  visit("version", studio.version);
+  visit("edition", studio.edition);
+  visit("is_complete", studio.is_complete);
+  visit("default_toolset", studio.default_toolset);
+  visit("cuda_files", studio.cuda_files);
+}
+
+void for_each_field(MaybeConst<WindowsSetup> auto& windows, auto visit) {
+  visit("visual_studios", windows.visual_studios);
+  visit("installer", windows.installer);
+  visit("sdks", windows.sdks);
+  visit("registered_cuda", windows.registered_cuda);
 }
 
 void for_each_field(MaybeConst<Compiler> auto& compiler, auto visit) {
@@ -99,6 +122,7 @@ void for_each_field(MaybeConst<Compiler> auto& compiler, auto visit) {
   visit("libstdcxx", compiler.libstdcxx);
   visit("is_default", compiler.is_default);
   visit("problem", compiler.problem);
+  visit("msvc", compiler.msvc);
 }
 
 void for_each_field(MaybeConst<CMakeProgram> auto& cmake, auto visit) {
@@ -147,6 +171,8 @@ void for_each_field(MaybeConst<Inventory> auto& inventory, auto visit) {
   visit("libraries", inventory.libraries);
   visit("python", inventory.python);
   visit("tools", inventory.tools);
+  visit("windows", inventory.windows);
+  visit("keyless_apt_sources", inventory.keyless_apt_sources);
 }
 
 }  // namespace cuready

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "model/version.hpp"
+#include "model/visual_studio.hpp"
 
 namespace cuready {
 
@@ -42,6 +43,8 @@ struct Compiler {
   bool is_default = false;
   /// Why it cannot compile C++, or "" if it can.
   std::string problem;
+  /// Present for every MSVC, whose `path` is the toolset's x64 cl.exe.
+  std::optional<MsvcToolset> msvc;
 };
 
 /// "g++ 12.2.0 (/usr/bin/g++)".

@@ -9,6 +9,7 @@
 #include "model/environment.hpp"
 #include "model/system.hpp"
 #include "model/toolkit.hpp"
+#include "model/visual_studio.hpp"
 
 namespace cuready {
 
@@ -82,6 +83,9 @@ struct Inventory {
   std::optional<Python> python;
   /// Those on PATH of docker, nvidia-container-cli and ncu.
   std::vector<std::string> tools;
+  std::optional<WindowsSetup> windows;
+  /// The apt sources that name NVIDIA's repository, if apt lacks the key that now signs it.
+  std::vector<std::string> keyless_apt_sources;
 };
 
 /// Whether there is an NVIDIA GPU, usable or not.

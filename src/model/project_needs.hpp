@@ -29,6 +29,8 @@ struct ProjectNeeds {
   std::optional<Located<Version>> cmake_minimum;
   /// "cublas", "cudnn", "thrust"...
   std::vector<Located<std::string>> libraries;
+  /// The CUDA releases whose MSBuild files a .vcxproj imports, sorted.
+  std::vector<Located<Version>> msbuild_imports;
 };
 
 }  // namespace cuready

@@ -42,6 +42,13 @@ struct Toolkit {
   CompilerLimits limits;
   /// Why it cannot be used, or "" if nothing is known against it.
   std::string problem;
+  /// On Windows, the names of the files in msbuild_extensions().
+  std::vector<std::string> msbuild_files;
+
+  /// Where it keeps the files that teach MSBuild to compile CUDA.
+  [[nodiscard]] std::string msbuild_extensions() const {
+    return root + "/extras/visual_studio_integration/MSBuildExtensions";
+  }
 };
 
 /// "CUDA 13.0.88 (/usr/local/cuda-13.0)".
