@@ -98,13 +98,18 @@ void for_each_field(MaybeConst<MsvcToolset> auto& toolset, auto visit) {
   visit("visual_studio", toolset.visual_studio);
 }
 
+void for_each_field(MaybeConst<MsbuildFolder> auto& folder, auto visit) {
+  visit("path", folder.path);
+  visit("cuda_files", folder.cuda_files);
+}
+
 void for_each_field(MaybeConst<VisualStudio> auto& studio, auto visit) {
   visit("root", studio.root);
   visit("version", studio.version);
   visit("edition", studio.edition);
   visit("is_complete", studio.is_complete);
   visit("default_toolset", studio.default_toolset);
-  visit("cuda_files", studio.cuda_files);
+  visit("msbuild_folders", studio.msbuild_folders);
 }
 
 void for_each_field(MaybeConst<WindowsSetup> auto& windows, auto visit) {

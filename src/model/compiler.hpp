@@ -43,7 +43,7 @@ struct Compiler {
   bool is_default = false;
   /// Why it cannot compile C++, or "" if it can.
   std::string problem;
-  /// Present for every MSVC, whose `path` is the toolset's x64 cl.exe.
+  /// For an MSVC of Visual Studio 2017 or later, whose `path` is then the toolset's x64 cl.exe.
   std::optional<MsvcToolset> msvc;
 };
 

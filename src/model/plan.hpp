@@ -8,7 +8,7 @@ namespace cuready {
 
 /// One file to create, replace or delete.
 struct FileChange {
-  /// From the plan's root.
+  /// From the plan's root. It is absolute only for a file of the user's setup that lies elsewhere.
   std::string path;
   /// What the file must hold for the plan to apply; nothing if it must not exist.
   std::optional<std::string> before;

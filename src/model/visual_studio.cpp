@@ -12,6 +12,11 @@ std::string MsvcToolset::platform_toolset() const {
   return fmt::format("v{}{}", version.part(0), generation == 4 ? 3 : generation);
 }
 
+int MsvcToolset::native_release() const {
+  const int generation = version.part(1) / 10;
+  return generation < 4 ? 14 + generation : 13 + generation;
+}
+
 std::string MsvcToolset::vcvarsall() const {
   return installation + "/VC/Auxiliary/Build/vcvarsall.bat";
 }
@@ -21,10 +26,10 @@ std::string MsvcToolset::cmake_generator() const {
                      visual_studio_year(visual_studio));
 }
 
-std::string VisualStudio::build_customizations() const {
-  return version.part(0) == 15 ? root + "/Common7/IDE/VC/VCTargets/BuildCustomizations"
-                               : fmt::format("{}/MSBuild/Microsoft/VC/v{}0/BuildCustomizations",
-                                             root, version.part(0));
+std::string VisualStudio::build_customizations(int release) const {
+  return version.part(0) == 15
+             ? root + "/Common7/IDE/VC/VCTargets/BuildCustomizations"
+             : fmt::format("{}/MSBuild/Microsoft/VC/v{}0/BuildCustomizations", root, release);
 }
 
 std::string visual_studio_year(const Version& version) {

@@ -18,10 +18,19 @@ struct MsvcToolset {
 
   /// What a project calls it: "v141".
   [[nodiscard]] std::string platform_toolset() const;
+  /// The major version of the Visual Studio that brought it: 15 for v141.
+  [[nodiscard]] int native_release() const;
   /// The vcvarsall.bat that sets up its environment.
   [[nodiscard]] std::string vcvarsall() const;
   /// CMake's generator for its installation: "Visual Studio 16 2019".
   [[nodiscard]] std::string cmake_generator() const;
+};
+
+/// A folder named BuildCustomizations, in which MSBuild looks for CUDA's integration.
+struct MsbuildFolder {
+  std::string path;
+  /// The names of CUDA's files in it.
+  std::vector<std::string> cuda_files;
 };
 
 /// An installation of Visual Studio 2017 or later, or of its Build Tools. Its toolsets are among
@@ -36,12 +45,12 @@ struct VisualStudio {
   bool is_complete = true;
   /// The toolset that it uses unless told otherwise. Empty without the C++ workload.
   Version default_toolset;
-  /// The names of CUDA's files in build_customizations().
-  std::vector<std::string> cuda_files;
+  /// Its own, then those that it keeps for the toolsets of earlier releases.
+  std::vector<MsbuildFolder> msbuild_folders;
 
   [[nodiscard]] bool has_ide() const { return edition != "BuildTools"; }
-  /// The folder in which MSBuild looks for CUDA's integration.
-  [[nodiscard]] std::string build_customizations() const;
+  /// The MsbuildFolder for the toolsets of a release of Visual Studio: 15 for v141.
+  [[nodiscard]] std::string build_customizations(int release) const;
 };
 
 /// What only Windows has.
