@@ -31,7 +31,7 @@ inline constexpr std::string_view toolchain_record_name = "cuready-toolchain.tom
 inline constexpr std::string_view wrapped_nvcc_note = "real-nvcc";
 
 Folders folders_of(const HostFacts& facts);
-/// `path` as an absolute, normalised path on that machine.
+/// `path`, as a user there writes it, as an absolute, normalised path on that machine.
 std::string absolute_path(const HostFacts& facts, std::string_view path);
 
 }  // namespace cuready

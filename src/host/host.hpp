@@ -26,6 +26,8 @@ struct HostFacts {
   std::string working_directory;
   /// The running cuready, or "" on a machine that has none.
   std::string self;
+  /// On Windows, which ignores their case, the names are in upper case: "PROGRAMFILES(X86)".
+  /// Values are as the system spells them: see host/conventions.hpp.
   Environment environment;
 };
 

@@ -27,4 +27,8 @@ std::string Outcome::describe() const {
   return fmt::format("could not be started ({})", first_line(err));
 }
 
+ReadRegistry::Answer absent_key(const ReadRegistry& question) {
+  return failure(ErrorKind::absent, "the registry has no key " + question.key);
+}
+
 }  // namespace cuready

@@ -97,8 +97,27 @@ struct AskDriver {
   std::chrono::milliseconds deadline = std::chrono::seconds(20);
 };
 
-using Question = std::variant<ReadFile, StatFile, FindFiles, ListTree, Command, AskDriver>;
-using Answer =
-    std::variant<Result<std::string>, Result<FileInfo>, Result<std::vector<FileInfo>>, Outcome>;
+struct RegistryKey {
+  /// By name in upper case, as an Environment has them on Windows. Text has its %VARIABLES%
+  /// expanded, and a number is in decimal. Other types are left out.
+  Environment values;
+  /// The names of the keys directly under it, sorted.
+  std::vector<std::string> subkeys;
+};
+
+/// A key of Windows' registry, in its 64-bit view. Every key is `absent` on other systems.
+struct ReadRegistry {
+  using Answer = Result<RegistryKey>;
+  /// Starts with HKLM or HKCU, and has `/` between names: "HKLM/SOFTWARE/NVIDIA Corporation".
+  std::string key;
+};
+
+using Question =
+    std::variant<ReadFile, StatFile, FindFiles, ListTree, Command, AskDriver, ReadRegistry>;
+using Answer = std::variant<Result<std::string>, Result<FileInfo>, Result<std::vector<FileInfo>>,
+                            Outcome, Result<RegistryKey>>;
+
+/// The answer of a machine that lacks the key, or has no registry.
+ReadRegistry::Answer absent_key(const ReadRegistry& question);
 
 }  // namespace cuready

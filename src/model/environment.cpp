@@ -16,9 +16,12 @@ std::vector<std::string> path_list(const Environment& environment, std::string_v
   const std::string value = variable(environment, name);
   std::vector<std::string> entries;
   for (const std::string_view entry : split(value, separator)) {
-    if (!entry.empty()) {
-      add_once(entries, path::normalise(entry));
+    if (entry.empty()) {
+      continue;
     }
+    add_once(entries,
+             path::normalise(separator == ';' ? path::from_windows(replace_all(entry, "\"", ""))
+                                              : std::string(entry)));
   }
   return entries;
 }

@@ -16,6 +16,7 @@ using EnvironmentChanges = std::map<std::string, std::optional<std::string>, std
 /// The variable's value, or "" if it is not set.
 std::string variable(const Environment& environment, std::string_view name);
 /// The entries of a list such as PATH, normalised, in order, without empty ones or repeats.
+/// With Windows' separator, `;`, they are read as Windows' paths, which may be in quotes.
 std::vector<std::string> path_list(const Environment& environment, std::string_view name,
                                    char separator = ':');
 Environment changed(Environment environment, const EnvironmentChanges& changes);

@@ -8,8 +8,15 @@
 namespace cuready::path {
 namespace {
 
-/// "/", "C:/" or "".
+/// Windows' own long form of the two slashes before a server's name, which alone would be taken
+/// for one.
+constexpr std::string_view network_root = "//?/UNC/";
+
+/// "/", "C:/", the root of Windows' network, or "".
 std::string_view root_of(std::string_view path) {
+  if (path.starts_with(network_root)) {
+    return network_root;
+  }
   if (path.starts_with('/')) {
     return path.substr(0, 1);
   }
@@ -78,6 +85,26 @@ std::string relative_to(std::string_view path, std::string_view directory) {
   }
   path.remove_prefix(directory.size());
   return normalise(path.starts_with('/') ? path.substr(1) : path);
+}
+
+std::string from_windows(std::string_view native) {
+  std::string path = replace_all(native, "\\", "/");
+  constexpr std::string_view long_form = "//?/";
+  if (path.starts_with(long_form)) {
+    path.erase(0, path.starts_with(network_root) ? 0 : long_form.size());
+  } else if (path.starts_with("//") && !path.starts_with("//./")) {
+    path.replace(0, 2, network_root);
+  }
+  if (path.size() >= 2 && path[1] == ':' && path[0] >= 'a' && path[0] <= 'z') {
+    path[0] = static_cast<char>(path[0] - 'a' + 'A');
+  }
+  return path;
+}
+
+std::string to_windows(std::string_view path) {
+  const bool on_network = path.starts_with(network_root);
+  path.remove_prefix(on_network ? network_root.size() : 0);
+  return (on_network ? R"(\\)" : "") + replace_all(path, "/", "\\");
 }
 
 }  // namespace cuready::path

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "host/conventions.hpp"
 #include "support/required.hpp"
+#include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -21,6 +23,34 @@ MemoryHost::MemoryHost()
   required(make_directories(machine.working_directory));
 }
 
+void MemoryHost::become_windows() {
+  machine.is_windows = true;
+  machine.kernel = "10.0.22631";
+  machine.working_directory = "C:/Users/tester";
+  machine.self = "C:/Tools/cuready.exe";
+  machine.environment = {{"LOCALAPPDATA", R"(C:\Users\tester\AppData\Local)"},
+                         {"PATH", R"(C:\Windows\system32;C:\Tools)"},
+                         {"PROGRAMDATA", R"(C:\ProgramData)"},
+                         {"PROGRAMFILES", R"(C:\Program Files)"},
+                         {"PROGRAMFILES(X86)", R"x(C:\Program Files (x86))x"},
+                         {"SYSTEMROOT", R"(C:\Windows)"},
+                         {"TEMP", R"(C:\Users\tester\AppData\Local\Temp)"},
+                         {"USERPROFILE", R"(C:\Users\tester)"}};
+  driver_answer = {.out = "absent nvcuda.dll: The specified module could not be found.\n"};
+  entries_["C:/"].info.kind = FileKind::directory;
+  required(make_directories(machine.working_directory));
+}
+
+void MemoryHost::add_registry_value(const std::string& key, std::string_view name,
+                                    std::string_view value) {
+  registry_[to_upper(key)].values[to_upper(name)] = value;
+  for (std::string inner = key; contains(inner, "/"); inner = path::parent(inner)) {
+    auto& subkeys = registry_[to_upper(path::parent(inner))].subkeys;
+    add_once(subkeys, std::string(path::file_name(inner)));
+    std::ranges::sort(subkeys);
+  }
+}
+
 void MemoryHost::add_file(const std::string& path, std::string_view bytes) {
   required(write_file(path, bytes, false));
 }
@@ -36,9 +66,10 @@ std::optional<std::string> MemoryHost::contents(const std::string& path) const {
 }
 
 std::string MemoryHost::resolve(const std::string& path) const {
-  const std::string absolute = path::join(machine.working_directory, path);
-  std::string resolved = "/";
-  for (const std::string_view name : split(absolute, '/')) {
+  const std::string absolute = path::join(machine.working_directory, portable_path(machine, path));
+  std::string resolved = absolute.substr(0, absolute.find('/') + 1);
+  for (const std::string_view name :
+       split(std::string_view(absolute).substr(resolved.size()), '/')) {
     resolved = path::normalise(path::join(resolved, name));
     if (const auto entry = entries_.find(resolved);
         entry != entries_.end() && !entry->second.link_target.empty()) {
@@ -133,10 +164,14 @@ ListTree::Answer MemoryHost::answer(const ListTree& question) const {
 
 Outcome MemoryHost::answer(const Command& command) const {
   commands_.push_back(command);
-  const std::string& name = command.words.at(0);
-  const auto directories =
-      contains(name, "/") ? std::vector{command.directory}
-                          : path_list(changed(machine.environment, command.environment), "PATH");
+  std::string name = portable_path(machine, command.words.at(0));
+  if (path::extension(name).empty()) {
+    name = program_file(machine, name);
+  }
+  const auto directories = contains(name, "/")
+                               ? std::vector{command.directory}
+                               : path_list(changed(machine.environment, command.environment),
+                                           "PATH", list_separator(machine));
   for (const std::string& directory : directories) {
     const auto entry = entries_.find(resolve(path::join(directory, name)));
     if (entry != entries_.end() && entry->second.program) {
@@ -144,6 +179,11 @@ Outcome MemoryHost::answer(const Command& command) const {
     }
   }
   return {.ending = Ending::not_started, .status = 127, .err = "No such file or directory"};
+}
+
+ReadRegistry::Answer MemoryHost::answer(const ReadRegistry& question) const {
+  const auto key = registry_.find(to_upper(question.key));
+  return key == registry_.end() ? absent_key(question) : key->second;
 }
 
 std::vector<Answer> MemoryHost::ask_all(std::span<const Question> batch) const {

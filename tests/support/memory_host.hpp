@@ -19,6 +19,10 @@ class MemoryHost final : public Host {
 
   MemoryHost();
 
+  /// Makes it an empty Windows 11 with a drive C:. Unlike the real one, it tells cases apart.
+  void become_windows();
+  /// `key` as ReadRegistry has it. The keys above it come to exist too.
+  void add_registry_value(const std::string& key, std::string_view name, std::string_view value);
   void add_file(const std::string& path, std::string_view bytes = "");
   void add_program(const std::string& path, Program program);
   /// The entry itself, to change its kind or permissions.
@@ -71,8 +75,11 @@ class MemoryHost final : public Host {
   [[nodiscard]] ListTree::Answer answer(const ListTree& question) const;
   [[nodiscard]] Outcome answer(const Command& command) const;
   [[nodiscard]] Outcome answer(const AskDriver& /*question*/) const { return driver_answer; }
+  [[nodiscard]] ReadRegistry::Answer answer(const ReadRegistry& question) const;
 
   std::map<std::string, Entry> entries_;
+  /// By key in upper case.
+  std::map<std::string, RegistryKey> registry_;
   int clock_ = 0;
   mutable int rounds_ = 0;
   mutable std::vector<Command> commands_;

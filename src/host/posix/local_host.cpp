@@ -59,6 +59,7 @@ class PosixHost final : public Host {
         [](const StatFile& stat) -> Answer { return posix::stat_file(stat.path); },
         [](const FindFiles& find) -> Answer { return posix::find_files(find); },
         [](const ListTree& list) -> Answer { return posix::list_tree(list); },
+        [](const ReadRegistry& read) -> Answer { return absent_key(read); },
         [&](const Command& command) { return run_later(command); },
         [&](const AskDriver& ask) {
           return run_later({.words = {facts_.self, std::string(driver_query_argument)},
