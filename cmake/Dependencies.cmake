@@ -4,12 +4,20 @@
 add_library(cuready_libraries INTERFACE)
 
 function(cuready_use_headers name header)
-  find_path(CUREADY_${name}_INCLUDE_DIR ${header} CMAKE_FIND_ROOT_PATH_BOTH)
+  find_path(CUREADY_${name}_INCLUDE_DIR ${header} PATHS /usr/include CMAKE_FIND_ROOT_PATH_BOTH)
   if(NOT CUREADY_${name}_INCLUDE_DIR)
     message(FATAL_ERROR "${name} (<${header}>) was not found. scripts/packages.tsv lists the "
                         "packages to install; ./dev installs them on Debian and Ubuntu.")
   endif()
-  target_include_directories(cuready_libraries SYSTEM INTERFACE ${CUREADY_${name}_INCLUDE_DIR})
+  set(directory ${CUREADY_${name}_INCLUDE_DIR})
+  if(CMAKE_CROSSCOMPILING)
+    # A link to this library alone, since /usr/include also holds the build machine's C library.
+    string(REGEX MATCH "^[^/]+" folder ${header})
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libraries)
+    file(CREATE_LINK ${directory}/${folder} ${PROJECT_BINARY_DIR}/libraries/${folder} SYMBOLIC)
+    set(directory ${PROJECT_BINARY_DIR}/libraries)
+  endif()
+  target_include_directories(cuready_libraries SYSTEM INTERFACE ${directory})
 endfunction()
 
 cuready_use_headers(CLI11 CLI/CLI.hpp)
