@@ -20,7 +20,8 @@ Style style_for(const Environment& environment, const Console& console) {
   return {.colour = console.is_terminal(Channel::out) && console.is_terminal(Channel::err) &&
                     variable(environment, "NO_COLOR").empty() &&
                     variable(environment, "TERM") != "dumb",
-          .unicode = contains(locale, "utf-8") || contains(locale, "utf8")};
+          .unicode = contains(locale, "utf-8") || contains(locale, "utf8"),
+          .columns = console.columns()};
 }
 
 Report report_of(const Error& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -17,6 +18,8 @@ class Console : public Interface {
   virtual void write(Channel channel, std::string_view bytes) = 0;
   virtual ByteStream& input() = 0;
   [[nodiscard]] virtual bool is_terminal(Channel channel) const = 0;
+  /// The width of the terminal that shows all of the output, or 0 if there is none.
+  [[nodiscard]] virtual std::size_t columns() const { return 0; }
 
   /// One line of progress, on standard error.
   void progress(std::string_view line);

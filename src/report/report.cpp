@@ -7,21 +7,27 @@
 namespace cuready {
 namespace {
 
-std::string indented(std::string_view text, std::size_t width) {
-  return replace_all(printable(trim(text)), "\n", "\n" + std::string(width, ' '));
+/// The summary with the id after it, or below it where the line has no room.
+std::string render_headline(const Finding& finding, const Style& style) {
+  const std::string summary = style.wrapped(trim(finding.summary), 2);
+  const std::string id = "[" + finding.id + "]";
+  const std::string together = style.wrapped(fmt::format("{}  {}", trim(finding.summary), id), 2);
+  const bool id_fits = together.ends_with("  " + id) && together.starts_with(summary + "  ");
+  return fmt::format("{} {}{}{}\n", style.mark(mark_of(finding.severity)), style.bold(summary),
+                     id_fits ? "  " : "\n  ", style.dim(id));
 }
 
 std::string render_finding(const Finding& finding, const Style& style) {
-  std::string text =
-      fmt::format("{} {}  {}\n", style.mark(mark_of(finding.severity)),
-                  style.bold(indented(finding.summary, 2)), style.dim("[" + finding.id + "]"));
+  std::string text = render_headline(finding, style);
   for (const std::string& line : finding.evidence) {
-    text += fmt::format("    {}\n", indented(line, 4));
+    text += fmt::format("    {}\n", style.wrapped(trim(line), 4));
   }
   for (const Fix& fix : finding.fixes) {
-    text += fmt::format("    {} {}\n", style.tinted(Mark::good, "fix:"), indented(fix.summary, 9));
+    text += fmt::format("    {} {}\n", style.tinted(Mark::good, "fix:"),
+                        style.wrapped(trim(fix.summary), 9));
     if (!fix.command.empty()) {
-      text += fmt::format("           {}\n", style.bold(indented(fix.command, 11)));
+      // Never wrapped, so that it can be copied.
+      text += fmt::format("           {}\n", style.bold(Style{}.wrapped(trim(fix.command), 11)));
     }
   }
   return text;

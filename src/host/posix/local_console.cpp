@@ -1,3 +1,4 @@
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "host/local.hpp"
@@ -28,6 +29,11 @@ class PosixConsole final : public Console {
   ByteStream& input() override { return input_; }
   [[nodiscard]] bool is_terminal(Channel channel) const override {
     return ::isatty(descriptor_of(channel)) == 1;
+  }
+  [[nodiscard]] std::size_t columns() const override {
+    winsize size{};
+    const bool known = is_terminal(Channel::err) && ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0;
+    return known ? size.ws_col : 0;
   }
 
  private:
