@@ -4,47 +4,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
-#include <system_error>
 #include <thread>
-#include <tuple>
+
+#include "host/posix/spawn.hpp"
 
 namespace cuready::posix {
 namespace {
 
-struct Pipe {
-  Descriptor reader;
-  Descriptor writer;
-};
-
-Pipe make_pipe() {
-  std::array<int, 2> ends = {-1, -1};
-  std::ignore = ::pipe2(ends.data(), O_CLOEXEC);
-  return {.reader = Descriptor(ends[0]), .writer = Descriptor(ends[1])};
-}
-
-std::vector<char*> null_terminated(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) {
-    pointers.push_back(text.data());
-  }
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-std::vector<std::string> as_assignments(const Environment& environment) {
-  std::vector<std::string> assignments;
-  for (const auto& [name, value] : environment) {
-    assignments.emplace_back(name).append("=").append(value);
-  }
-  return assignments;
-}
-
-/// In the forked process. Returns only if the program could not be started, with errno set.
-void become(const Command& command, const Environment& base, const Streams& streams,
-            const std::array<Pipe, 2>& output) {
+/// In the forked process.
+void attach_streams(const Streams& streams, const std::array<Pipe, 2>& output) {
   if (!streams.input) {
     ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   }
@@ -54,24 +23,6 @@ void become(const Command& command, const Environment& base, const Streams& stre
   if (streams.merged || output[1].writer) {
     ::dup2(streams.merged ? STDOUT_FILENO : output[1].writer.get(), STDERR_FILENO);
   }
-  if (!command.directory.empty() && ::chdir(command.directory.c_str()) != 0) {
-    return;
-  }
-  auto words = command.words;
-  auto assignments = as_assignments(changed(base, command.environment));
-  auto variables = null_terminated(assignments);
-  const auto arguments = null_terminated(words);
-  environ = variables.data();  // execvp searches the PATH that it finds here.
-  errno = ENOENT;
-  if (!words.empty()) {
-    ::execvp(arguments.front(), arguments.data());
-  }
-}
-
-Outcome not_started(int code) {
-  return {.ending = Ending::not_started,
-          .status = code == ENOENT ? 127 : 126,
-          .err = std::generic_category().message(code)};
 }
 
 }  // namespace
@@ -80,28 +31,17 @@ Child::Child(const Command& command, const Environment& base, Streams streams, G
     : streams_(std::move(streams)), group_(group) {
   std::array<Pipe, 2> output = {streams_.out ? make_pipe() : Pipe(),
                                 streams_.err && !streams_.merged ? make_pipe() : Pipe()};
-  // A successful exec closes this pipe; a failed one sends errno through it.
-  Pipe report = make_pipe();
-  id_ = report.reader ? ::fork() : -1;
-  if (id_ < 0) {
-    outcome_ = not_started(errno);
-    return;
-  }
-  if (id_ == 0) {
+  const auto started = spawn(command, base, [&] {
     if (group == Group::own) {
       ::setpgid(0, 0);
     }
-    become(command, base, streams_, output);
-    const int code = errno;
-    std::ignore = ::write(report.writer.get(), &code, sizeof code);
-    ::_exit(127);
-  }
-  report.writer.close();
-  if (int code = 0; ::read(report.reader.get(), &code, sizeof code) == sizeof code) {
-    ::waitpid(id_, nullptr, 0);
-    outcome_ = not_started(code);
+    attach_streams(streams_, output);
+  });
+  if (!started) {
+    outcome_ = started.error();
     return;
   }
+  id_ = *started;
   for (std::size_t i = 0; i < pipes_.size(); ++i) {
     pipes_.at(i) = std::move(output.at(i).reader);
     ::fcntl(pipes_.at(i).get(), F_SETFL, O_NONBLOCK);
@@ -133,9 +73,7 @@ void Child::drain() {
 
 std::optional<Outcome> Child::advance() {
   if (int status = 0; !outcome_ && ::waitpid(id_, &status, WNOHANG) != 0) {
-    outcome_ = WIFSIGNALED(status)
-                   ? Outcome{.ending = Ending::signalled, .status = WTERMSIG(status)}
-                   : Outcome{.ending = Ending::exited, .status = WEXITSTATUS(status)};
+    outcome_ = outcome_of_wait(status);
   }
   drain();
   return outcome_;
