@@ -58,10 +58,7 @@ class Arena {
       return;
     }
     memory_.reset();
-    std::size_t free_bytes = 0;
-    std::size_t total_bytes = 0;
-    CUDA_CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-    if (bytes > free_bytes / 10 * 9) {
+    if (bytes > payload::gpu_memory().free_bytes / 10 * 9) {
       throw NoRoom();
     }
     memory_ = std::make_unique<payload::DeviceArray<char>>(bytes);

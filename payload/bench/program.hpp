@@ -75,7 +75,12 @@ inline void run_case(const Case& shape, std::vector<Trial>& trials, Problems& pr
   }
 }
 
-inline int run_program(int argc, char** argv, std::vector<Contender> (*contenders_for)(Suite)) {
+inline Patience usual_patience(Suite /*suite*/) {
+  return {};
+}
+
+inline int run_program(int argc, char** argv, std::vector<Contender> (*contenders_for)(Suite),
+                       Patience (*patience_for)(Suite) = usual_patience) {
   const std::vector<std::string> words(argv + 1, argv + argc);
   const std::vector<std::string> suites{"curves", "rows", "segments"};
   const auto named = std::find(suites.begin(), suites.end(), words.empty() ? "" : words[0]);
@@ -86,7 +91,7 @@ inline int run_program(int argc, char** argv, std::vector<Contender> (*contender
   const auto suite = static_cast<Suite>(named - suites.begin());
   std::vector<Trial> trials;
   for (Contender& contender : contenders_for(suite)) {
-    trials.emplace_back(std::move(contender), Patience{});
+    trials.emplace_back(std::move(contender), patience_for(suite));
   }
   Problems problems;
   for (std::size_t i = 2; i < words.size(); ++i) {

@@ -30,6 +30,15 @@ struct Patience {
   std::size_t most_runs = 21;
 };
 
+/// Windows ends a kernel after two seconds, and Linux with a display, or a Jetson, after a few
+/// more.
+inline Patience patience_under_watchdog() {
+  Patience patience;
+  patience.longest_run = Seconds(1.5);
+  patience.longest_pilot = Seconds(0.5);
+  return patience;
+}
+
 struct WrongOutput : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -3,12 +3,15 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
+#include <fstream>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "common/failure.hpp"
+#include "common/meminfo.hpp"
 
 /// Throws a payload::Failure that names the call and the error.
 #define CUDA_CHECK(call) ::payload::check_cuda((call), #call)
@@ -26,6 +29,32 @@ inline void check_cuda(cudaError_t status, const std::string& call) {
 inline void finish_kernel(const std::string& name) {
   check_cuda(cudaGetLastError(), "launching " + name);
   check_cuda(cudaDeviceSynchronize(), "running " + name);
+}
+
+/// Of the current device.
+inline int gpu_attribute(cudaDeviceAttr attribute) {
+  int device = 0;
+  int value = 0;
+  CUDA_CHECK(cudaGetDevice(&device));
+  CUDA_CHECK(cudaDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+struct GpuMemory {
+  std::size_t free_bytes;
+  std::size_t total_bytes;
+};
+
+/// Of the current device. Where that shares the CPU's memory, CUDA counts Linux's file cache as
+/// taken, and on a small board the compiler has just filled it.
+inline GpuMemory gpu_memory() {
+  GpuMemory memory{};
+  CUDA_CHECK(cudaMemGetInfo(&memory.free_bytes, &memory.total_bytes));
+  if (gpu_attribute(cudaDevAttrIntegrated) != 0) {
+    std::ifstream meminfo("/proc/meminfo");
+    memory.free_bytes = std::max(memory.free_bytes, available_bytes(meminfo));
+  }
+  return memory;
 }
 
 template <class T>

@@ -29,9 +29,8 @@ __global__ void hello_kernel(std::uint32_t challenge, Reply* reply) {
 
 Gpu open_gpu(int index) {
   CUDA_CHECK(cudaSetDevice(index));
-  Gpu gpu{};
-  CUDA_CHECK(cudaMemGetInfo(&gpu.free_bytes, &gpu.total_bytes));
-  return gpu;
+  const payload::GpuMemory memory = payload::gpu_memory();
+  return {memory.free_bytes, memory.total_bytes};
 }
 
 Greeting say_hello(std::uint32_t challenge) {

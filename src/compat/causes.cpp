@@ -57,6 +57,17 @@ std::optional<Fix> fill_fix(const FixTemplate& fix, const CauseValues& values) {
              .command = fill_first(fix.commands, values, Quoting::shell).value_or("")};
 }
 
+std::vector<FixTemplate> read_fix_templates(TomlView tables) {
+  std::vector<FixTemplate> fixes;
+  for (const TomlView fix : toml_tables(tables)) {
+    fixes.push_back({.summaries = toml_strings(fix["summary"]),
+                     .commands = toml_strings(fix["command"]),
+                     .when = toml_strings(fix["when"]),
+                     .unless = toml_strings(fix["unless"])});
+  }
+  return fixes;
+}
+
 }  // namespace
 
 std::vector<std::string> all_cause_ids() {
@@ -79,12 +90,8 @@ Cause load_cause(std::string_view id) {
       cause.severity = severity;
     }
   }
-  for (const TomlView fix : toml_tables(table["fix"])) {
-    cause.fixes.push_back({.summaries = toml_strings(fix["summary"]),
-                           .commands = toml_strings(fix["command"]),
-                           .when = toml_strings(fix["when"]),
-                           .unless = toml_strings(fix["unless"])});
-  }
+  cause.fixes = read_fix_templates(table["fix"]);
+  cause.jetson_fixes = read_fix_templates(table["jetson_fix"]);
   return cause;
 }
 
@@ -97,7 +104,8 @@ Finding make_finding(std::string_view id, const CauseValues& values,
       .severity = cause.severity,
       .summary = fill_first(cause.summaries, values, Quoting::none).value_or(cause.title),
       .evidence = std::move(evidence)};
-  for (const FixTemplate& fix : cause.fixes) {
+  const bool is_for_jetson = is_known(values, "jetson") && !cause.jetson_fixes.empty();
+  for (const FixTemplate& fix : is_for_jetson ? cause.jetson_fixes : cause.fixes) {
     if (auto filled = fill_fix(fix, values)) {
       finding.fixes.push_back(std::move(*filled));
     }

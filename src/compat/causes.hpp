@@ -23,6 +23,9 @@
 //   when = "fitting"                                      # Only if these values are known.
 //   unless = "log"                                        # Only if these are not.
 //
+//   [[jetson_fix]]                                        # Where `jetson` is known, these stand in
+//   summary = "Install JetPack's"                         # for every [[fix]].
+//
 // In a command a value is quoted for the shell; `{name!}` inserts it as it is. `${NAME}` and
 // braces around anything but a lower-case name are plain text.
 namespace cuready {
@@ -44,6 +47,7 @@ struct Cause {
   std::string explanation;
   std::vector<std::string> summaries;
   std::vector<FixTemplate> fixes;
+  std::vector<FixTemplate> jetson_fixes;
 };
 
 /// Sorted.

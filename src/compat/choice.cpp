@@ -48,13 +48,16 @@ Candidate try_toolkit(const Toolkit& toolkit, const Inventory& inventory,
     candidate.findings = {broken_toolkit(toolkit)};
     return candidate;
   }
+  for (const NamedGpu& gpu : machine_gpus(inventory)) {
+    append(candidate.findings, check_board(toolkit.version, gpu, inventory.system.platform));
+  }
   for (const NamedGpu& target : targets_of(inventory, request)) {
     append(candidate.findings, check_target(toolkit, target));
   }
   append(candidate.findings, check_driver(toolkit.version, driver_facts(inventory)));
   candidate.compiler = choose_compiler(toolkit, inventory, request);
   append(candidate.findings, candidate.compiler.findings);
-  candidate.findings = ranked(candidate.findings);
+  candidate.findings = with_board_advice(ranked(candidate.findings), inventory);
   return candidate;
 }
 

@@ -65,8 +65,10 @@ DriverFacts driver_facts(const Inventory& inventory) {
   if (!has_nvidia_gpu(inventory)) {
     return {};
   }
+  // A Jetson's driver comes with JetPack, so that tells its CUDA if it does not answer itself.
+  const JetPack* jetpack = inventory.driver.cuda ? nullptr : jetpack_of(inventory.system);
   return {.version = inventory.driver.version,
-          .cuda = inventory.driver.cuda,
+          .cuda = jetpack != nullptr ? jetpack->cuda : inventory.driver.cuda,
           .platform = inventory.system.platform};
 }
 

@@ -1,6 +1,7 @@
 #include "compat/install_advice.hpp"
 
 #include "compat/architectures.hpp"
+#include "compat/jetson.hpp"
 #include "compat/machine_gpus.hpp"
 #include "util/text.hpp"
 #include "util/toml.hpp"
@@ -38,7 +39,25 @@ CauseValues install_advice(const Inventory& inventory) {
   if (inventory.system.platform != Platform::linux_pc) {
     values[std::string(name_of(inventory.system.platform))] = "yes";
   }
+  if (const JetPack* jetpack = jetpack_of(inventory.system)) {
+    values["jetpack"] = jetpack->version.text();
+    values["jetpack_cuda"] = jetpack->cuda.text();
+    values["jetson_upgrades"] = jetpack->version.part(0) >= 5 ? "yes" : "";
+  }
   return values;
+}
+
+std::vector<Finding> with_board_advice(std::vector<Finding> findings, const Inventory& inventory) {
+  if (inventory.system.platform != Platform::jetson) {
+    return findings;
+  }
+  const CauseValues values = install_advice(inventory);
+  for (Finding& finding : findings) {
+    if (!load_cause(finding.id).jetson_fixes.empty()) {
+      finding.fixes = make_finding(finding.id, values).fixes;
+    }
+  }
+  return findings;
 }
 
 }  // namespace cuready

@@ -12,6 +12,12 @@ namespace cuready {
 ///   rebuild_initramfs the command that does so
 ///   last_driver       the last driver branch for its oldest GPU
 ///   jetson, wsl       "yes" on such a machine
+///   jetpack           a Jetson's JetPack, and jetpack_cuda the CUDA that comes with it
+///   jetson_upgrades   "yes" if that JetPack takes a later CUDA without being flashed anew
 CauseValues install_advice(const Inventory& inventory);
+
+/// For findings that rules made without knowing the machine: on a Jetson, JetPack's fixes replace
+/// those for a desktop.
+std::vector<Finding> with_board_advice(std::vector<Finding> findings, const Inventory& inventory);
 
 }  // namespace cuready

@@ -1,5 +1,7 @@
 #include "compat/jetson.hpp"
 
+#include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "compat/table.hpp"
@@ -10,6 +12,7 @@ std::span<const JetsonSoc> jetson_socs() {
   static const std::vector<JetsonSoc> socs =
       read_rows(embedded_toml("data/jetson.toml"), "soc", [](TomlView row) {
         return JetsonSoc{.name = toml_string(row["name"]),
+                         .chip_id = row["chip_id"].value_or(0),
                          .arch = {.number = row["sm"].value_or(0)},
                          .last_cuda = optional_version(row["last_cuda"])};
       });
@@ -30,6 +33,20 @@ const JetPack* jetpack_of(const Version& l4t) {
     }
   }
   return found;
+}
+
+const JetPack* jetpack_of(const System& system) {
+  return system.jetson && system.jetson->l4t ? jetpack_of(*system.jetson->l4t) : nullptr;
+}
+
+int compile_jobs(const Inventory& inventory, int wanted) {
+  constexpr std::uint64_t bytes_a_job = std::uint64_t{1} << 30U;
+  const auto& devices = inventory.driver.devices;
+  if (!inventory.system.jetson || devices.empty()) {
+    return wanted;
+  }
+  // The GPU's memory is the board's, less what the firmware keeps.
+  return std::max(1, std::min(wanted, static_cast<int>(devices[0].memory_bytes / bytes_a_job)));
 }
 
 }  // namespace cuready

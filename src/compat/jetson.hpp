@@ -5,13 +5,16 @@
 #include <string>
 
 #include "model/arch.hpp"
+#include "model/inventory.hpp"
 #include "model/version.hpp"
 
-// The rows of data/jetson.toml.
+// The rows of data/jetson.toml, and what else sets a Jetson apart.
 namespace cuready {
 
 struct JetsonSoc {
   std::string name;
+  /// What /sys/devices/soc0/soc_id holds.
+  int chip_id = 0;
   Arch arch;
   /// Nothing while the board still gets new releases.
   std::optional<Version> last_cuda;
@@ -26,5 +29,11 @@ struct JetPack {
 std::span<const JetsonSoc> jetson_socs();
 /// Null for an L4T release that the tables do not reach.
 const JetPack* jetpack_of(const Version& l4t);
+/// Null also for a machine that is no Jetson, or whose L4T is not known.
+const JetPack* jetpack_of(const System& system);
+
+/// How many runs of nvcc to start side by side, of the `wanted`. On a Jetson that is as many as its
+/// memory holds, since more would swap to an SD card or be killed.
+int compile_jobs(const Inventory& inventory, int wanted);
 
 }  // namespace cuready

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "compat/choice.hpp"
+#include "compat/install_advice.hpp"
 #include "compat/jetson.hpp"
 #include "doctor/areas.hpp"
 #include "util/lists.hpp"
@@ -26,7 +27,13 @@ Area system_area(const System& system) {
       line += fmt::format(" (JetPack {})", jetpack->version.text());
     }
   }
-  return {.name = "System", .lines = {line + (system.in_container ? ", in a container" : "")}};
+  Area area{.name = "System", .lines = {line + (system.in_container ? ", in a container" : "")}};
+  if (system.jetson && !system.jetson->soc.empty()) {
+    const JetsonBoard& board = *system.jetson;
+    area.lines.push_back(
+        fmt::format("{} ({})", board.model.empty() ? "Jetson" : board.model, board.soc));
+  }
+  return area;
 }
 
 Area toolchain_area(const ToolchainChoice& choice) {
@@ -55,6 +62,9 @@ Diagnosis diagnose(Inventory inventory, const ToolchainRequest& request,
                              toolchain_area(choice)};
   if (project) {
     areas.push_back(project_area(*project, inventory, choice));
+  }
+  for (Area& area : areas) {
+    area.findings = with_board_advice(std::move(area.findings), inventory);
   }
   return {.inventory = std::move(inventory), .choice = choice, .areas = std::move(areas)};
 }

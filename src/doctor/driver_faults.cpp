@@ -154,10 +154,12 @@ class FaultFinder {
     if (driver_->state != DriverState::failed) {
       return std::nullopt;
     }
-    if (driver_->error_code == cuda_error::system_not_ready) {
+    // A Jetson has neither NVSwitch nor, before Thor, nvidia_uvm.
+    const bool is_board = platform() == Platform::jetson;
+    if (!is_board && driver_->error_code == cuda_error::system_not_ready) {
       return fault("fabric-manager-missing");
     }
-    if (driver_->error_code == cuda_error::unknown) {
+    if (!is_board && driver_->error_code == cuda_error::unknown) {
       return fault("uvm-broken-after-suspend");
     }
     return fault("driver-failed", {{"code", std::to_string(driver_->error_code)}});

@@ -80,7 +80,10 @@ Area gpu_area(const Inventory& inventory) {
 Area driver_area(const Inventory& inventory) {
   const Driver& driver = inventory.driver;
   std::vector<std::string> parts;
-  if (const auto& version = driver.version ? driver.version : driver.module_version) {
+  if (const auto& board = inventory.system.jetson; board && board->l4t && driver.cuda) {
+    // Its own number, where it has one, is that of the display driver.
+    parts.push_back("L4T " + board->l4t->text());
+  } else if (const auto& version = driver.version ? driver.version : driver.module_version) {
     parts.push_back(version->text());
   }
   if (driver.cuda) {

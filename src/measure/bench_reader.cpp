@@ -55,7 +55,11 @@ SortTrial with_result(SortTrial trial, const Record& record) {
 std::optional<BenchGpu> read_bench_gpu(std::string_view output) {
   for (const std::string_view line : split_lines(output)) {
     if (const Record record = parse_record(line); record.kind == "gpu") {
-      return BenchGpu{record.text("name"), record.number("free_bytes"), record.number("cub") != 0};
+      return BenchGpu{.name = record.text("name"),
+                      .free_bytes = record.number("free_bytes"),
+                      .has_cub = record.number("cub") != 0,
+                      .multiprocessors = record.number("multiprocessors"),
+                      .has_watchdog = record.number("watchdog") != 0};
     }
   }
   return std::nullopt;

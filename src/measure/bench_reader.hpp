@@ -16,6 +16,9 @@ struct BenchGpu {
   std::string name;
   std::uint64_t free_bytes = 0;
   bool has_cub = false;
+  std::uint64_t multiprocessors = 0;
+  /// Whether a kernel that runs for seconds is ended.
+  bool has_watchdog = false;
 };
 
 std::optional<BenchGpu> read_bench_gpu(std::string_view output);

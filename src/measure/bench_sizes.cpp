@@ -80,16 +80,22 @@ std::vector<std::uint64_t> sizes_for(Suite suite, std::vector<std::uint64_t> ask
   return {32, 256, 2'048, 16'384};
 }
 
-std::uint64_t batch_keys_for(std::optional<std::uint64_t> free_gpu_bytes) {
+std::uint64_t batch_keys_for(const std::optional<BenchGpu>& gpu) {
   // With its output, the larger batch is more than twice the cache of an H100.
   constexpr std::uint64_t most_keys = std::uint64_t{1} << 24U;
   constexpr std::uint64_t keys_for_cpu_alone = std::uint64_t{1} << 20U;
   // A key needs 16 bytes or so, and on a Jetson the CPU's copies come from the same memory.
   constexpr std::uint64_t bytes_a_key = 64;
-  if (!free_gpu_bytes) {
+  // Twice what each of an H100's gets, and with its output eight times the cache of a Jetson Nano.
+  constexpr std::uint64_t keys_a_multiprocessor = std::uint64_t{1} << 18U;
+  if (!gpu) {
     return keys_for_cpu_alone;
   }
-  return std::clamp<std::uint64_t>(std::bit_floor(*free_gpu_bytes / bytes_a_key), 1, most_keys);
+  std::uint64_t keys = gpu->free_bytes / bytes_a_key;
+  if (gpu->has_watchdog) {
+    keys = std::min(keys, gpu->multiprocessors * keys_a_multiprocessor);
+  }
+  return std::clamp<std::uint64_t>(std::bit_floor(keys), 1, most_keys);
 }
 
 }  // namespace cuready

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "measure/bench_reader.hpp"
 #include "measure/benchmark.hpp"
 #include "util/result.hpp"
 
@@ -20,7 +21,8 @@ Result<std::vector<Suite>> parse_suites(std::string_view name);
 
 /// `asked`, ascending and without repeats, or if there are none the suite's own.
 std::vector<std::uint64_t> sizes_for(Suite suite, std::vector<std::uint64_t> asked);
-/// How many keys to sort at a time as rows or segments, on a GPU with this much free memory.
-std::uint64_t batch_keys_for(std::optional<std::uint64_t> free_gpu_bytes);
+/// How many keys to sort at a time as rows or segments: what fits the GPU's free memory, and under
+/// a watchdog, what its multiprocessors finish in time.
+std::uint64_t batch_keys_for(const std::optional<BenchGpu>& gpu);
 
 }  // namespace cuready

@@ -95,7 +95,7 @@ void probe_kernel_side(Survey& survey, Driver& driver) {
       driver.modules.emplace_back(path::file_name(module.path));
     });
   }
-  for (const char* pattern : {"nvidia*", "nvhost-ctrl-gpu", "nvmap", "dxg"}) {
+  for (const char* pattern : {"nvidia*", "nvhost-ctrl-gpu", "nvmap", "nvgpu/*/ctrl", "dxg"}) {
     survey.for_each({"/dev", pattern}, [&driver](const FileInfo& node) {
       if (node.kind != FileKind::directory) {
         driver.nodes.push_back({.path = node.path, .accessible = node.readable && node.writable});

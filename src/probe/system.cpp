@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "probe/jetson.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
@@ -24,32 +25,6 @@ void read_os_release(std::string_view text, System& system) {
       }
     }
   }
-}
-
-JetsonBoard& jetson_of(System& system) {
-  system.platform = Platform::jetson;
-  return system.jetson ? *system.jetson : system.jetson.emplace();
-}
-
-void probe_jetson(Survey& survey, System& system) {
-  survey.if_readable("/proc/device-tree/compatible", [&system](const std::string& names) {
-    static const Regex soc(R"(nvidia,(tegra\d+))");
-    if (const auto match = soc.search(names)) {
-      jetson_of(system).soc = (*match)[1];
-    }
-  });
-  survey.if_readable("/etc/nv_tegra_release", [&system](const std::string& text) {
-    static const Regex release(R"(R(\d+) \(release\), REVISION: ([\d.]*\d))");
-    if (const auto match = release.search(text)) {
-      jetson_of(system).l4t =
-          Version::parse(std::string((*match)[1]) + "." + std::string((*match)[2]));
-    }
-  });
-  survey.if_readable("/proc/device-tree/model", [&system](const std::string& model) {
-    if (system.jetson) {
-      system.jetson->model = trim(split(model, '\0').front());
-    }
-  });
 }
 
 }  // namespace

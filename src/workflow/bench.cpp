@@ -53,8 +53,7 @@ bool run_sorts(Host& host, Console& console, const BuiltPayload& program, SuiteR
 
 void run_suites(Host& host, Console& console, const BenchPrograms& built,
                 const BenchRequest& request, BenchResult& result) {
-  const std::uint64_t batch_keys =
-      batch_keys_for(built.gpu ? std::optional(built.gpu->free_bytes) : std::nullopt);
+  const std::uint64_t batch_keys = batch_keys_for(built.gpu);
   for (const Suite kind : request.suites) {
     SuiteResult& suite = result.benchmark->suites.emplace_back(SuiteResult{
         .suite = kind, .sizes = sizes_for(kind, request.sizes), .batch_keys = batch_keys});

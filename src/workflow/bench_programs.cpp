@@ -46,12 +46,14 @@ std::vector<std::string> summaries_of(std::span<const Finding> findings) {
   return summaries;
 }
 
-BuiltPayload build_gpu_sorts(Host& host, Console& console, const Toolchain& toolchain) {
+BuiltPayload build_gpu_sorts(Host& host, Console& console, const Toolchain& toolchain,
+                             const Inventory& inventory) {
   // CUB needs C++17 from CUDA 13 on, and warns of anything less in 12.
   Payload payload{.name = "bench-gpu",
                   .sources = {"bench/oddeven_sorts.cu", "bench/cub_sorts.cu", "bench/gpu_main.cu"},
                   .standard = toolchain.toolkit.version.part(0) >= 12 ? 17 : 14,
                   .deadline = std::chrono::minutes(20)};
+  payload = suited_to(std::move(payload), inventory);
   BuiltPayload built = build_payload(host, console, payload, toolchain);
   if (built.path.empty() && contains(built.log, "cub")) {
     payload.compile_flags = {"-DBENCH_WITHOUT_CUB"};
@@ -61,8 +63,8 @@ BuiltPayload build_gpu_sorts(Host& host, Console& console, const Toolchain& tool
 }
 
 void add_gpu_program(Host& host, Console& console, const Toolchain& toolchain,
-                     BenchPrograms& bench) {
-  const BuiltPayload built = build_gpu_sorts(host, console, toolchain);
+                     const Inventory& inventory, BenchPrograms& bench) {
+  const BuiltPayload built = build_gpu_sorts(host, console, toolchain, inventory);
   append(bench.findings, built.findings);
   if (built.path.empty()) {
     return;
@@ -109,7 +111,7 @@ BenchPrograms build_bench_programs(Host& host, Console& console, const Preparati
     bench.findings.push_back(cpu_only_finding(inventory, "no toolchain builds for this GPU",
                                               summaries_of(preparation.choice.findings)));
   } else {
-    add_gpu_program(host, console, *preparation.choice.toolchain, bench);
+    add_gpu_program(host, console, *preparation.choice.toolchain, inventory, bench);
   }
   return bench;
 }

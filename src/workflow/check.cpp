@@ -32,8 +32,7 @@ void prove_on_gpus(Host& host, const BuiltPayload& built, CheckResult& result) {
 
 void build_and_prove(Host& host, Console& console, CheckResult& result) {
   const Inventory& inventory = result.diagnosis.inventory;
-  Payload proof = proof_payload();
-  proof.deadline *= inventory.system.jetson ? 5 : 1;
+  const Payload proof = suited_to(proof_payload(), inventory);
   const BuiltPayload built =
       build_payload(host, console, proof, *result.diagnosis.choice.toolchain);
   if (!built.log.empty()) {

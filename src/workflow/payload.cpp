@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "compat/causes.hpp"
+#include "compat/jetson.hpp"
 #include "host/folders.hpp"
 #include "util/embedded.hpp"
 #include "util/fingerprint.hpp"
@@ -144,7 +145,12 @@ bool compile_in(Host& host, const Payload& payload, const PayloadCompiler& compi
   std::vector<Command> commands = commands_for(payload, compiler);
   const Command link = commands.back();
   commands.pop_back();
-  return run_step(host, commands, directory, built) && run_step(host, {link}, directory, built);
+  const auto run_alone = [&](const Command& one) {
+    return run_step(host, {one}, directory, built);
+  };
+  return (payload.one_at_a_time ? std::ranges::all_of(commands, run_alone)
+                                : run_step(host, commands, directory, built)) &&
+         run_alone(link);
 }
 
 BuiltPayload build_with(Host& host, Console& console, const Payload& payload,
@@ -185,6 +191,12 @@ BuiltPayload build_with(Host& host, Console& console, const Payload& payload,
 }
 
 }  // namespace
+
+Payload suited_to(Payload payload, const Inventory& inventory) {
+  payload.deadline *= inventory.system.jetson ? 5 : 1;
+  payload.one_at_a_time = compile_jobs(inventory, static_cast<int>(payload.sources.size())) == 1;
+  return payload;
+}
 
 BuiltPayload build_payload(Host& host, Console& console, const Payload& payload,
                            const Toolchain& toolchain) {

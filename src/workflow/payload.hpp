@@ -7,6 +7,7 @@
 
 #include "host/console.hpp"
 #include "host/scratch_directory.hpp"
+#include "model/inventory.hpp"
 #include "model/toolchain.hpp"
 
 namespace cuready {
@@ -23,7 +24,11 @@ struct Payload {
   int standard = 14;
   /// For each run of the compiler.
   std::chrono::seconds deadline{120};
+  bool one_at_a_time = false;
 };
+
+/// With more time on a Jetson, and one source at a time on one that is short of memory.
+Payload suited_to(Payload payload, const Inventory& inventory);
 
 struct BuiltPayload {
   /// Absolute, or "" if the build failed.

@@ -42,8 +42,17 @@ TEST(BenchSizes, RefusesWhatIsNoWholeNumberOfKeys) {
 
 TEST(BenchSizes, AreSortedAndFitTheGpu) {
   EXPECT_THAT(sizes_for(Suite::rows, {30, 10, 30}), ElementsAre(10, 30));
-  EXPECT_EQ(batch_keys_for(std::uint64_t{80} << 30U), 1U << 24U);
-  EXPECT_EQ(batch_keys_for(std::uint64_t{300} << 20U), 1U << 22U);
+  EXPECT_EQ(batch_keys_for(BenchGpu{.free_bytes = std::uint64_t{80} << 30U}), 1U << 24U);
+  EXPECT_EQ(batch_keys_for(BenchGpu{.free_bytes = std::uint64_t{300} << 20U}), 1U << 22U);
+}
+
+TEST(BenchSizes, ShrinkWithTheMultiprocessorsUnderAWatchdog) {
+  BenchGpu gpu{.free_bytes = std::uint64_t{1} << 30U, .multiprocessors = 1, .has_watchdog = true};
+  EXPECT_EQ(batch_keys_for(gpu), 1U << 18U);
+  gpu.multiprocessors = 8;
+  EXPECT_EQ(batch_keys_for(gpu), 1U << 21U);
+  gpu.multiprocessors = 128;
+  EXPECT_EQ(batch_keys_for(gpu), 1U << 24U);
 }
 
 TEST(Spread, IsNotMovedByOneOutlier) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "compat/jetson.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
@@ -72,7 +73,8 @@ Command compile_command(const Session& session, const CMakeTools& tools,
   Command command{.words = {"cmake", "--build", places.build}};
   if (session.variable("CMAKE_BUILD_PARALLEL_LEVEL").empty() &&
       session.variable("MAKEFLAGS").empty()) {
-    const std::string cores = std::to_string(session.host.facts().cores);
+    const std::string cores =
+        std::to_string(compile_jobs(session.preparation.inventory, session.host.facts().cores));
     if (tools.version >= Version{3, 12}) {
       command.environment["CMAKE_BUILD_PARALLEL_LEVEL"] = cores;
     } else {
