@@ -1,6 +1,7 @@
 #include "workflow/bench.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/on_option.hpp"
 #include "cli/output_file.hpp"
 #include "cli/shared_options.hpp"
 #include "measure/bench_sizes.hpp"
@@ -26,18 +27,21 @@ class BenchCommand final : public Subcommand {
     plot_.declare(options, "--plot F.svg", "Write a log-log plot");
     csv_.declare(options, "--csv F", "Write the figures as CSV");
     toolchain_options(options, toolchain_);
+    on_.declare(options);
     options.example("cuready bench --plot bench.svg");
     options.example("cuready bench --suite rows --sizes 16,100,1024 --csv rows.csv");
   }
 
   Result<Report> run(Context& context) override {
-    Host& host = context.host;
-    return plot_.check(host)
-        .and_then([&] { return csv_.check(host); })
-        .and_then([&] { return prepare(host, host.facts().working_directory, toolchain_); })
-        .map([&](const Preparation& preparation) {
-          return report_on(run_benchmark(host, context.console, preparation, request_), context);
-        });
+    const auto measure = [&](Host& host, const ToolchainRequest& toolchain) {
+      return prepare(host, host.facts().working_directory, toolchain)
+          .map([&](const Preparation& preparation) {
+            return report_on(run_benchmark(host, context.console, preparation, request_), context);
+          });
+    };
+    return plot_.check(context.host)
+        .and_then([&] { return csv_.check(context.host); })
+        .and_then([&] { return on_.run(context, toolchain_, measure); });
   }
 
  private:
@@ -58,6 +62,7 @@ class BenchCommand final : public Subcommand {
   OutputFile plot_;
   OutputFile csv_;
   ToolchainRequest toolchain_;
+  OnOption on_;
 };
 
 }  // namespace

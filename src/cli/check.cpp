@@ -1,6 +1,7 @@
 #include "workflow/check.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/on_option.hpp"
 #include "cli/shared_options.hpp"
 #include "report/check_report.hpp"
 #include "report/toolchains.hpp"
@@ -15,34 +16,44 @@ class CheckCommand final : public Subcommand {
     options.flag("--install", install_, "If no toolchain here fits, install one, without root");
     options.flag("--require-gpu", require_gpu_, "Fail on a machine that has no NVIDIA GPU");
     toolchain_options(options, request_);
+    on_.declare(options);
     options.example("cuready check --install");
     options.example("cuready check --cuda 12 --arch sm_53");
   }
 
   Result<Report> run(Context& context) override {
-    if (install_) {
-      return run_with_install(context);
+    auto report = on_.run(context, request_, [&](Host& machine, const ToolchainRequest& request) {
+      return install_ ? run_with_install(machine, request, context)
+                      : run_as_it_is(machine, request, context);
+    });
+    if (report && !report->fields.contains("result")) {
+      report->fields["result"] = "fail";  // The target was not reached.
     }
-    const auto preparation =
-        prepare(context.host, context.host.facts().working_directory, request_);
-    if (!preparation) {
-      return failure(preparation.error());
-    }
-    return check_report(check_machine(context.host, context.console, *preparation, require_gpu_),
-                        context.style);
+    return report;
   }
 
  private:
-  Result<Report> run_with_install(Context& context) const {
-    const auto result =
-        install_and_check(context.host, context.console, context.host.facts().working_directory,
-                          request_, require_gpu_);
+  Result<Report> run_as_it_is(Host& machine, const ToolchainRequest& request,
+                              Context& context) const {
+    const auto preparation = prepare(machine, machine.facts().working_directory, request);
+    if (!preparation) {
+      return failure(preparation.error());
+    }
+    return check_report(check_machine(machine, context.console, *preparation, require_gpu_),
+                        context.style);
+  }
+
+  Result<Report> run_with_install(Host& machine, const ToolchainRequest& request,
+                                  Context& context) const {
+    const auto result = install_and_check(machine, context.console,
+                                          machine.facts().working_directory, request, require_gpu_);
     return result.map([&](const CheckAfterInstall& done) {
       return with_installed_parts(check_report(done.check, context.style), done.installation);
     });
   }
 
   ToolchainRequest request_;
+  OnOption on_;
   bool install_ = false;
   bool require_gpu_ = false;
 };

@@ -30,6 +30,12 @@ std::vector<CommandEntry> all_commands() {
       {"port", "Rewrite an old CUDA project for today's toolkit and GPUs", make_port},
       {"inspect", "Say whether a binary, library or wheel runs on a GPU", make_inspect},
 
+      // Other machines.
+      {"target", "Name other machines, on which --on then works", nullptr},
+      {"target add", "Name a machine that SSH or Slurm reaches", make_target_add},
+      {"target list", "Show the named machines", make_target_list},
+      {"target remove", "Forget a named machine", make_target_remove},
+
       // Measurement.
       {"bench", "Time odd-even sort on the CPU and the GPU, beside its peers", make_bench},
       {"profile", "Show where a CUDA program's time goes, and which calls failed", make_profile},

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/on_option.hpp"
 #include "doctor/driver_faults.hpp"
 #include "probe/machine.hpp"
 #include "report/devices_report.hpp"
@@ -8,12 +9,20 @@ namespace {
 
 class DevicesCommand final : public Subcommand {
  public:
-  void declare(Options& options) override { options.example("cuready devices --json"); }
+  void declare(Options& options) override {
+    on_.declare(options);
+    options.example("cuready devices --json");
+  }
 
   Result<Report> run(Context& context) override {
-    const Inventory inventory = probe_gpus(context.host);
-    return devices_report(inventory.driver, driver_faults(inventory), context.style);
+    return on_.run(context, [&](const Host& machine) -> Result<Report> {
+      const Inventory inventory = probe_gpus(machine);
+      return devices_report(inventory.driver, driver_faults(inventory), context.style);
+    });
   }
+
+ private:
+  OnOption on_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "workflow/doctor.hpp"
 #include "cli/commands.hpp"
+#include "cli/on_option.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/startup_file.hpp"
 #include "doctor/diagnose.hpp"
@@ -43,6 +44,7 @@ class DoctorCommand final : public Subcommand {
     options.text_option("--save F", save_path_, "Write a snapshot fit for a public bug report");
     options.text_option("--from F", request_.snapshot, "Diagnose a snapshot, not this machine");
     toolchain_options(options, request_.toolchain);
+    on_.declare(options);
     options.example("cuready doctor my-project");
     options.example("cuready doctor --save machine.json");
   }
@@ -51,12 +53,22 @@ class DoctorCommand final : public Subcommand {
     if (fix_ && !request_.snapshot.empty()) {
       return failure(ErrorKind::usage, "--fix changes this machine, and --from describes another");
     }
-    const auto diagnosis = examine(context.host, request_);
+    if (on_.is_given() && (fix_ || !request_.snapshot.empty())) {
+      return failure(ErrorKind::usage, fix_ ? "--fix changes only this machine, and not a target"
+                                            : "--from and --on each name a machine; give one");
+    }
+    return on_.run(context, [&](const Host& machine) { return run_on(machine, context); });
+  }
+
+ private:
+  Result<Report> run_on(const Host& machine, Context& context) const {
+    const auto diagnosis = examine(context.host, machine, request_);
     if (!diagnosis) {
       return failure(diagnosis.error());
     }
-    if (!save_path_.empty()) {
-      if (const auto saved = save_snapshot(context.host, diagnosis->inventory, save_path_);
+    if (!save_path_.empty() && !has_lost_link(machine)) {
+      if (const auto saved =
+              save_snapshot(context.host, machine.facts(), diagnosis->inventory, save_path_);
           !saved) {
         return failure(saved.error());
       }
@@ -66,8 +78,8 @@ class DoctorCommand final : public Subcommand {
                 : diagnosis_report(*diagnosis, context.style);
   }
 
- private:
   DoctorRequest request_;
+  OnOption on_;
   std::string save_path_;
   bool fix_ = false;
   bool dry_run_ = false;

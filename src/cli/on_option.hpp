@@ -10,11 +10,20 @@
 
 namespace cuready::cli {
 
+/// --ssh-config FILE
+void ssh_config_option(Options& options, std::string& file);
+/// `target` under that option's `file`, if one was given.
+Result<Target> with_ssh_config(const HostReader& local, Target target, const std::string& file);
+
+/// ssh may ask for a password, or about a new host key, only on a terminal.
+Prompts prompts_of(const Context& context);
+
 /// `--on TARGET`, and the `--ssh-config FILE` that goes with it.
 class OnOption {
  public:
   using Work = std::function<Result<Report>(Host& machine)>;
   using RemoteWork = std::function<Result<Report>(remote::ShellHost& machine)>;
+  using PreparingWork = std::function<Result<Report>(Host& machine, const ToolchainRequest&)>;
 
   void declare(Options& options);
 
@@ -31,14 +40,16 @@ class OnOption {
   Result<Report> run_remotely(Context& context, const RemoteWork& work) const;
   /// Like run(), for work that prepare()s the machine in its working directory. `work` gets
   /// `options` with this project's cuready.toml filled in, which the target cannot see.
-  Result<Report> run(
-      Context& context, const ToolchainRequest& options,
-      const std::function<Result<Report>(Host& machine, const ToolchainRequest&)>& work) const;
+  Result<Report> run(Context& context, const ToolchainRequest& options,
+                     const PreparingWork& work) const;
 
  private:
   std::string text_;
   std::string ssh_config_;
 };
+
+/// For work that must not save what it has learnt from a target whose link has failed.
+bool has_lost_link(const HostReader& machine);
 
 /// OnOption::run_remotely() for a target that was named in some other way.
 Result<Report> run_on_target(Context& context, const Target& target,

@@ -9,6 +9,11 @@
 namespace cuready {
 
 Result<Diagnosis> examine(const HostReader& host, const DoctorRequest& request) {
+  return examine(host, host, request);
+}
+
+Result<Diagnosis> examine(const HostReader& host, const HostReader& machine,
+                          const DoctorRequest& request) {
   const std::string directory = absolute_path(host.facts(), request.project);
   std::optional<ProjectNeeds> project;
   if (!request.project.empty()) {
@@ -23,17 +28,18 @@ Result<Diagnosis> examine(const HostReader& host, const DoctorRequest& request) 
         .and_then([&](const std::string& bytes) { return read_snapshot(bytes, request.snapshot); })
         .map([&](const Inventory& saved) { return diagnose(saved, request.toolchain, project); });
   }
-  return prepare(host, directory, request.toolchain).map([&](const Preparation& preparation) {
+  return load_project_settings(host, directory).map([&](const ProjectSettings& settings) {
+    const Preparation preparation = prepare_under(machine, settings, request.toolchain);
     return diagnose(preparation.inventory, preparation.request, project);
   });
 }
 
-Result<void> save_snapshot(Host& host, const Inventory& inventory, const std::string& path) {
-  const HostFacts& facts = host.facts();
+Result<void> save_snapshot(Host& host, const HostFacts& facts, const Inventory& inventory,
+                           const std::string& path) {
   const Identity identity = {.user = facts.user,
                              .host_name = facts.host_name,
                              .home = variable(facts.environment, "HOME")};
-  return host.write_file(absolute_path(facts, path), write_snapshot(inventory, identity));
+  return host.write_file(absolute_path(host.facts(), path), write_snapshot(inventory, identity));
 }
 
 }  // namespace cuready

@@ -17,7 +17,12 @@ struct DoctorRequest {
 };
 
 Result<Diagnosis> examine(const HostReader& host, const DoctorRequest& request);
+/// Examines another `machine`. The request's paths are still those of `host`.
+Result<Diagnosis> examine(const HostReader& host, const HostReader& machine,
+                          const DoctorRequest& request);
 
-Result<void> save_snapshot(Host& host, const Inventory& inventory, const std::string& path);
+/// `facts` are those of the machine that `inventory` describes, whose names are left out.
+Result<void> save_snapshot(Host& host, const HostFacts& facts, const Inventory& inventory,
+                           const std::string& path);
 
 }  // namespace cuready

@@ -27,24 +27,31 @@ Result<ProjectSettings> load_project_settings(const HostReader& host,
   return ProjectSettings{};
 }
 
+ToolchainRequest request_under(const ProjectConfig& config, const ToolchainRequest& options,
+                               const Environment& environment) {
+  const ToolchainRequest& pinned = config.toolchain;
+  // CUDACXX is the more deliberate order of the two, and a pinned compiler goes with its toolkit.
+  const bool overridden = options.cuda || !variable(environment, "CUDACXX").empty();
+  return {.cuda = overridden ? options.cuda : pinned.cuda,
+          .compiler = options.compiler || (overridden && pinned.cuda && options.cuda != pinned.cuda)
+                          ? options.compiler
+                          : pinned.compiler,
+          .archs = options.archs.empty() ? pinned.archs : options.archs,
+          .standard = options.standard ? options.standard : pinned.standard};
+}
+
 Result<Preparation> prepare(const HostReader& host, const std::string& directory,
                             const ToolchainRequest& options) {
-  auto project = load_project_settings(host, directory);
-  if (!project) {
-    return failure(project.error());
-  }
-  const ToolchainRequest& pinned = project->config.toolchain;
-  // CUDACXX is the more deliberate order of the two, and a pinned compiler goes with its toolkit.
-  const bool overridden = options.cuda || !variable(host.facts().environment, "CUDACXX").empty();
-  const ToolchainRequest request = {
-      .cuda = overridden ? options.cuda : pinned.cuda,
-      .compiler = options.compiler || (overridden && pinned.cuda && options.cuda != pinned.cuda)
-                      ? options.compiler
-                      : pinned.compiler,
-      .archs = options.archs.empty() ? pinned.archs : options.archs,
-      .standard = options.standard ? options.standard : pinned.standard};
+  return load_project_settings(host, directory).map([&](ProjectSettings project) {
+    return prepare_under(host, std::move(project), options);
+  });
+}
+
+Preparation prepare_under(const HostReader& host, ProjectSettings project,
+                          const ToolchainRequest& options) {
+  const ToolchainRequest request = request_under(project.config, options, host.facts().environment);
   Preparation preparation{
-      .project = std::move(*project), .request = request, .inventory = probe_machine(host)};
+      .project = std::move(project), .request = request, .inventory = probe_machine(host)};
   preparation.choice = choose_toolchain(preparation.inventory, request);
   return preparation;
 }

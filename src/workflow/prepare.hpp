@@ -19,6 +19,10 @@ struct ProjectSettings {
 /// Looks in the absolute `directory`, then in each one above it.
 Result<ProjectSettings> load_project_settings(const HostReader& host, const std::string& directory);
 
+/// `options`, with `config` filling in what they and a machine's `environment` leave open.
+ToolchainRequest request_under(const ProjectConfig& config, const ToolchainRequest& options,
+                               const Environment& environment);
+
 /// What a command needs before it can compile anything.
 struct Preparation {
   ProjectSettings project;
@@ -32,5 +36,8 @@ struct Preparation {
 /// unreadable cuready.toml: that no toolchain fits is told by `choice`.
 Result<Preparation> prepare(const HostReader& host, const std::string& directory,
                             const ToolchainRequest& options);
+/// The same with settings that have been read, perhaps on another machine.
+Preparation prepare_under(const HostReader& host, ProjectSettings project,
+                          const ToolchainRequest& options);
 
 }  // namespace cuready

@@ -3,8 +3,10 @@
 #include <memory>
 
 #include "host/remote/shell_host.hpp"
+#include "host/remote/ssh.hpp"
 #include "model/finding.hpp"
 #include "model/target.hpp"
+#include "workflow/remote/faults.hpp"
 
 namespace cuready::remote {
 
@@ -17,11 +19,8 @@ Connection connect(Host& local, Console& console, const Target& target, Prompts 
 /// The two halves of connect(). The first runs local programs, so it is for one thread alone; the
 /// second may be called for many targets at once, each from the thread that will use its host.
 tl::expected<Transport, Finding> transport_to(Host& local, Console& console, const Target& target,
-                                              Prompts prompts);
+                                              Prompts prompts, Sharing sharing = Sharing::shared);
 Connection connect_through(const Transport& transport, const HostFacts& local, Console& console,
                            const Target& target);
-
-/// What a fault means, from ssh's own words.
-Finding finding_of(const LinkFault& fault, const Target& target);
 
 }  // namespace cuready::remote

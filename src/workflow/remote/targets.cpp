@@ -89,6 +89,10 @@ std::vector<Result<Target>> list_targets(const HostReader& local) {
   return targets;
 }
 
+Result<Target> load_named_target(const HostReader& local, const std::string& name) {
+  return load_target(local, target_file(local, name));
+}
+
 Result<void> save_target(Host& local, const Target& target) {
   return local.write_file(target_file(local, target.name), format_target(target));
 }
@@ -102,7 +106,7 @@ Result<void> remove_target(Host& local, const std::string& name) {
 
 Result<Target> resolve_target(const HostReader& local, const std::string& text) {
   if (is_target_name(text)) {
-    auto stored = load_target(local, target_file(local, text));
+    auto stored = load_named_target(local, text);
     if (stored || stored.error().kind != ErrorKind::absent) {
       return stored;
     }

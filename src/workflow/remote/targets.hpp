@@ -16,6 +16,8 @@ Result<Target> parse_target(std::string_view text, const std::string& file);
 
 /// By name. A damaged file is an error in its place, and hides no other.
 std::vector<Result<Target>> list_targets(const HostReader& local);
+/// `absent` if there is none.
+Result<Target> load_named_target(const HostReader& local, const std::string& name);
 /// Replaces one of the same name.
 Result<void> save_target(Host& local, const Target& target);
 Result<void> remove_target(Host& local, const std::string& name);

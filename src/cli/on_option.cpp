@@ -1,0 +1,144 @@
+#include "cli/on_option.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/folders.hpp"
+#include "util/text.hpp"
+#include "workflow/prepare.hpp"
+#include "workflow/remote/connect.hpp"
+#include "workflow/remote/targets.hpp"
+
+namespace cuready::cli {
+namespace {
+
+/// Nothing can be said of a target but `finding`.
+Report unreached_report(Finding finding) {
+  const bool is_input = finding.id == "bad-usage" || finding.id == "unreadable-input";
+  return {
+      .findings = {std::move(finding)}, .exit_status = is_input ? 2 : 1, .remarks_to_stderr = true};
+}
+
+/// A failure for want of room, whichever step met it.
+std::optional<std::string> full_disk_evidence(const Result<Report>& report) {
+  if (!report) {
+    const std::string& message = report.error().message;
+    return remote::tells_of_full_disk(message) ? std::optional(message) : std::nullopt;
+  }
+  if (report->findings.empty() || report->findings.front().severity != Severity::error) {
+    return std::nullopt;
+  }
+  std::vector<std::string> lines = report->findings.front().evidence;
+  lines.push_back(report->findings.front().summary);
+  const auto found = std::ranges::find_if(lines, remote::tells_of_full_disk);
+  return found == lines.end() ? std::nullopt : std::optional(*found);
+}
+
+Result<Report> judged(Result<Report> report, const remote::ShellHost& machine,
+                      const Target& target) {
+  if (const auto& fault = machine.fault()) {
+    if (fault->kind == remote::LinkFault::Kind::abandoned) {
+      return Report{.exit_status = fault->status};
+    }
+    return unreached_report(remote::finding_of(*fault, target));
+  }
+  if (auto evidence = full_disk_evidence(report)) {
+    Report full = report ? std::move(*report) : Report{.remarks_to_stderr = true};
+    full.findings = {remote::full_disk_finding(target, folders_of(machine.facts()).cache,
+                                               {std::move(*evidence)})};
+    return full;
+  }
+  if (report && has_error(report->findings)) {
+    report->closing += fmt::format("This is about {}: any fix is to be run there.\n", target.name);
+  }
+  return report;
+}
+
+}  // namespace
+
+void ssh_config_option(Options& options, std::string& file) {
+  options.text_option("--ssh-config FILE", file, "The SSH configuration, in place of your own");
+}
+
+Result<Target> with_ssh_config(const HostReader& local, Target target, const std::string& file) {
+  if (file.empty()) {
+    return target;
+  }
+  target.ssh_config = absolute_path(local.facts(), file);
+  return local.ask(StatFile{target.ssh_config}).map([&](const FileInfo&) { return target; });
+}
+
+Prompts prompts_of(const Context& context) {
+  return context.console.is_terminal(Channel::err) ? Prompts::allowed : Prompts::never;
+}
+
+void OnOption::declare(Options& options) {
+  const auto read = [this](const std::string& text) -> Result<void> {
+    if (text.empty()) {
+      return failure(ErrorKind::usage, "the target's name is empty");
+    }
+    text_ = text;
+    return {};
+  };
+  options.option("--on TARGET", read,
+                 "Work on another machine: a name, an address or an SSH alias");
+  ssh_config_option(options, ssh_config_);
+}
+
+Result<Target> OnOption::resolve(const HostReader& local, const std::string& text) const {
+  return remote::resolve_target(local, text).and_then([&](Target target) {
+    return with_ssh_config(local, std::move(target), ssh_config_);
+  });
+}
+
+Result<Report> OnOption::run(Context& context, const Work& work) const {
+  if (is_given()) {
+    return run_remotely(context, work);
+  }
+  if (!ssh_config_.empty()) {
+    return failure(ErrorKind::usage, "--ssh-config has no meaning without --on");
+  }
+  return work(context.host);
+}
+
+Result<Report> OnOption::run_remotely(Context& context, const RemoteWork& work) const {
+  return resolve(context.host, text_).and_then([&](const Target& target) {
+    return run_on_target(context, target, work);
+  });
+}
+
+Result<Report> OnOption::run(Context& context, const ToolchainRequest& options,
+                             const PreparingWork& work) const {
+  const auto project =
+      is_given() ? load_project_settings(context.host, context.host.facts().working_directory)
+                 : ProjectSettings();
+  if (!project) {
+    return failure(project.error());
+  }
+  return run(context, [&](Host& machine) {
+    return work(machine, request_under(project->config, options, machine.facts().environment));
+  });
+}
+
+bool has_lost_link(const HostReader& machine) {
+  const auto* const distant = dynamic_cast<const remote::ShellHost*>(&machine);
+  return distant != nullptr && distant->fault();
+}
+
+Result<Report> run_on_target(Context& context, const Target& target,
+                             const OnOption::RemoteWork& work) {
+  const auto machine = remote::connect(context.host, context.console, target, prompts_of(context));
+  auto report =
+      machine ? judged(work(**machine), **machine, target) : unreached_report(machine.error());
+  if (report) {
+    Json& field = report->fields["target"];
+    field["name"] = target.name;
+    field["address"] = address_of(target);
+    field["host_name"] = machine ? Json((*machine)->facts().host_name) : Json();
+    field["round_trips"] = machine ? (*machine)->round_trips() : 0;
+  }
+  return report;
+}
+
+}  // namespace cuready::cli
