@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <list>
 
+#include "cli/reference/help.hpp"
 #include "util/lists.hpp"
 #include "util/suggest.hpp"
 #include "util/text.hpp"
@@ -19,9 +20,8 @@ class DeclaredCommand final : public Options {
   DeclaredCommand(CLI::App& app, std::unique_ptr<Subcommand> command, bool& yes)
       : app_(&app), command_(std::move(command)) {
     command_->declare(*this);
-    app.add_flag("--json")->description("Print one JSON object instead of text");
-    app.add_flag("-y,--yes", yes, "Never ask before a change");
-    app.footer(trailing_help_ + examples_);
+    app.add_flag("--json");
+    app.add_flag("-y,--yes", yes);
   }
 
   void flag(const std::string& name, bool& value, const std::string& help) override {
@@ -50,14 +50,11 @@ class DeclaredCommand final : public Options {
         ->required(!optional);
   }
 
-  void trailing(std::vector<std::string>& words, const std::string& help) override {
+  void trailing(std::vector<std::string>& words, const std::string& /*help*/) override {
     trailing_ = &words;
-    trailing_help_ = fmt::format("After --:\n  {}\n\n", help);
   }
 
-  void example(const std::string& line) override {
-    examples_ += fmt::format("{}  {}", examples_.empty() ? "Examples:\n" : "\n", line);
-  }
+  void example(const std::string& /*line*/) override {}
 
   [[nodiscard]] bool was_named() const { return app_->parsed(); }
 
@@ -74,69 +71,92 @@ class DeclaredCommand final : public Options {
   CLI::App* app_;
   std::unique_ptr<Subcommand> command_;
   std::vector<std::string>* trailing_ = nullptr;
-  std::string trailing_help_;
-  std::string examples_;
 };
 
 std::span<const std::string> own_arguments(std::span<const std::string> arguments) {
   return {arguments.begin(), std::ranges::find(arguments, "--")};
 }
 
-/// The innermost command that was named, and how it is typed.
+/// The innermost command that was named, and its name: "", "doctor" or "toolchain list".
 std::pair<const CLI::App*, std::string> named_command(const CLI::App& root) {
   const CLI::App* app = &root;
-  std::string typed = "cuready";
+  std::vector<std::string> names;
   while (!app->get_subcommands().empty()) {
     app = app->get_subcommands().front();
-    typed += " " + app->get_name();
+    names.push_back(app->get_name());
   }
-  return {app, typed};
+  return {app, join(names, " ")};
+}
+
+/// What was most likely meant by a word that `app` does not take.
+std::optional<std::string> intended_word(const CLI::App& app, const std::string& typed) {
+  std::vector<std::string> known;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    known.push_back(command->get_name());
+    for (const CLI::App* member : command->get_subcommands({})) {
+      if (member->get_name() == typed) {
+        return command->get_name() + " " + typed;
+      }
+    }
+  }
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->nonpositional()) {
+      known.push_back(option->get_name());
+    }
+  }
+  return nearest_word(to_lower(typed.substr(0, typed.find('='))), known);
 }
 
 Error usage_error(const CLI::App& root, const std::string& message) {
-  const auto [app, typed] = named_command(root);
+  const auto [app, name] = named_command(root);
+  const std::string typed(trim("cuready " + name));
   const std::vector<std::string> unknown = root.remaining(true);
   if (unknown.empty()) {
     return {.kind = ErrorKind::usage,
             .message = fmt::format("{}; see `{} --help`", message, typed)};
   }
-  std::vector<std::string> known;
-  for (const CLI::App* command : app->get_subcommands({})) {
-    known.push_back(command->get_name());
-  }
-  for (const CLI::Option* option : app->get_options()) {
-    known.push_back(option->get_name());
-  }
-  const auto nearest = nearest_word(unknown.front(), known);
+  const auto nearest = intended_word(*app, unknown.front());
   return {.kind = ErrorKind::usage,
           .message = fmt::format("`{}` does not take '{}'; {}", typed, unknown.front(),
                                  nearest ? fmt::format("did you mean '{}'?", *nearest)
                                          : fmt::format("see `{} --help`", typed))};
 }
 
+/// Last first, as CLI11 takes them, and with `help X` and `version` spelt as its options.
+std::vector<std::string> words_to_parse(std::span<const std::string> own) {
+  std::vector<std::string> words(own.rbegin(), own.rend());
+  if (words.empty() || words.back() == "help" || words.back() == "version") {
+    const bool version = !words.empty() && words.back() == "version";
+    words.resize(words.size() - std::min<std::size_t>(words.size(), 1));
+    words.insert(words.begin(), version ? "--version" : "--help");
+  }
+  return words;
+}
+
 }  // namespace
+
+std::string_view program_version() {
+  return CUREADY_VERSION;
+}
 
 bool wants_json(std::span<const std::string> arguments) {
   return has(own_arguments(arguments), "--json");
 }
 
 Result<Invocation> parse_command_line(std::span<const std::string> arguments,
-                                      std::span<const CommandEntry> commands) {
+                                      std::span<const CommandEntry> commands, const Style& style) {
   Invocation invocation;
-  CLI::App root("Takes a machine and a CUDA project to \"builds, runs, and is proven right\".",
-                "cuready");
+  CLI::App root("", "cuready");
   root.set_version_flag("--version", "cuready " CUREADY_VERSION);
-  root.add_flag("--json")->group("");
-  root.add_flag("-y,--yes", invocation.yes)->group("");
+  root.add_flag("--json");
+  root.add_flag("-y,--yes", invocation.yes);
   root.require_subcommand(1);
-  root.footer("Start with `cuready check`. `cuready COMMAND --help` says more.");
 
   std::list<DeclaredCommand> declared;
   for (const CommandEntry& entry : commands) {
     const auto names = split(entry.name, ' ');
     CLI::App* parent = names.size() > 1 ? root.get_subcommand(std::string(names.front())) : &root;
     CLI::App* app = parent->add_subcommand(std::string(names.back()), std::string(entry.summary));
-    app->group("Commands")->footer("");
     if (entry.make != nullptr) {
       declared.emplace_back(*app, entry.make(), invocation.yes);
     } else {
@@ -146,15 +166,13 @@ Result<Invocation> parse_command_line(std::span<const std::string> arguments,
 
   const auto own = own_arguments(arguments);
   try {
-    root.parse(std::vector<std::string>(own.rbegin(), own.rend()));
+    root.parse(words_to_parse(own));
   } catch (const CLI::CallForVersion& version) {
     return Invocation{.help = std::string(version.what()) + "\n"};
   } catch (const CLI::Success&) {
-    return Invocation{.help = root.help()};
+    return Invocation{
+        .help = help_text(named_command(root).second, describe_commands(commands), style)};
   } catch (const CLI::ParseError& error) {
-    if (arguments.empty()) {
-      return Invocation{.help = root.help()};
-    }
     return failure(usage_error(root, error.what()));
   }
   auto command = find_first(declared, std::mem_fn(&DeclaredCommand::was_named))

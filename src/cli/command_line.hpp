@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "cli/subcommand.hpp"
 
@@ -15,11 +16,14 @@ struct Invocation {
   bool yes = false;
 };
 
+/// "1.0.0"
+std::string_view program_version();
+
 /// Whether `--json` is among cuready's own arguments. It can be told even if they are wrong.
 bool wants_json(std::span<const std::string> arguments);
 
 /// `arguments` excludes the program's name.
 Result<Invocation> parse_command_line(std::span<const std::string> arguments,
-                                      std::span<const CommandEntry> commands);
+                                      std::span<const CommandEntry> commands, const Style& style);
 
 }  // namespace cuready::cli

@@ -39,6 +39,10 @@ std::vector<CommandEntry> all_commands() {
       // Measurement.
       {"bench", "Time odd-even sort on the CPU and the GPU, beside its peers", make_bench},
       {"profile", "Show where a CUDA program's time goes, and which calls failed", make_profile},
+
+      // cuready itself.
+      {"manual", "Print the reference of all commands", make_manual},
+      {"completion", "Print a shell's completion script", make_completion},
   };
 }
 

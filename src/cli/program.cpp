@@ -31,7 +31,7 @@ Report report_of(const Error& error) {
 }
 
 Result<Report> run_command(std::span<const std::string> arguments, Context& context) {
-  const auto invocation = parse_command_line(arguments, all_commands());
+  const auto invocation = parse_command_line(arguments, all_commands(), context.style);
   if (!invocation) {
     return failure(invocation.error());
   }

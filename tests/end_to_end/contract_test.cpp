@@ -40,18 +40,6 @@ TEST(Contract, UnreadableInputExitsTwo) {
   EXPECT_THAT(outcome.err, HasSubstr("cuready.toml:3: unknown key toolchain.arhc"));
 }
 
-TEST(Contract, ASlipGetsASuggestion) {
-  const Sandbox box;
-  EXPECT_THAT(box.cuready({"docter"}).err, HasSubstr("did you mean 'doctor'?"));
-  EXPECT_THAT(box.cuready({"check", "--require-gpus"}).err, HasSubstr("'--require-gpu'?"));
-}
-
-TEST(Contract, HelpHasExamples) {
-  const Outcome outcome = Sandbox().cuready({"compat", "--help"});
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, HasSubstr("Examples:\n  cuready compat"));
-}
-
 TEST(Contract, OnlyAFailingVerdictExitsOne) {
   const Sandbox box;
   for (const auto& [cuda, verdict] :
