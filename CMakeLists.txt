@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(cuready VERSION 0.1.0 LANGUAGES C CXX)
+project(cuready VERSION 1.0.0 LANGUAGES C CXX)
+
+# Another project that fetches this one wants the sort, which needs none of cuready's libraries.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(oddeven)
+  return()
+endif()
 
 option(CUREADY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(CUREADY_RIGS_ONLY "Of the tests, build only the rigs" OFF)
@@ -27,4 +33,8 @@ set(ODDEVEN_BUILD_TESTS OFF)
 if(CUREADY_BUILD_TESTS AND NOT CUREADY_RIGS_ONLY)
   set(ODDEVEN_BUILD_TESTS ON)
 endif()
+set(ODDEVEN_INSTALL ON)
 add_subdirectory(oddeven)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
