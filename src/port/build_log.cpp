@@ -35,7 +35,7 @@ const std::vector<LineForm>& line_forms() {
       {Regex(
           R"((?:nvcc|ptxas|nvlink|fatbinary) (?:fatal|error) *: (?!Ptx assembly aborted)(?<message>.*))")},
       {Regex(R"(.*?(?<message>undefined reference to .*|hidden symbol .* isn't defined))")},
-      {Regex(R"(.*?(?<message>\(\.\w+[^)]*\): multiple definition of '[^']*').*)")},
+      {Regex(R"(.*?(?<message>(?:\(\.\w+[^)]*\)|[^/:]+:\d+): multiple definition of '[^']*').*)")},
       {Regex(R"(\S*ld(?:\.\w+)?: (?<message>cannot find .*|.*recompile with -fPI[CE].*))")},
       {Regex(R"(\S*make(?:\[\d+\])?: \*\*\* \[(?<path>[^:]+):(?<line>\d+): .*\] Error \d+)"),
        false},

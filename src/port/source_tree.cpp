@@ -25,7 +25,8 @@ constexpr auto suffixes = std::to_array<Suffix>({
     {".mk", FileKind::make},       {".mak", FileKind::make},     {".make", FileKind::make},
     {".sh", FileKind::shell},      {".bash", FileKind::shell},   {".vcxproj", FileKind::vcxproj},
     {".props", FileKind::vcxproj}, {".pro", FileKind::make},     {".pri", FileKind::make},
-    {".am", FileKind::make},
+    {".am", FileKind::make},       {".txx", FileKind::header},   {".h++", FileKind::header},
+    {".cuhpp", FileKind::header},
 });
 
 bool is_make_name(std::string_view name) {
@@ -34,7 +35,7 @@ bool is_make_name(std::string_view name) {
 
 bool is_python_build_name(std::string_view name) {
   return (name.ends_with(".py") && (contains(name, "setup") || name.starts_with("build"))) ||
-         name == "sconstruct" || name == "sconscript" || name == "wscript";
+         name == "sconstruct" || name == "sconscript" || name == "wscript" || name == "meson.build";
 }
 
 bool has_shell_interpreter(std::string_view bytes) {
@@ -46,6 +47,13 @@ bool has_shell_interpreter(std::string_view bytes) {
       std::to_array<std::string_view>({"/sh ", " sh ", "bash ", "zsh ", "dash "});
   return std::ranges::any_of(shells,
                              [&](auto shell) { return line.find(shell) != std::string::npos; });
+}
+
+/// A command or two in a file such as `compile`, which a shell runs without a `#!` line.
+bool is_bare_script(std::string_view name, std::string_view bytes) {
+  const bool is_named = name.starts_with("build") || name.starts_with("compile") || name == "make";
+  return is_named && !contains(name, ".") && !contains(name, "ing") &&
+         (bytes.starts_with("nvcc ") || contains(bytes, "\nnvcc "));
 }
 
 /// `.inc` is a fragment of C as often as of Make; only C has these.
@@ -78,7 +86,7 @@ FileKind classify_file(std::string_view path, std::string_view bytes) {
       return suffix.kind;
     }
   }
-  if (has_shell_interpreter(bytes)) {
+  if (has_shell_interpreter(bytes) || is_bare_script(name, bytes)) {
     return FileKind::shell;
   }
   if (is_make_name(name)) {

@@ -54,10 +54,11 @@ std::vector<Edit> add_to_commands(const BuildIndex& index, const AddedFlag& flag
                                   std::string_view source) {
   const auto shared =
       statements_feeding(index, flag.tool == Tool::nvcc ? Tool::host_compiler : Tool::nvcc);
+  const bool is_for_linker = flag.text.starts_with("-L");
   std::vector<Edit> edits;
   for (const Statement* command : commands_of(index, flag.tool)) {
     if (!compiles(index, *command->file, source) || !lacks_flag(index, *command->file, flag) ||
-        command->has_word("--version")) {
+        command->has_word("--version") || (is_for_linker && command->has_word("-c"))) {
       continue;
     }
     const Word& program = *program_word(index, *command, flag.tool);
@@ -67,7 +68,7 @@ std::vector<Edit> add_to_commands(const BuildIndex& index, const AddedFlag& flag
                                       ? parts.back().text
                                       : program.text;
     const Statement* variable =
-        flag.needs_cuda_13 ? nullptr : flags_variable(index, *command, shared);
+        flag.needs_cuda_13 || is_for_linker ? nullptr : flags_variable(index, *command, shared);
     add_once(edits, variable != nullptr
                         ? insert_after(*variable->file, variable->text, ' ' + flag.text)
                         : add_words_after(*command, program,
@@ -101,7 +102,7 @@ std::vector<Edit> add_for_findcuda(const BuildFile& file, const AddedFlag& flag)
 /// A language's flags count as they stand when its folder, or one below, has been read.
 std::vector<Edit> add_for_language(const BuildFile& file, const AddedFlag& flag) {
   const bool is_cuda = flag.tool == Tool::nvcc;
-  const std::string variable = is_cuda ? "CMAKE_CUDA_FLAGS" : "CMAKE_C_FLAGS";
+  const std::string_view variable = is_cuda ? "CMAKE_CUDA_FLAGS" : flag.cmake_variable;
   const Statement* last = nullptr;
   for (const Statement& statement : file.statements()) {
     const bool enables =

@@ -14,6 +14,8 @@ struct AddedFlag {
   Tool tool = Tool::nvcc;
   /// Whether an nvcc before CUDA 13 refuses it, so that the build must ask first.
   bool needs_cuda_13 = false;
+  /// Where CMake takes a flag for the host's tools.
+  std::string_view cmake_variable = "CMAKE_CXX_FLAGS";
 };
 
 /// Whether a build file that may compile `source` has the flag. An empty `source` is any.

@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "port/build_rules/arch_variables.hpp"
+#include "port/build_rules/composed_ptx.hpp"
 #include "port/build_rules/coverage.hpp"
 #include "port/build_rules/rules.hpp"
 #include "util/lists.hpp"
@@ -108,23 +110,36 @@ std::string spelled_like(const ListedArch& model, Arch arch) {
   return std::string(model.prefix) + (contains(model.text, ".") ? arch.dotted() : arch.digits());
 }
 
-/// Gives PTX to each `code=sm_${SM}` that the list feeds, unless the project adds PTX itself.
-std::vector<Edit> add_ptx_to_uses(std::span<const ArchUse> uses) {
-  static const Regex bare_code(R"(code=(\\?"|)sm_(\$+[({]?\w+[)}]?)(?=\\?"$|$))");
-  static const Regex own_ptx(R"(code=\S*compute_\$(?![({]?\w*ptx))", Regex::Case::ignored);
-  static const Regex optional_ptx(R"(arch_ptx)", Regex::Case::ignored);
+std::vector<Edit> add_ptx_to_uses(const BuildIndex& index, std::span<const Statement* const> uses) {
   std::vector<Edit> edits;
-  for (const ArchUse& use : uses) {
-    const BuildFile& file = *use.statement->file;
-    const auto code = bare_code.search(use.word);
-    if (code && !contains(file.bytes(), "-cubin") &&
-        (!own_ptx.search(file.bytes()) || optional_ptx.search(file.bytes()))) {
-      const std::string codes = fmt::format("sm_{0},compute_{0}", (*code)[2]);
-      add_once(edits, replace(file, (*code)[0].substr((*code)[1].size() + 5),
-                              (*code)[1].empty() ? '[' + codes + ']' : codes));
+  for (const Statement* use : uses) {
+    for (const Edit& edit : add_composed_ptx(index, *use)) {
+      add_once(edits, edit);
     }
   }
   return edits;
+}
+
+/// A list that nvcc takes may still hold nothing for the target's GPUs.
+std::optional<Change> serve_with_ptx(const ArchList& list, std::span<const Statement* const> uses,
+                                     const Context& context) {
+  Embedded embedded;
+  std::ranges::transform(list.entries, std::back_inserter(embedded.machine_code),
+                         &ListedArch::arch);
+  const BuildFile& file = *list.statement->file;
+  std::vector<Edit> edits = add_ptx_to_uses(context.build, uses);
+  const std::string_view oldest = std::ranges::min(list.entries, {}, &ListedArch::arch).text;
+  if (list.variable == "TORCH_CUDA_ARCH_LIST" && !contains(list.statement->text, "+PTX")) {
+    edits.push_back(insert_after(file, oldest, "+PTX"));
+  }
+  if (edits.empty() || serves(embedded, context.target)) {
+    return std::nullopt;
+  }
+  return change_at(
+      file, oldest, Grade::exact,
+      fmt::format("nothing built for {} would run on {}; added PTX", list.variable,
+                  context.target.any_gpu ? "newer GPUs" : join_archs(context.target.archs)),
+      std::move(edits));
 }
 
 /// The first refused entry becomes the target's, and the others go.
@@ -149,7 +164,7 @@ std::vector<Edit> rewrite_entries(const ArchList& list, std::span<const ListedAr
   return edits;
 }
 
-std::optional<Change> port_list(const ArchList& list, std::span<const ArchUse> uses,
+std::optional<Change> port_list(const ArchList& list, std::span<const Statement* const> uses,
                                 const Context& context) {
   std::vector<ListedArch> refused;
   std::vector<Arch> refused_archs;
@@ -163,15 +178,20 @@ std::optional<Change> port_list(const ArchList& list, std::span<const ArchUse> u
       std::erase(wanted, entry.arch);
     }
   }
-  if (refused.empty() || (uses.empty() && is_selector_value(list, context.build))) {
+  if (refused.empty()) {
+    return serve_with_ptx(list, uses, context);
+  }
+  if (uses.empty() && is_selector_value(list, context.build)) {
     return std::nullopt;
   }
   std::vector<Edit> edits = rewrite_entries(list, refused, wanted);
-  append(edits, add_ptx_to_uses(uses));
-  static const Regex composed(R"(code=\W*sm_[%{$"'])");
-  const std::string_view bytes = list.statement->file->bytes();
+  append(edits, add_ptx_to_uses(context.build, uses));
+  const bool is_python = list.statement->file->language() == FileKind::setup_py;
+  if (is_python && context.target.any_gpu) {
+    append(edits, ptx_for_machine_code(*list.statement->file));
+  }
   const bool lacks_ptx =
-      uses.empty() && composed.search(bytes) && !contains(bytes, "code=compute_");
+      is_python && !context.target.any_gpu && stays_without_ptx(*list.statement->file);
   return change_at(
       *list.statement->file, refused.front().text, Grade::review,
       fmt::format("{}; {} now names {}, assuming that whatever else reads it can take "

@@ -27,6 +27,10 @@ const std::vector<OptionSyntax>& option_syntaxes() {
   static const std::vector<OptionSyntax> syntaxes = {
       {Form::gencode, Regex("(?:-gencode|--generate-code)=?" + quote + "$"),
        Regex("arch=" + quote + "(?<arch>" + one + ")" + quote + ",code=" + open + list + close)},
+      {Form::gencode, Regex("(?:-gencode|--generate-code)=?" + quote + "$"),
+       Regex("arch=(?<arch>" + one + R"(),(?<open>\\*["'])code=)" + list + close)},
+      {Form::gencode, Regex("(?:-gencode|--generate-code)=?" + quote + "$"),
+       Regex("code=" + open + list + close + ",arch=(?<arch>" + one + ")")},
       {Form::arch,
        Regex("(?:-arch|--gpu-architecture|--gpu-name|--cuda-gpu-arch)=?" + quote + fallback + "$"),
        Regex("(?<arch>" + one + ")")},

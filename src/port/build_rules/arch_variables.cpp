@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -9,8 +10,8 @@ namespace cuready::port::build {
 namespace {
 
 bool follows_arch_prefix(const Statement& statement, const Reference& reference) {
-  static const Regex prefix(
-      R"((?:(?<![A-Za-z0-9_])(?:sm|compute)_|-(?:arch|code|gpu-architecture|gpu-code)[= ;]"?)\z)");
+  static const Regex prefix(R"((?:(?<![A-Za-z0-9_])(?:sm|compute)_|,code="?)"
+                            R"(|-(?:arch|code|gpu-architecture|gpu-code)[= ;]"?)\z)");
   constexpr std::size_t longest_prefix = 20;
   const std::size_t end = statement.file->offset_of(reference.text);
   const std::size_t start = end - std::min(end, longest_prefix);
@@ -22,11 +23,11 @@ bool rewrites_into(const Statement& statement, std::string_view variable) {
   return statement.command == "string" && statement.has_word(variable);
 }
 
-using Flows = std::map<const Statement*, std::vector<ArchUse>>;
+using Flows = std::map<const Statement*, std::vector<const Statement*>>;
 
-void trace_back(const BuildIndex& index, const ArchUse& use, std::string_view variable,
+void trace_back(const BuildIndex& index, const Statement& use, std::string_view variable,
                 Flows& flows) {
-  const BuildFile& file = *use.statement->file;
+  const BuildFile& file = *use.file;
   std::set<std::string_view> seen;
   std::vector<std::string_view> pending = {variable};
   const auto follow = [&](const Statement& source) {
@@ -45,7 +46,7 @@ void trace_back(const BuildIndex& index, const ArchUse& use, std::string_view va
     }
     for (const Statement* setting : index.settings(file, name)) {
       if (setting->role != Role::loop || setting->file == &file) {
-        flows[setting].push_back(use);
+        add_once(flows[setting], &use);
         follow(*setting);
       }
     }
@@ -68,22 +69,42 @@ std::string_view looped_over(const Statement& statement, std::string_view variab
   return variable;
 }
 
+/// Those that one of Make's functions turns into architectures, as in `sm_$(subst .,,$(CC))`,
+/// `$(addprefix -arch=sm_,$(SM))` and `$(SMS:%=-arch=sm_%)`.
+std::vector<std::string_view> transformed_variables(const Statement& statement) {
+  static const std::vector<Regex> forms = {
+      Regex(R"((?<!\w)(?:sm|compute)_\$\(\w+\s[^()$]*\$[({](\w+)[)}])"),
+      Regex(R"((?<!\w)(?:sm|compute)_%?,\s*\$[({](\w+)[)}]\s*\))"),
+      Regex(R"(\$[({](\w+):%=[^()]*(?:sm|compute)_%)"),
+  };
+  std::vector<std::string_view> names;
+  for (const Regex& form : forms) {
+    for (const Match& match : form.search_all(statement.text)) {
+      names.push_back(match[1]);
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 Flows settings_used_as_archs(const BuildIndex& index) {
   Flows flows;
   for (const Statement* statement : index.active()) {
     if (!contains(statement->text, "sm_") && !contains(statement->text, "compute_") &&
-        !contains(statement->text, "-arch")) {
+        !contains(statement->text, "-arch") && !contains(statement->text, ",code=")) {
       continue;
     }
+    std::vector<std::string_view> names = transformed_variables(*statement);
     for (const Word& word : statement->words) {
       for (const Reference& reference : references_in(word.text)) {
         if (follows_arch_prefix(*statement, reference)) {
-          trace_back(index, {.statement = statement, .word = word.text},
-                     looped_over(*statement, reference.name), flows);
+          names.push_back(reference.name);
         }
       }
+    }
+    for (const std::string_view name : names) {
+      trace_back(index, *statement, looped_over(*statement, name), flows);
     }
   }
   return flows;

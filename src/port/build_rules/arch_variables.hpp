@@ -8,14 +8,9 @@
 
 namespace cuready::port::build {
 
-/// A word such as `arch=compute_${SM},code=sm_${SM}`.
-struct ArchUse {
-  const Statement* statement = nullptr;
-  std::string_view word;
-};
-
-/// The statements whose value ends up after `sm_` or `compute_`, each with the words where it does.
-std::map<const Statement*, std::vector<ArchUse>> settings_used_as_archs(const BuildIndex& index);
+/// The statements whose value ends up after `sm_` or `compute_`, each with those where it does.
+std::map<const Statement*, std::vector<const Statement*>> settings_used_as_archs(
+    const BuildIndex& index);
 
 /// Whether a variable's name says that it holds GPU architectures: CUDA_ARCH, GPU_TARGETS, SMS.
 bool is_named_for_archs(std::string_view variable);

@@ -22,6 +22,18 @@ struct StandardNeed {
   std::vector<const CodeFile*> users;
 };
 
+/// The files that include one of the shims that are written in C++.
+std::vector<const CodeFile*> shim_includers(const CodeIndex& code) {
+  std::vector<const CodeFile*> files = code.files();
+  std::erase_if(files, [](const CodeFile* file) {
+    return std::ranges::none_of(file->includes(), [](const Include& include) {
+      return include.name.ends_with("cuready_texture.h") ||
+             include.name.ends_with("cuready_samples.h");
+    });
+  });
+  return files;
+}
+
 std::vector<StandardNeed> standard_needs(const Context& context) {
   static const Regex torch(R"(^(?:torch|ATen|c10)/)");
   static const Regex demand(
@@ -36,6 +48,11 @@ std::vector<StandardNeed> standard_needs(const Context& context) {
       context.target.cuda >= Version{12} && !users.empty()) {
     needs.push_back(
         {.reason = "a PyTorch for this toolkit needs C++17", .users = std::move(users)});
+  }
+  if (auto users = shim_includers(context.code); !users.empty()) {
+    needs.push_back({.standard = 11,
+                     .reason = "the headers that the port adds need C++11",
+                     .users = std::move(users)});
   }
   for (const Diagnostic& diagnostic : context.diagnostics) {
     if (const auto match = demand.search(diagnostic.message)) {
@@ -54,11 +71,19 @@ std::string_view standard_in(const Statement& statement, const Word& word) {
   static const Regex option(R"((?:-std=|/std:|^)(?:c|gnu)\+\+(\d[\dxy])(?!\w))");
   const std::string_view before =
       &word == statement.words.data() ? statement.variable : std::prev(&word)->text;
-  if (before.ends_with("CXX_STANDARD") || before.ends_with("CUDA_STANDARD")) {
+  const auto completes_option = [&](std::string_view opener) {
+    return contains(statement.file->bytes(), fmt::format("++${}{}", opener, before));
+  };
+  if (before.ends_with("CXX_STANDARD") || before.ends_with("CUDA_STANDARD") ||
+      (word.text.size() == 2 && !before.empty() && before == statement.variable &&
+       (completes_option("(") || completes_option("{")))) {
     return parse_integer(word.text) ? word.text : "";
   }
   const auto match = contains(word.text, "++") ? option.search(word.text) : std::nullopt;
-  return match && (contains((*match)[0], "std") || before.ends_with("-std")) ? (*match)[1] : "";
+  const bool is_whole_value = statement.sets_variable() && statement.words.size() == 1;
+  return match && (contains((*match)[0], "std") || before.ends_with("-std") || is_whole_value)
+             ? (*match)[1]
+             : "";
 }
 
 int standard_number(std::string_view digits) {

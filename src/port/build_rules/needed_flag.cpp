@@ -8,6 +8,7 @@
 #include "port/build_rules/added_flags.hpp"
 #include "port/build_rules/rules.hpp"
 #include "port/code/code_index.hpp"
+#include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -17,9 +18,12 @@ namespace {
 struct Remedy {
   /// Searched for in the diagnostic with its detail.
   Regex symptom;
+  /// `TOOLKIT` in its text stands for the toolkit's root.
   AddedFlag flag;
   Grade grade = Grade::exact;
   std::string_view reason;
+  /// Whether a flag of the host compiler's must also reach it through nvcc.
+  bool through_nvcc = false;
 };
 
 const std::vector<Remedy>& remedies() {
@@ -47,9 +51,33 @@ const std::vector<Remedy>& remedies() {
        Grade::exact,
        "a template kernel is launched from another file than the one that instantiates it"},
       {Regex(R"(\(\.bss[^)]*\): multiple definition of '\w+')"),
-       {.text = "-fcommon", .tool = Tool::host_compiler},
+       {.text = "-fcommon", .tool = Tool::host_compiler, .cmake_variable = "CMAKE_C_FLAGS"},
        Grade::exact,
        "C files share a variable that a header defines, which GCC allowed before version 10"},
+      {Regex(R"(\Anarrowing conversion of .*\[-Wnarrowing\])"),
+       {"-Wno-narrowing", Tool::host_compiler},
+       Grade::exact,
+       "braces convert a number to a narrower type, as they could before C++11",
+       true},
+      // Source rules answer the three that are excepted.
+      {Regex(R"(\A(?!.*(?:shift expression|no arguments to|later 'static')).*\[-fpermissive\])"),
+       {"-fpermissive", Tool::host_compiler},
+       Grade::review,
+       "GCC now refuses what it once took with a warning, which is assumed to be harmless",
+       true},
+      {Regex(
+           R"(\A(?:cuda(?:_runtime(?:_api)?)?|vector_types|cu(?:blas|sparse|fft|rand)\w*)\.h: No such)"),
+       {"-ITOOLKIT/include", Tool::host_compiler},
+       Grade::exact,
+       "the host compiler does not find the toolkit's headers"},
+      {Regex(R"(cannot find -lcu(?:dart|dadevrt|blas|sparse|solver|fft|rand)(?:_static)?\b)"),
+       {"-LTOOLKIT/lib64", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
+       Grade::exact,
+       "the linker does not find the toolkit's libraries"},
+      {Regex(R"(cannot find -lcuda\b)"),
+       {"-LTOOLKIT/lib64/stubs", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
+       Grade::exact,
+       "the linker does not find the driver's library, and the toolkit's stub will do for linking"},
   };
   return known;
 }
@@ -66,22 +94,58 @@ bool misses_template_kernel(const Diagnostic& diagnostic, const Context& context
       [](const Definition* definition) { return definition->name.file().mentions("__global__"); });
 }
 
+/// With debugging information the linker names lines, and no longer says that a symbol is in
+/// `.bss`.
+bool shares_c_variable(const Diagnostic& diagnostic, const Context& context) {
+  static const Regex twice(R"(\.[ch]:\d+: multiple definition of '(\w+)')");
+  const auto match = twice.search(diagnostic.message);
+  return match && context.code.definitions((*match)[1]).empty();
+}
+
+bool calls_for(const Remedy& remedy, const Diagnostic& diagnostic, const Context& context) {
+  return remedy.symptom.search(diagnostic.message + '\n' + diagnostic.detail) ||
+         (remedy.flag.needs_cuda_13 && misses_template_kernel(diagnostic, context)) ||
+         (remedy.flag.text == "-fcommon" && shares_c_variable(diagnostic, context));
+}
+
+/// The remedy's flag for each tool that may compile `source`.
+std::vector<AddedFlag> flags_for(const Remedy& remedy, std::string_view source,
+                                 const Context& context) {
+  AddedFlag flag = remedy.flag;
+  flag.text =
+      replace_all(flag.text, "TOOLKIT", context.target.toolkit_root.value_or("/usr/local/cuda"));
+  const AddedFlag passed_on{"-Xcompiler=" + flag.text};
+  if (!remedy.through_nvcc) {
+    return {flag};
+  }
+  if (source.ends_with(".cu")) {
+    return {passed_on};
+  }
+  return {flag, passed_on};
+}
+
 std::optional<Change> apply_remedy(const Remedy& remedy, const Diagnostic& diagnostic,
                                    std::string_view source, const Context& context) {
-  const std::vector<Edit> edits = add_flag(context.build, remedy.flag, source);
-  if (edits.empty() && is_flag_given(context.build, remedy.flag, source)) {
+  const std::vector<AddedFlag> flags = flags_for(remedy, source, context);
+  const std::string& text = flags.front().text;
+  std::vector<Edit> edits;
+  bool is_given = false;
+  for (const AddedFlag& flag : flags) {
+    append(edits, add_flag(context.build, flag, source));
+    is_given = is_given || is_flag_given(context.build, flag, source);
+  }
+  if (edits.empty() && is_given) {
     return std::nullopt;
   }
   if (edits.empty()) {
-    return Change{
-        .grade = Grade::manual,
-        .path = diagnostic.path,
-        .message = fmt::format("add {} to the build command: {}", remedy.flag.text, remedy.reason)};
+    return Change{.grade = Grade::manual,
+                  .path = diagnostic.path,
+                  .message = fmt::format("add {} to the build command: {}", text, remedy.reason)};
   }
   return Change{.grade = remedy.grade,
                 .path = edits.front().path,
                 .offset = edits.front().begin,
-                .message = fmt::format("added {}: {}", remedy.flag.text, remedy.reason),
+                .message = fmt::format("added {}: {}", text, remedy.reason),
                 .edits = edits};
 }
 
@@ -92,11 +156,9 @@ Changes needed_flag(const Context& context) {
   for (const Remedy& remedy : remedies()) {
     std::set<std::string_view> sources;
     for (const Diagnostic& diagnostic : context.diagnostics) {
-      const bool fits = remedy.symptom.search(diagnostic.message + '\n' + diagnostic.detail) ||
-                        (remedy.flag.needs_cuda_13 && misses_template_kernel(diagnostic, context));
       const std::string_view source =
           context.tree.find(diagnostic.path) != nullptr ? std::string_view(diagnostic.path) : "";
-      if (!fits || !sources.insert(source).second) {
+      if (!calls_for(remedy, diagnostic, context) || !sources.insert(source).second) {
         continue;
       }
       if (auto change = apply_remedy(remedy, diagnostic, source, context)) {

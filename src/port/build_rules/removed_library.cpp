@@ -52,6 +52,21 @@ std::string_view linked_name(const Statement& statement, const Word& word) {
   return is_bare_name ? word.text : "";
 }
 
+/// The library that `find_library(NAME library)` looked for, if the word is `${NAME}`.
+std::string_view found_name(const Statement& statement, const Word& word, const BuildIndex& index) {
+  if (!statement.command.ends_with("link_libraries") || !word.text.starts_with("${")) {
+    return "";
+  }
+  for (const Statement* search : index.active()) {
+    if (search->command == "find_library" && search->words.size() > 1 &&
+        word.text == fmt::format("${{{}}}", search->words[0].text)) {
+      const bool has_keyword = search->words[1].text == "NAMES" && search->words.size() > 2;
+      return search->words[has_keyword ? 2 : 1].text;
+    }
+  }
+  return "";
+}
+
 /// Some projects carry and build the samples' library themselves.
 bool is_built_here(std::string_view name, const SourceTree& tree) {
   const std::string stem = to_lower(name.substr(0, name.find_first_of("_$36D")));
@@ -85,8 +100,11 @@ std::optional<Change> port_library(const Statement& statement, const Word& word,
         {add_words_after(statement, word,
                          std::vector{replace_all(word.text, name, "cublasLt_static")})});
   }
+  const std::string_view found = found_name(statement, word, context.build);
   for (const GoneLibrary& library : gone_libraries()) {
-    if (!name.empty() && context.target.cuda >= library.since && library.name.match(name) &&
+    const bool is_meant =
+        library.name.match(name) || (library.successors.empty() && library.name.match(found));
+    if (!name.empty() && context.target.cuda >= library.since && is_meant &&
         !is_built_here(name, context.tree)) {
       return change_at(file, word.text, Grade::exact,
                        fmt::format("{} {}", word.text, library.reason),

@@ -9,6 +9,7 @@ namespace cuready::port::build {
 
 Changes arch_flags(const Context& context);
 Changes arch_lists(const Context& context);
+Changes arch_pieces(const Context& context);
 Changes arch_scraping(const Context& context);
 Changes arch_selector(const Context& context);
 Changes cccl_include(const Context& context);
@@ -19,10 +20,12 @@ Changes host_compiler(const Context& context);
 Changes link_order(const Context& context);
 Changes needed_flag(const Context& context);
 Changes outside_include(const Context& context);
+Changes private_cub_copy(const Context& context);
 Changes private_cub_path(const Context& context);
 Changes removed_library(const Context& context);
 Changes removed_option(const Context& context);
 Changes toolkit_path(const Context& context);
+Changes toolkit_variable(const Context& context);
 Changes toolkit_version(const Context& context);
 Changes warnings_as_errors(const Context& context);
 

@@ -1,0 +1,77 @@
+#include "port/build_rules/composed_ptx.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/build_files/editing.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+/// `$(SM)`, `$(subst .,,$(CC))`, `${SM}` or `$SM`.
+const std::string variable_use = R"(\$+(?:\((?:[^()]|\([^()]*\))*\)|\{\w+\}|\w+))";
+
+bool adds_own_ptx(const BuildFile& file) {
+  static const Regex own_ptx(R"((?<!gen)(?<!generate-)code=\S*compute_[$%{](?![({]?\w*ptx))",
+                             Regex::Case::ignored);
+  static const Regex optional_ptx("arch_ptx", Regex::Case::ignored);
+  return own_ptx.search(file.bytes()) && !optional_ptx.search(file.bytes());
+}
+
+/// In `code=sm_$(SM)`, and Python's `code=sm_{0}` or `code=sm_%(cc)s`.
+void repeat_placeholder(const Statement& statement, std::vector<Edit>& edits) {
+  static const Regex code(R"((,|\$[({]\w+[)}])code=(\\?"|)(sm_((?:)" + variable_use +
+                          R"(|\{\w+\}|%\(\w+\)[sd])+))(?![\w,$]))");
+  for (const Match& match : code.search_all(statement.text)) {
+    const std::string codes = fmt::format("{}{}compute_{}", match[3], match[1], match[4]);
+    edits.push_back(
+        replace(*statement.file, match[3], match[2].empty() ? '[' + codes + ']' : codes));
+  }
+}
+
+/// In `arch=$(VIRTUAL),code=$(REAL)` and `-arch=$(VIRTUAL) -code=$(REAL)`.
+void repeat_virtual_arch(const BuildIndex& index, const Statement& statement,
+                         std::vector<Edit>& edits) {
+  static const Regex pair("arch(?:itecture)?[= ](" + variable_use +
+                          R"()(,|\s+-+(?:gpu-)?)code[= ]()" + variable_use + R"()(?![\w,$]))");
+  for (const Match& match : pair.search_all(statement.text)) {
+    const bool names_machine_code =
+        std::ranges::none_of(index.expand(*statement.file, match[3]), [](const std::string& value) {
+          return contains(value, "compute_") || value.find_first_of("[\"") != std::string::npos;
+        });
+    if (names_machine_code && match[1] != match[3]) {
+      const std::string codes = fmt::format("{},{}", match[3], match[1]);
+      edits.push_back(
+          replace(*statement.file, match[3], match[2] == "," ? '[' + codes + ']' : codes));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Edit> add_composed_ptx(const BuildIndex& index, const Statement& statement) {
+  std::vector<Edit> edits;
+  if (!contains(statement.file->bytes(), "-cubin") && !adds_own_ptx(*statement.file)) {
+    repeat_placeholder(statement, edits);
+    repeat_virtual_arch(index, statement, edits);
+  }
+  return edits;
+}
+
+std::vector<Edit> ptx_for_machine_code(const BuildFile& file) {
+  static const Regex positional(R"(code=\W*(sm)_(?:%[sd]|\{\}|["']))");
+  std::vector<Edit> edits;
+  for (const Match& match : positional.search_all(file.bytes())) {
+    edits.push_back(replace(file, match[1], "compute"));
+  }
+  return contains(file.bytes(), "code=compute_") ? std::vector<Edit>() : edits;
+}
+
+bool stays_without_ptx(const BuildFile& file) {
+  return !ptx_for_machine_code(file).empty();
+}
+
+}  // namespace cuready::port::build

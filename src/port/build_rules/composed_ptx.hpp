@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "port/build_files/build_index.hpp"
+#include "port/change.hpp"
+
+namespace cuready::port::build {
+
+/// Gives PTX to each option of the statement that a variable completes, such as `code=sm_${SM}`
+/// or `code=$(REAL)`, unless the project adds PTX itself.
+std::vector<Edit> add_composed_ptx(const BuildIndex& index, const Statement& statement);
+
+/// Whether the file completes `code=sm_` in a way that add_composed_ptx() cannot repeat, such as
+/// `%s`, and holds no PTX.
+bool stays_without_ptx(const BuildFile& file);
+
+/// Makes those options embed PTX alone, for a build that must run on GPUs unknown.
+std::vector<Edit> ptx_for_machine_code(const BuildFile& file);
+
+}  // namespace cuready::port::build

@@ -1,0 +1,74 @@
+// A copy of CUB that the toolkit's Thrust cannot live with, and that no include path alone selects.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/build_rules/rules.hpp"
+#include "port/code/code_index.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+/// Thrust finds the copy in place of its own CUB, by a path that the project needs for more.
+bool shadows_toolkit(const std::string& folder, const Context& context) {
+  return !contains(to_lower(path::file_name(path::parent(folder))), "cub") &&
+         std::ranges::any_of(context.diagnostics, [](const Diagnostic& diagnostic) {
+           return contains(diagnostic.message, "version of CUB in your include path");
+         });
+}
+
+/// A file includes the copy by a relative path, and Thrust brings the toolkit's beside it.
+bool meets_toolkit(const std::string& folder, const Context& context) {
+  const auto names_copy = [&](const Include& include) {
+    const std::string& includer = include.token.file().path();
+    return include.quoted && !path::is_within(includer, folder) &&
+           path::is_within(path::normalise(path::join(path::parent(includer), include.name)),
+                           folder);
+  };
+  const auto tells_of_two = [&](const Diagnostic& diagnostic) {
+    return (path::is_within(diagnostic.path, folder) || contains(diagnostic.path, "/cccl/")) &&
+           (contains(diagnostic.message, "is ambiguous") ||
+            contains(diagnostic.message, "already been"));
+  };
+  return std::ranges::any_of(context.diagnostics, tells_of_two) &&
+         std::ranges::any_of(context.code.files(), [&](const CodeFile* file) {
+           return std::ranges::any_of(file->includes(), names_copy);
+         });
+}
+
+bool uses_thrust(const CodeIndex& code, const std::string& folder) {
+  return std::ranges::any_of(code.files(), [&](const CodeFile* file) {
+    return !path::is_within(file->path(), folder) && file->mentions("thrust");
+  });
+}
+
+}  // namespace
+
+Changes private_cub_copy(const Context& context) {
+  Changes changes;
+  for (const auto& entry : context.tree.files()) {
+    const std::string folder = path::parent(entry.first);
+    if (path::file_name(entry.first) != "cub.cuh" || path::file_name(folder) != "cub" ||
+        !(shadows_toolkit(folder, context) || meets_toolkit(folder, context)) ||
+        !uses_thrust(context.code, folder)) {
+      continue;
+    }
+    Change change{.grade = Grade::review,
+                  .path = entry.first,
+                  .message = fmt::format("the toolkit's Thrust needs the toolkit's CUB, so the "
+                                         "headers in {} go; assumes that they are unmodified",
+                                         folder)};
+    for (const CodeFile* file : context.code.files()) {
+      if (path::is_within(file->path(), folder)) {
+        change.removed_files.push_back(file->path());
+      }
+    }
+    changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build
