@@ -6,6 +6,7 @@
 #include <cuda_runtime_api.h>
 #include <cusparse.h>
 #include <stdlib.h>
+#include <string.h>
 
 #if CUDART_VERSION >= 11000
 
@@ -294,6 +295,26 @@ CUREADY_GTSV(cusparseDgtsv, double, cusparseDgtsv2)
 CUREADY_GTSV(cusparseSgtsv_nopivot, float, cusparseSgtsv2_nopivot)
 //: since=11.0 cusparseDgtsv_nopivot
 CUREADY_GTSV(cusparseDgtsv_nopivot, double, cusparseDgtsv2_nopivot)
+//: CUREADY_GTSV_BATCH
+
+#define CUREADY_GTSV_BATCH(name, Value, successor)                                                \
+  static __inline cusparseStatus_t name(cusparseHandle_t handle, int rows, const Value* lower,    \
+                                        const Value* diagonal, const Value* upper,                \
+                                        Value* solution, int systems, int stride) {               \
+    CureadySparseCall call = cuready_sparse_call();                                               \
+    cusparseStatus_t status = successor##_bufferSizeExt(handle, rows, lower, diagonal, upper,     \
+                                                        solution, systems, stride, &call.bytes);  \
+    CUREADY_THEN(cuready_allocate(&call));                                                        \
+    CUREADY_THEN(                                                                                 \
+        successor(handle, rows, lower, diagonal, upper, solution, systems, stride, call.buffer)); \
+    return cuready_release(&call, status);                                                        \
+  }
+
+//: since=11.0 cusparseSgtsvStridedBatch
+CUREADY_GTSV_BATCH(cusparseSgtsvStridedBatch, float, cusparseSgtsv2StridedBatch)
+//: since=11.0 cusparseDgtsvStridedBatch
+CUREADY_GTSV_BATCH(cusparseDgtsvStridedBatch, double, cusparseDgtsv2StridedBatch)
+//+ cusparse_products.h
 //:
 
 #endif /* CUDART_VERSION >= 11000 */
@@ -361,6 +382,7 @@ CUREADY_CSR2DENSE(cusparseDcsr2dense, double, CUDA_R_64F)
 CUREADY_CSR2DENSE(cusparseCcsr2dense, cuComplex, CUDA_C_32F)
 //: since=12.0 cusparseZcsr2dense
 CUREADY_CSR2DENSE(cusparseZcsr2dense, cuDoubleComplex, CUDA_C_64F)
+//+ cusparse_solvers.h
 //:
 #endif /* CUDART_VERSION >= 12000 */
 

@@ -13,6 +13,14 @@ static __inline CUresult cuready_cuCtxCreate(CUcontext* context, unsigned flags,
 #endif
 }
 
+//: CUREADY_NO_CONTEXT_OPTIONS
+/* The argument that CUDA 13 added to cuCtxCreate, with its comma. */
+#if CUDA_VERSION >= 13000
+#define CUREADY_NO_CONTEXT_OPTIONS NULL,
+#else
+#define CUREADY_NO_CONTEXT_OPTIONS
+#endif
+
 //: cuready_driver_location
 #if CUDA_VERSION >= 13000
 static __inline CUmemLocation cuready_driver_location(CUdevice device) {

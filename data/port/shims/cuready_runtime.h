@@ -34,6 +34,11 @@ static inline int cuready_device_attribute(const cudaDeviceProp& properties,
                                            cudaDeviceAttr attribute) {
   return cuready_device_attribute(&properties, attribute);
 }
+/* For iterators and smart pointers. */
+template <class Pointer>
+static inline int cuready_device_attribute(const Pointer& properties, cudaDeviceAttr attribute) {
+  return cuready_device_attribute(static_cast<const cudaDeviceProp*>(&*properties), attribute);
+}
 }
 #endif
 

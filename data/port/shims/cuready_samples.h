@@ -128,6 +128,76 @@ static __inline void cuready_check(int status, const char* what, const char* fil
 #define cutilCheckError(call) CUREADY_CHECK(!(call), #call)
 #endif
 
+//: CU_SAFE_CALL CU_SAFE_CALL_NO_SYNC
+#ifndef CU_SAFE_CALL
+#define CU_SAFE_CALL(call)      \
+  {                             \
+    CUREADY_CHECK(call, #call); \
+  }
+#define CU_SAFE_CALL_NO_SYNC CU_SAFE_CALL
+#endif
+
+//: cutilDrvSafeCall cutilDrvSafeCallNoSync
+#ifndef cutilDrvSafeCall
+#define cutilDrvSafeCall(call) CUREADY_CHECK(call, #call)
+#define cutilDrvSafeCallNoSync cutilDrvSafeCall
+#endif
+
+//: cutilSafeThreadSync
+#define cutilSafeThreadSync() CUREADY_CHECK(cudaDeviceSynchronize(), "cudaDeviceSynchronize")
+
+//: cutilCheckMsgAndSync
+#define cutilCheckMsgAndSync(what) \
+  CUREADY_CHECK(cudaGetLastError() || cudaDeviceSynchronize(), what)
+
+//: CUT_SAFE_MALLOC cutilSafeMalloc
+#define cutilSafeMalloc(allocation) CUREADY_CHECK(!(allocation), #allocation)
+#define CUT_SAFE_MALLOC(allocation) \
+  {                                 \
+    cutilSafeMalloc(allocation);    \
+  }
+
+//: printLastCudaError
+#define printLastCudaError(what)                                                   \
+  (cudaPeekAtLastError()                                                           \
+       ? fprintf(stderr, "%s: %s\n", what, cudaGetErrorString(cudaGetLastError())) \
+       : 0)
+
+//: CUT_BANK_CHECKER cutilBankChecker
+/* These counted bank conflicts under the emulator only. */
+#define CUT_BANK_CHECKER(array, position) array[position]
+#define cutilBankChecker(array, position) array[position]
+
+//: CUT_CONDITION cutilCondition
+#define cutilCondition(holds) assert(holds)
+#define CUT_CONDITION(holds) cutilCondition(holds);
+
+//: cutFree
+#define cutFree free
+
+//: shrLog shrLogEx shrSetLogFileName LOGCONSOLE LOGFILE LOGBOTH MASTER APPENDMODE ERRORMSG CLOSELOG
+/* The log goes to standard output only. */
+enum {
+  LOGCONSOLE = 1,
+  LOGFILE = 2,
+  LOGBOTH = 3,
+  APPENDMODE = 4,
+  MASTER = 8,
+  ERRORMSG = 16,
+  CLOSELOG = 32
+};
+#define shrLog printf
+#define shrLogEx(mode, error, ...) printf(__VA_ARGS__)
+#define shrSetLogFileName(name) ((void)0)
+
+//: shrQAStart shrQAFinish shrQAFinishExit QA_FAILED QA_PASSED QA_WAIVED
+enum { QA_FAILED, QA_PASSED, QA_WAIVED };
+#define shrQAStart(argc, argv) printf("[%s] starting\n", (argv)[0])
+#define shrQAFinish(argc, argv, result) \
+  puts((result) == QA_PASSED ? "PASSED" : (result) == QA_WAIVED ? "WAIVED" : "FAILED")
+#define shrQAFinishExit(argc, argv, result) \
+  (shrQAFinish(argc, argv, result), exit((result) == QA_FAILED ? EXIT_FAILURE : EXIT_SUCCESS))
+
 //: CUT_DEVICE_INIT
 #ifndef CUT_DEVICE_INIT
 #define CUT_DEVICE_INIT(...)                     \
@@ -219,6 +289,28 @@ inline bool cutGetCmdLineArgumenti(int argc, const char* const* argv, const char
   const bool given = checkCmdLineFlag(argc, argv, name);
   *value = given ? getCmdLineArgumentInt(argc, argv, name) : *value;
   return given;
+}
+
+//: cutGetCmdLineArgumentf
+inline bool cutGetCmdLineArgumentf(int argc, const char* const* argv, const char* name,
+                                   float* value) {
+  const bool given = checkCmdLineFlag(argc, argv, name);
+  *value = given ? getCmdLineArgumentFloat(argc, argv, name) : *value;
+  return given;
+}
+
+//: cutGetCmdLineArgumentstr
+/* The caller frees the value. */
+inline bool cutGetCmdLineArgumentstr(int argc, const char* const* argv, const char* name,
+                                     char** value) {
+  const char* text = cuready_option(argc, argv, name);
+  *value = text ? strcpy(static_cast<char*>(malloc(strlen(text) + 1)), text) : NULL;
+  return text != NULL;
+}
+
+//: ftoi
+inline int ftoi(float value) {
+  return static_cast<int>(value >= 0 ? value + 0.5 : value - 0.5);
 }
 
 //: StopWatchInterface
@@ -320,6 +412,19 @@ inline float cutGetAverageTimerValue(unsigned timer) {
   return sdkGetAverageTimerValue(&cuready_timers().at(timer));
 }
 
+//: StartTimer GetTimer
+/* The one timer of timer.h, in milliseconds. */
+inline StopWatchInterface& cuready_timer() {
+  static StopWatchInterface timer;
+  return timer;
+}
+inline void StartTimer() {
+  cuready_timer().start();
+}
+inline double GetTimer() {
+  return cuready_timer().getTime();
+}
+
 //: compareData
 /* `tolerated` is the share of the values that may differ by more than `epsilon`. */
 template <class Value, class Epsilon>
@@ -342,6 +447,13 @@ inline bool cutComparefe(const float* expected, const float* actual, unsigned co
 inline bool cutComparef(const float* expected, const float* actual, unsigned count) {
   return cutComparefe(expected, actual, count, 0);
 }
+
+//: cutComparei cutCompareub
+template <class Whole>
+bool cutComparei(const Whole* expected, const Whole* actual, unsigned count) {
+  return std::equal(expected, expected + count, actual);
+}
+#define cutCompareub cutComparei
 
 //: sdkCompareL2fe
 inline bool sdkCompareL2fe(const float* expected, const float* actual, unsigned count,
@@ -432,6 +544,11 @@ inline int findCudaDevice(int argc, const char* const* argv) {
 
 #define cutilDeviceInit findCudaDevice
 #define cutilChooseCudaDevice findCudaDevice
+//: findCudaGLDevice cutilGLDeviceInit cutilChooseCudaGLDevice
+
+#define findCudaGLDevice findCudaDevice
+#define cutilGLDeviceInit findCudaDevice
+#define cutilChooseCudaGLDevice findCudaDevice
 //: checkCudaCapabilities
 
 inline bool checkCudaCapabilities(int generation, int revision) {

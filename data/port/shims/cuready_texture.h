@@ -14,6 +14,9 @@
 #define CUREADY_EXTERN_REFERENCE extern
 #define cuready_settings(reference) (&(reference))
 #define cuready_live_settings(reference) (&(reference))
+//: CUREADY_SHARED
+#define CUREADY_SHARED(name) struct cuready_name_##name
+//:
 
 #elif defined(__cplusplus)
 extern "C++" {
@@ -22,6 +25,7 @@ extern "C++" {
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <vector>
 
 #define CUREADY_REFERENCE __constant__
 #ifdef __CUDACC_RDC__
@@ -40,17 +44,47 @@ extern "C++" {
 
 namespace cuready {
 
-/* Stores a handle in a reference's variable, and destroys the object that was there. */
+/* The variables that stand for one reference. Without -rdc, each file has its own. */
+typedef std::vector<const void*> Copies;
+
+inline std::map<const void*, const Copies*>& shared_references() {
+  static std::map<const void*, const Copies*> copies;
+  return copies;
+}
+
+inline Copies copies_of(const void* variable) {
+  const auto shared = shared_references().find(variable);
+  return shared == shared_references().end() ? Copies(1, variable) : *shared->second;
+}
+
+/* Stores a handle in a reference's variables, and destroys the object that was there. */
 inline cudaError_t replace_handle(const void* variable, unsigned long long fresh,
                                   cudaError_t (*destroy)(unsigned long long)) {
   unsigned long long stale = 0;
   CUREADY_TRY(cudaMemcpyFromSymbol(&stale, variable, sizeof stale));
   CUREADY_TRY(stale != 0 ? cudaDeviceSynchronize() : cudaSuccess);
-  CUREADY_TRY(cudaMemcpyToSymbol(variable, &fresh, sizeof fresh));
+  for (const void* copy : copies_of(variable)) {
+    CUREADY_TRY(cudaMemcpyToSymbol(copy, &fresh, sizeof fresh));
+  }
   CUREADY_TRY(cudaStreamSynchronize(0));
   return stale != 0 ? destroy(stale) : cudaSuccess;
 }
 
+//: CUREADY_SHARED
+template <class Name>
+bool share(const void* variable) {
+  static Copies copies;
+  copies.push_back(variable);
+  shared_references()[variable] = &copies;
+  return true;
+}
+
+/* Follows each declaration of a reference that several files use. */
+#define CUREADY_SHARED(name)  \
+  struct cuready_name_##name; \
+  static const bool cuready_shared_##name = cuready::share<cuready_name_##name>(&name)
+
+//:
 }  // namespace cuready
 
 //: texture textureReference
@@ -89,7 +123,7 @@ textureReference* cuready_settings(const texture<Texel, Shape, ReadMode>& refere
   static std::mutex mutex;
   static std::map<const void*, textureReference> records;
   const std::lock_guard<std::mutex> lock(mutex);
-  textureReference& record = records[&reference];
+  textureReference& record = records[cuready::copies_of(&reference).front()];
   if (!record.variable) {
     record.addressMode[0] = record.addressMode[1] = record.addressMode[2] = cudaAddressModeClamp;
     record.channelDesc = cudaCreateChannelDesc<Texel>();
@@ -425,4 +459,32 @@ cudaError_t cudaBindSurfaceToArray(const surface<Texel, Shape>* reference, cudaA
 #endif /* __CUDACC__ */
 }
 #endif /* CUDART_VERSION */
+//: CUREADY_INITIAL
+
+#ifdef __cplusplus
+extern "C++" {
+/* What a reference's constructor did. */
+template <class Settings>
+bool cuready_initial(Settings* settings, int normalized,
+                     cudaTextureFilterMode filter = cudaFilterModePoint,
+                     cudaTextureAddressMode address = cudaAddressModeClamp) {
+  settings->normalized = normalized;
+  settings->filterMode = filter;
+  settings->addressMode[0] = settings->addressMode[1] = settings->addressMode[2] = address;
+  return true;
+}
+
+template <class Settings>
+bool cuready_initial(Settings* settings, int normalized, cudaTextureFilterMode filter,
+                     cudaTextureAddressMode address, cudaChannelFormatDesc format) {
+  settings->channelDesc = format;
+  return cuready_initial(settings, normalized, filter, address);
+}
+}
+#endif
+
+#define CUREADY_INITIAL(name, ...) \
+  static const bool cuready_initial_##name = cuready_initial(cuready_settings(name), __VA_ARGS__)
+
+//:
 #endif /* CUREADY_TEXTURE_H */

@@ -184,6 +184,26 @@ struct Equals {
   enum { VALUE = std::is_same<Left, Right>::value ? 1 : 0, NEGATE = 1 - VALUE };
 };
 
+//: EnableIf
+template <bool Condition, class Result = void>
+struct EnableIf {};
+template <class Result>
+struct EnableIf<true, Result> {
+  typedef Result Type;
+};
+
+//: IsPointer
+template <class Value>
+struct IsPointer {
+  enum { VALUE = std::is_pointer<Value>::value ? 1 : 0 };
+};
+
+//: RemoveQualifiers
+template <class Value>
+struct RemoveQualifiers {
+  typedef typename std::remove_cv<Value>::type Type;
+};
+
 //: DivideAndRoundUp
 template <class Dividend, class Divisor>
 __host__ __device__ constexpr Dividend DivideAndRoundUp(Dividend dividend, Divisor divisor) {
@@ -211,6 +231,34 @@ using DiscardOutputIterator = thrust::discard_iterator<>;
 //: CTA_SYNC
 __device__ inline void CTA_SYNC() {
   __syncthreads();
+}
+//: CTA_SYNC_AND
+__device__ inline int CTA_SYNC_AND(int holds) {
+  return __syncthreads_and(holds);
+}
+//: CTA_SYNC_OR
+__device__ inline int CTA_SYNC_OR(int holds) {
+  return __syncthreads_or(holds);
+}
+//: WARP_SYNC
+__device__ inline void WARP_SYNC(unsigned lanes) {
+  __syncwarp(lanes);
+}
+//: WARP_ANY
+__device__ inline int WARP_ANY(int holds, unsigned lanes) {
+  return __any_sync(lanes, holds);
+}
+//: WARP_ALL
+__device__ inline int WARP_ALL(int holds, unsigned lanes) {
+  return __all_sync(lanes, holds);
+}
+//: WARP_BALLOT
+__device__ inline int WARP_BALLOT(int holds, unsigned lanes) {
+  return __ballot_sync(lanes, holds);
+}
+//: ThreadTrap
+__device__ inline void ThreadTrap() {
+  __trap();
 }
 //: CUREADY_REGISTER
 #define CUREADY_REGISTER(function, name)                    \
@@ -246,6 +294,12 @@ CUREADY_REGISTER(LaneMaskGe, lanemask_ge)
 #ifndef CUB_QUOTIENT_CEILING
 #define CUB_QUOTIENT_CEILING(x, y) (((x) + (y) - 1) / (y))
 #define CUB_ROUND_UP_NEAREST(x, y) (CUB_QUOTIENT_CEILING(x, y) * (y))
+#endif
+
+//: CUB_QUOTIENT_FLOOR CUB_ROUND_DOWN_NEAREST
+#ifndef CUB_QUOTIENT_FLOOR
+#define CUB_QUOTIENT_FLOOR(x, y) ((x) / (y))
+#define CUB_ROUND_DOWN_NEAREST(x, y) (CUB_QUOTIENT_FLOOR(x, y) * (y))
 #endif
 
 //:

@@ -29,7 +29,37 @@ bool sdkWriteFile(const char* path, const Value* values, unsigned count, Epsilon
   return (file << std::endl).good();
 }
 
-//: sdkLoadPGM sdkSavePGM
+//: sdkReadFile
+/* Reads what sdkWriteFile wrote. Allocates with malloc if `*values` is null. */
+template <class Value>
+bool sdkReadFile(const char* path, Value** values, unsigned* count, bool = false) {
+  std::ifstream file(path);
+  std::vector<Value> numbers;
+  std::string comment;
+  while ((file >> std::ws).peek() == '#') {
+    std::getline(file, comment);
+  }
+  for (double number = 0; file >> number;) {
+    numbers.push_back(static_cast<Value>(number));
+  }
+  if (!file.is_open() || (*values && *count != numbers.size())) {
+    return false;
+  }
+  *count = static_cast<unsigned>(numbers.size());
+  *values = *values ? *values : static_cast<Value*>(malloc(*count * sizeof(Value)));
+  std::copy(numbers.begin(), numbers.end(), *values);
+  return true;
+}
+
+//: cutReadFilef cutReadFilei
+#define cutReadFilef sdkReadFile
+#define cutReadFilei sdkReadFile
+
+//: cutWriteFilef
+#define cutWriteFilef(path, values, count, epsilon, ...) \
+  sdkWriteFile(path, values, count, epsilon, false)
+
+//: cuready_load_image cuready_save_image
 /* Pixels run from 0 to 255 in bytes, and from 0 to 1 in floats. */
 inline float cuready_white(const float*) {
   return 255;
@@ -38,14 +68,16 @@ inline float cuready_white(const unsigned char*) {
   return 1;
 }
 
-/* Allocates with malloc if `*pixels` is null. */
+/* Reads a binary PGM into one channel, or a PPM into three or four, of which the fourth is 0.
+ * Allocates with malloc if `*pixels` is null. */
 template <class Pixel>
-bool sdkLoadPGM(const char* path, Pixel** pixels, unsigned* columns, unsigned* rows) {
+bool cuready_load_image(const char* path, Pixel** pixels, unsigned* columns, unsigned* rows,
+                        size_t channels) {
   std::ifstream file(path, std::ios::binary);
   std::string word;
   unsigned brightest = 0;
   unsigned* const fields[] = {columns, rows, &brightest};
-  if (!(file >> word) || word != "P5") {
+  if (!(file >> word) || word != (channels == 1 ? "P5" : "P6")) {
     return false;
   }
   for (unsigned* field : fields) {
@@ -57,20 +89,55 @@ bool sdkLoadPGM(const char* path, Pixel** pixels, unsigned* columns, unsigned* r
   if (!file.ignore() || brightest > 255) {
     return false;
   }
-  const size_t count = static_cast<size_t>(*columns) * *rows;
+  const size_t count = channels * *columns * *rows;
   *pixels = *pixels ? *pixels : static_cast<Pixel*>(malloc(count * sizeof(Pixel)));
   for (size_t position = 0; position < count; ++position) {
-    (*pixels)[position] = static_cast<Pixel>(file.get() / cuready_white(*pixels));
+    const int byte = position % channels == 3 ? 0 : file.get();
+    (*pixels)[position] = static_cast<Pixel>(byte / cuready_white(*pixels));
   }
   return file.good();
 }
 
 template <class Pixel>
-bool sdkSavePGM(const char* path, const Pixel* pixels, unsigned columns, unsigned rows) {
+bool cuready_save_image(const char* path, const Pixel* pixels, unsigned columns, unsigned rows,
+                        size_t channels) {
   std::ofstream file(path, std::ios::binary);
-  file << "P5\n" << columns << '\n' << rows << "\n255\n";
-  for (size_t position = 0; position < static_cast<size_t>(columns) * rows; ++position) {
-    file.put(static_cast<char>(static_cast<int>(pixels[position] * cuready_white(pixels))));
+  file << (channels == 1 ? "P5\n" : "P6\n") << columns << ' ' << rows << "\n255\n";
+  for (size_t position = 0; position < channels * columns * rows; ++position) {
+    if (position % channels != 3) {
+      file.put(static_cast<char>(static_cast<int>(pixels[position] * cuready_white(pixels))));
+    }
   }
   return file.flush().good();
 }
+
+//: sdkLoadPGM sdkSavePGM
+template <class Pixel>
+bool sdkLoadPGM(const char* path, Pixel** pixels, unsigned* columns, unsigned* rows) {
+  return cuready_load_image(path, pixels, columns, rows, 1);
+}
+template <class Pixel>
+bool sdkSavePGM(const char* path, const Pixel* pixels, unsigned columns, unsigned rows) {
+  return cuready_save_image(path, pixels, columns, rows, 1);
+}
+
+//: sdkLoadPPMub sdkLoadPPM4ub sdkLoadPPM4 sdkSavePPM4ub cutSavePPMub
+/* The loader of four channels allocates whatever the pointer held. */
+#define sdkLoadPPMub(path, pixels, columns, rows) cuready_load_image(path, pixels, columns, rows, 3)
+#define cutSavePPMub(path, pixels, columns, rows) cuready_save_image(path, pixels, columns, rows, 3)
+#define sdkLoadPPM4(path, pixels, columns, rows) \
+  (*(pixels) = NULL, cuready_load_image(path, pixels, columns, rows, 4))
+#define sdkSavePPM4ub(path, pixels, columns, rows) \
+  cuready_save_image(path, pixels, columns, rows, 4)
+#define sdkLoadPPM4ub sdkLoadPPM4
+
+//: cutLoadPGMf cutLoadPGMub cutSavePGMf cutSavePGMub
+#define cutLoadPGMf sdkLoadPGM
+#define cutLoadPGMub sdkLoadPGM
+#define cutSavePGMf sdkSavePGM
+#define cutSavePGMub sdkSavePGM
+
+//: cutLoadPPMub cutLoadPPM4ub cutSavePPM4ub
+#define cutLoadPPMub sdkLoadPPMub
+#define cutLoadPPM4ub sdkLoadPPM4
+#define cutSavePPM4ub sdkSavePPM4ub

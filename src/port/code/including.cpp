@@ -1,6 +1,8 @@
 #include "port/code/including.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 #include <vector>
 
 #include "port/code/code_file.hpp"
@@ -118,6 +120,20 @@ Edit add_include(std::span<const Token> uses, const std::string& header) {
     }
   }
   return at_top(file, uses, line);
+}
+
+bool reaches_by_includes(const CodeIndex& code, const CodeFile& from, const CodeFile& to) {
+  std::vector<const CodeFile*> pending{&from};
+  std::set<const CodeFile*> seen;
+  while (!pending.empty() && !seen.contains(&to) && code.is_included(to)) {
+    const CodeFile* file = pending.back();
+    pending.pop_back();
+    for (const Include& include : file->includes()) {
+      std::ranges::copy_if(code.resolve(include), std::back_inserter(pending),
+                           [&](const CodeFile* next) { return seen.insert(next).second; });
+    }
+  }
+  return seen.contains(&to);
 }
 
 std::string include_path(const CodeFile& file, std::string_view included) {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "port/change.hpp"
-#include "port/code/token.hpp"
+#include "port/code/code_index.hpp"
 
 namespace cuready::port {
 
@@ -13,6 +13,9 @@ namespace cuready::port {
 /// includes, ahead of the project's own macros. If the uses are all under `#ifdef FEATURE`, so is
 /// it.
 Edit add_include(std::span<const Token> uses, const std::string& header);
+
+/// Whether `from` may include `to`, itself or by way of the tree's other files.
+bool reaches_by_includes(const CodeIndex& code, const CodeFile& from, const CodeFile& to);
 
 /// The relative path by which `file` can include another file of the tree.
 std::string include_path(const CodeFile& file, std::string_view included);

@@ -14,6 +14,9 @@ Token object_name(Token dot) {
     const Token before = token.partner().previous();
     const bool applied = token.is("]") || operand_ending_at(token).first() != token.partner();
     token = applied ? before : token.previous();
+    if (token.is_any({"at", "front", "back"}) && is_member(token)) {
+      token = token.previous().previous();
+    }
   }
   return token;
 }
@@ -47,6 +50,15 @@ Span local_type(Token name) {
     }
   }
   return {};
+}
+
+/// Then a compiler's error on the line is about this very member, unless an edit has mended it.
+bool is_alone_on_line(Token member) {
+  const CodeFile& file = member.file();
+  const Span line = file.code_on_line(file.lines().line_of(member.begin()));
+  return std::ranges::count(line, member.text(), &Token::text) == 1 &&
+         std::ranges::none_of(line,
+                              [](Token token) { return token.text().starts_with("cuready_"); });
 }
 
 bool declares_field(Token name) {
@@ -113,7 +125,7 @@ std::vector<Token> TypedMembers::accesses(std::string_view field) const {
     const Span type = local_type(object_name(use.previous()));
     const bool undeclared = type.empty() || type.has("auto");
     const bool rival = use.file().mentions("hipDeviceProp_t") || use.file().mentions("CUdevprop");
-    if (undeclared && use.file().is_blamed(use) && name_is_unique) {
+    if (use.file().is_blamed(use) && undeclared && (name_is_unique || is_alone_on_line(use))) {
       return false;
     }
     return (undeclared && rival) ||

@@ -89,6 +89,28 @@ const BuiltIn* built_in_like(const Definition& definition) {
   });
 }
 
+/// Whether a `typedef`, `using` or `#define` may make the name mean `double`.
+bool may_mean_double(const CodeIndex& code, std::string_view name) {
+  return std::ranges::any_of(code.find(name), [](Token use) {
+    const Token value = use.next().is("=") ? use.next().next() : use.next();
+    return (use.previous().is("double") && use.previous().previous().is("typedef")) ||
+           (use.previous().is_any({"define", "using"}) && value.is("double"));
+  });
+}
+
+/// `atomicAdd(real*, real)`. Only a compiler knows an alias that the build defines.
+const BuiltIn* built_in_behind_alias(const CodeIndex& code, const Definition& definition) {
+  const std::string type = parameter_type(definition, 0);
+  if (!definition.name.is("atomicAdd") || !can_collide(definition) || !type.ends_with('*')) {
+    return nullptr;
+  }
+  const std::string_view alias = std::string_view(type).substr(0, type.size() - 1);
+  const bool is_unknown = !project_defines(code, alias) && alias == to_upper(alias);
+  const bool collides = may_mean_double(code, alias) ||
+                        (is_unknown && definition.name.file().is_blamed(definition.name));
+  return collides ? &built_ins.front() : nullptr;
+}
+
 bool is_guarded_by(Token token, std::string_view condition) {
   const CodeFile& file = token.file();
   const Token keyword(file, file.layout().branches[token.branch()].keyword);
@@ -112,8 +134,10 @@ Span with_semicolon(const Definition& definition) {
   return {definition.whole.first(), stop.is(";") ? stop.next() : stop};
 }
 
-void guard_function(const Definition& definition, const Target& target, Changes& changes) {
+void guard_function(const Definition& definition, const Context& context, Changes& changes) {
+  const Target& target = context.target;
   const BuiltIn* built_in = built_in_like(definition);
+  built_in = built_in != nullptr ? built_in : built_in_behind_alias(context.code, definition);
   if (built_in == nullptr || !meets_built_in(definition, *built_in, target) ||
       definition.whole.first().branch() != definition.whole.last().branch()) {
     return;
@@ -178,7 +202,7 @@ Changes built_in_collision(const Context& context) {
   for (const std::string_view name : names) {
     for (const Definition* definition : context.code.definitions(name)) {
       if (!own_half || !parameter_type(*definition, 0).starts_with("half")) {
-        guard_function(*definition, context.target, changes);
+        guard_function(*definition, context, changes);
       }
     }
   }

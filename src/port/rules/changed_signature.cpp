@@ -4,10 +4,12 @@
 
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
+#include "port/rules/pasted_names.hpp"
 #include "port/rules/rules.hpp"
 #include "port/rules/toolkit_names.hpp"
 #include "port/shim/supply.hpp"
 #include "util/lists.hpp"
+#include "util/text.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -20,14 +22,22 @@ bool may_pass_a_location(Token call) {
           !file.is_blamed(call));
 }
 
-Change add_arguments(Token call, const std::vector<Span>& given, TomlView row) {
+/// No wrapper's name can be pasted, so such a call gets its new arguments in place.
+Change add_arguments(std::string_view name, Token call, const std::vector<Span>& given,
+                     TomlView row) {
   const std::string assumes = toml_string(row["assumes"]);
-  Change change =
-      change_at(call, assumes.empty() ? Grade::exact : Grade::review,
-                fmt::format("{} changed the arguments of {}{}{}", row_release(row), call.text(),
-                            assumes.empty() ? "" : "; assumes that ", assumes));
-  if (row["wrap"].value_or(false)) {
+  Change change = change_at(call, assumes.empty() ? Grade::exact : Grade::review,
+                            fmt::format("{} changed the arguments of {}{}{}", row_release(row),
+                                        name, assumes.empty() ? "" : "; assumes that ", assumes));
+  const bool wraps = row["wrap"].value_or(false);
+  if (wraps && call.is(name)) {
     change.edits.push_back(insert_before(call, "cuready_"));
+  } else if (wraps && !row["pasted"]) {
+    change.grade = Grade::manual;
+    change.message += "; a macro pastes the name together, so write the call out and port again";
+    return change;
+  } else if (wraps) {
+    row = row["pasted"];
   }
   const std::string text = toml_string(row["insert"]);
   const std::size_t position = row["before"].value_or(given.size());
@@ -44,18 +54,19 @@ Change add_arguments(Token call, const std::vector<Span>& given, TomlView row) {
 Changes changed_signature(const Context& context) {
   static const toml::table table = embedded_toml("data/port/signatures.toml");
   static const Shim driver("cuready_driver.h");
+  const std::vector<PastedName> pasted = pasted_names(context.code);
   Changes changes;
   for (const TomlView row : toml_tables(table["changed"])) {
     if (!row_applies(row, context.target)) {
       continue;
     }
     for (const std::string& name : toml_strings(row["names"])) {
-      for (const Token call : toolkit_uses(context.code, name)) {
+      for (const Token call : calls_of(context.code, pasted, name)) {
         const std::vector<Span> given = arguments(call_opener(call));
-        const bool done = Span::inside(call_opener(call)).has("CUREADY_NO_EDGE_DATA");
+        const bool done = contains(Span::inside(call_opener(call)).text(), "CUREADY_NO_");
         if (given.size() == row["arguments"].value_or(std::size_t{0}) && !done &&
             !(row["location"].value_or(false) && may_pass_a_location(call))) {
-          changes.push_back(add_arguments(call, given, row));
+          changes.push_back(add_arguments(name, call, given, row));
         }
       }
     }

@@ -56,6 +56,24 @@ std::optional<Change> use_file_in_tree(const Context& context, const Include& in
                    {replace(include.token, '"' + found + '"')});
 }
 
+/// `#include "/usr/local/cuda-8.0/include/cuda.h"`. The path stays absolute, since the compiler
+/// that reads it may have no other way to the toolkit.
+std::optional<Change> follow_toolkit(const Context& context, const Include& include) {
+  static const Regex inside(
+      R"((/(?:[\w.+-]+/)*?cuda[-/]?([\d.]*))(?:/targets/[\w-]+)?/include/(.+))");
+  const auto match = inside.match(include.name);
+  const auto version = match ? Version::parse((*match)[2]) : std::nullopt;
+  const bool is_other = version && !context.target.cuda.release().is_within(version->first(2));
+  const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");
+  if (!match || (*match)[1] == root || !(is_other || was_not_found(context, include))) {
+    return std::nullopt;
+  }
+  return change_at(include.token, Grade::exact,
+                   fmt::format("{} is not where CUDA {} is; now {}", (*match)[1],
+                               context.target.cuda.release().text(), root),
+                   {replace(include.token, fmt::format("\"{}/include/{}\"", root, (*match)[3]))});
+}
+
 std::optional<Change> follow_move(const Context& context, const Include& include) {
   static const toml::table table = embedded_toml("data/port/headers.toml");
   for (const TomlView row : toml_tables(table["moved"])) {
@@ -80,6 +98,7 @@ Changes moved_header(const Context& context) {
       if (change && !context.code.resolve(include).empty()) {
         change.reset();
       }
+      change = change ? change : follow_toolkit(context, include);
       if (!change && was_not_found(context, include)) {
         change = use_file_in_tree(context, include);
       }

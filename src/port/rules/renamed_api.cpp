@@ -4,47 +4,12 @@
 
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
+#include "port/rules/pasted_names.hpp"
 #include "port/rules/rules.hpp"
 #include "port/rules/toolkit_names.hpp"
 
 namespace cuready::port::rules {
 namespace {
-
-/// The first token of a macro's argument, and the text that the macro pastes in front of it.
-struct PastedName {
-  std::string_view prefix;
-  Token tail;
-};
-
-void add_pasted_arguments(const CodeIndex& code, const Definition& macro, Token prefix,
-                          std::vector<PastedName>& names) {
-  const std::vector<Token> parameters = macro.parameter_names();
-  const auto pasted = std::ranges::find(parameters, prefix.next().next().text(), &Token::text);
-  const auto position = static_cast<std::size_t>(pasted - parameters.begin());
-  if (pasted == parameters.end()) {
-    return;
-  }
-  for (const Token use : code.find(macro.name.text())) {
-    const std::vector<Span> given = arguments(call_opener(use));
-    if (position < given.size() && !is_declared_here(use)) {
-      names.push_back({prefix.text(), given[position].first()});
-    }
-  }
-}
-
-/// `CALL(ThreadExit())`, after `#define CALL(what) cuda##what`.
-std::vector<PastedName> pasted_names(const CodeIndex& code) {
-  std::vector<PastedName> names;
-  for (const std::string_view library : {"cuda", "cudaThread", "cublas", "cusparse", "cu"}) {
-    for (const Token prefix : code.find(library)) {
-      const Definition* macro = prefix.file().definition_at(prefix);
-      if (prefix.next().is("##") && macro != nullptr) {
-        add_pasted_arguments(code, *macro, prefix, names);
-      }
-    }
-  }
-  return names;
-}
 
 /// The old device functions have everyday names, which count only in a call from device code.
 std::vector<Token> uses_in_row(const CodeIndex& code, TomlView row, std::string_view name) {
@@ -56,6 +21,15 @@ std::vector<Token> uses_in_row(const CodeIndex& code, TomlView row, std::string_
     });
   }
   return uses;
+}
+
+/// Where the macro itself spells a part of what changed, the whole name becomes a macro too.
+Edit rename_pasted(const PastedName& pasted, const std::string& successor) {
+  if (pasted.ends_in_argument() && successor.starts_with(pasted.prefix())) {
+    return replace(pasted.argument, successor.substr(pasted.prefix().size()));
+  }
+  return insert_lines_before(pasted.macro->whole.first(),
+                             fmt::format("#define {} {}\n", pasted.name, successor));
 }
 
 }  // namespace
@@ -78,11 +52,10 @@ Changes renamed_api(const Context& context) {
       for (const Token use : uses_in_row(context.code, row, name)) {
         changes.push_back(change_at(use, grade, message, {replace(use, successor)}));
       }
-      for (const auto& [prefix, tail] : pasted) {
-        if (name.starts_with(prefix) && tail.is(name.substr(prefix.size())) &&
-            successor.starts_with(prefix)) {
+      for (const PastedName& each : pasted) {
+        if (each.name == name && context.code.definitions(name).empty()) {
           changes.push_back(
-              change_at(tail, grade, message, {replace(tail, successor.substr(prefix.size()))}));
+              change_at(each.argument, grade, message, {rename_pasted(each, successor)}));
         }
       }
     }

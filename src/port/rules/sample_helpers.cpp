@@ -15,9 +15,21 @@ namespace {
 
 using HeaderNames = std::initializer_list<std::string_view>;
 
-const HeaderNames general_helpers{"helper_cuda.h",   "helper_functions.h",    "helper_timer.h",
-                                  "helper_string.h", "helper_image.h",        "cutil.h",
-                                  "cutil_inline.h",  "cutil_inline_runtime.h"};
+const HeaderNames general_helpers{"helper_cuda.h",
+                                  "helper_functions.h",
+                                  "helper_timer.h",
+                                  "helper_string.h",
+                                  "helper_image.h",
+                                  "cutil.h",
+                                  "cutil_inline.h",
+                                  "cutil_inline_runtime.h",
+                                  "cutil_inline_drvapi.h",
+                                  "cutil_gl_inline.h",
+                                  "helper_cuda_gl.h",
+                                  "helper_cuda_drvapi.h",
+                                  "shrUtils.h",
+                                  "shrQATest.h",
+                                  "timer.h"};
 const HeaderNames vector_helpers{"helper_math.h", "cutil_math.h"};
 
 /// The shim's names that the tree uses. A function of the project's own keeps its name.
@@ -40,6 +52,13 @@ bool is_absent(const CodeIndex& code, const Include& include) {
   return code.resolve(include).empty() || include.token.file().is_blamed(include.token);
 }
 
+/// Many headers are called timer.h.
+bool is_of_samples(const Include& include) {
+  const CodeFile& file = include.token.file();
+  return !include.name.ends_with("timer.h") || include.name.ends_with("helper_timer.h") ||
+         (file.mentions("StartTimer") && file.mentions("GetTimer"));
+}
+
 void replace_helpers(const Context& context, const Shim& shim, HeaderNames headers,
                      Changes& changes) {
   std::vector<Token> absent;
@@ -47,7 +66,7 @@ void replace_helpers(const Context& context, const Shim& shim, HeaderNames heade
   for (const CodeFile* file : context.code.files()) {
     for (const Include& include : file->includes()) {
       const std::string_view name = path::file_name(include.name);
-      if (has(headers, name) && is_absent(context.code, include)) {
+      if (has(headers, name) && is_absent(context.code, include) && is_of_samples(include)) {
         absent.push_back(include.token);
       } else if (name == shim.file_name()) {
         users.push_back(include.token);

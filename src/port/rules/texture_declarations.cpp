@@ -11,7 +11,9 @@ void add_reference(Token type, Token after, References& references) {
   Token token = after.is_any({"&", "*"}) ? after.next() : after;
   while (token.is_identifier()) {
     declaration.names.push_back(token);
-    token = token.next().is(",") && !type.enclosing().is("(") ? token.next().next() : Token();
+    const Token stop = whole_name(token).stop();
+    const Token comma = stop.is("(") ? stop.skip() : stop;
+    token = comma.is(",") && !type.enclosing().is("(") ? comma.next() : Token();
   }
   if (!declaration.names.empty()) {
     references.declarations.push_back(declaration);
@@ -59,11 +61,20 @@ void add_references_of_kind(const CodeIndex& code, std::string_view kind, Refere
 /// A class template of the project's own hides the toolkit's.
 bool has_own_template(const CodeIndex& code, std::string_view kind) {
   return std::ranges::any_of(code.find(kind), [](Token name) {
-    return name.previous().is_any({"struct", "class"}) && statement_start(name).is("template");
+    return name.previous().is_any({"struct", "class"}) && name.next().is_any({"{", ":", ";"}) &&
+           statement_start(name).is("template");
   });
 }
 
 }  // namespace
+
+Span whole_name(Token first) {
+  Token last = first;
+  while (last.next().is("##")) {
+    last = last.next().next();
+  }
+  return {first, last.next()};
+}
 
 References find_references(const CodeIndex& code) {
   References references;

@@ -23,6 +23,9 @@ struct References {
 
 References find_references(const CodeIndex& code);
 
+/// A declared name, with whatever a macro pastes onto it.
+Span whole_name(Token first);
+
 /// Redirects each `name.filterMode` and the like to the record that the shim keeps on the host.
 Changes move_texture_settings(const CodeIndex& code, NameSet names);
 

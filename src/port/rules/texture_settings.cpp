@@ -65,6 +65,20 @@ bool is_description(Token name) {
          });
 }
 
+/// A template's parameter or an `auto&` shows what it is by being bound, or by a compiler's error.
+bool acts_as_reference(Token name) {
+  const Definition* around = name.file().definition_at(name);
+  if (around == nullptr || around->is_macro()) {
+    return false;
+  }
+  return name.file().is_blamed(name) || std::ranges::any_of(around->body, [&](Token call) {
+           const bool binds = contains(call.text(), "BindTexture") && call.next().is("(");
+           const std::vector<Span> given = binds ? arguments(call.next()) : std::vector<Span>();
+           const std::size_t position = contains(call.text(), "Array") ? 0 : 1;
+           return position < given.size() && given[position].last().is(name.text());
+         });
+}
+
 /// The variables that point or refer to a `textureReference`, the base class of every reference.
 NameSet base_class_variables(const CodeIndex& code) {
   NameSet names;
@@ -114,8 +128,10 @@ Changes move_texture_settings(const CodeIndex& code, NameSet names) {
             return macro->is_macro() && names.contains(macro->body.compact());
           });
       if (is_member(setting) && owner.is_identifier() && !is_member(owner) &&
-          !setting.next().is("(") && !is_description(owner) &&
-          (names.contains(owner.text()) || alias || is_macro_operand(owner))) {
+          !owner.text().starts_with("cuready_") && !setting.next().is("(") &&
+          !is_description(owner) &&
+          (names.contains(owner.text()) || alias || is_macro_operand(owner) ||
+           acts_as_reference(owner))) {
         changes.push_back(move_setting_to_host(setting.previous()));
       }
     }

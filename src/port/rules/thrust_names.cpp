@@ -42,6 +42,47 @@ void drop_debug_flags(const CodeIndex& code, Changes& changes) {
   }
 }
 
+/// Before CUB 1.5 a reduction had no initial value. The named reductions still need none.
+void name_reductions(const CodeIndex& code, Changes& changes) {
+  constexpr std::size_t without_initial_value = 6;
+  for (const Token use : qualified_uses(code, "cub", "DeviceReduce")) {
+    const Token function = use.next().next();
+    const std::vector<Span> given = arguments(call_opener(function));
+    if (!function.is("Reduce") || given.size() != without_initial_value) {
+      continue;
+    }
+    const Span operation = given.back();
+    const Token functor = operation.last().partner().previous();
+    if (functor.is_any({"Sum", "Min", "Max"}) && !project_defines(code, functor.text())) {
+      changes.push_back(change_at(
+          function, Grade::exact,
+          fmt::format("Reduce now takes an initial value, and {} needs none", functor.text()),
+          {replace(function, std::string(functor.text())),
+           replace(Span(operation.first().previous(), operation.stop()), "")}));
+    } else {
+      changes.push_back(change_at(function, Grade::manual,
+                                  "Reduce now takes an initial value after the operator; pass the "
+                                  "one that leaves every value as it is"));
+    }
+  }
+}
+
+/// Thrust 1.9.4 changed the default, so a vector that spells out the old one is another type.
+void drop_former_allocator(const CodeIndex& code, Changes& changes) {
+  for (const Token use : qualified_uses(code, "thrust", "device_malloc_allocator")) {
+    const Span type = operand_ending_at(use);
+    const Token closer = after_angles(use.next()).previous();
+    const Span before(statement_start(use), type.first());
+    const bool closes_both = closer.is(">>");
+    if (type.first().previous().is(",") && before.has("device_vector") &&
+        (closes_both || closer.next().is(">"))) {
+      changes.push_back(change_at(
+          use, Grade::exact, "device_malloc_allocator is no longer a device_vector's default",
+          {replace(Span(type.first().previous(), closer.next()), closes_both ? ">" : "")}));
+    }
+  }
+}
+
 void use_stand_in(const CodeIndex& code, std::string_view name, Changes& changes) {
   const std::string_view space = namespace_of(name);
   for (const Token use : qualified_uses(code, space, name)) {
@@ -74,6 +115,10 @@ void use_constructor(const CodeIndex& code, std::string_view type, Changes& chan
 Changes thrust_names(const Context& context) {
   static const Shim shim("cuready_thrust.h");
   Changes changes;
+  if (context.target.cuda >= Version{11}) {
+    name_reductions(context.code, changes);
+    drop_former_allocator(context.code, changes);
+  }
   if (context.target.cuda < Version{12}) {
     return changes;
   }

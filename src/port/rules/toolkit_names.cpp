@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "port/code/including.hpp"
 #include "port/code/syntax.hpp"
 #include "port/code/target_macros.hpp"
 #include "port/shim/supply.hpp"
@@ -25,6 +26,34 @@ bool opens_namespace(const CodeFile& file, std::string_view space) {
   return std::ranges::any_of(file.find(space), [](Token name) {
     return name.previous().is("namespace") && name.previous().previous().is("using");
   });
+}
+
+/// The namespace, and each name that `namespace t = thrust;` gives it.
+NameSet spellings_of(const CodeIndex& code, std::string_view space) {
+  NameSet spellings{space};
+  for (const Token name : code.find(space)) {
+    if (name.previous().is("=") && name.next().is(";") && statement_start(name).is("namespace")) {
+      spellings.insert(name.previous().previous().text());
+    }
+  }
+  return spellings;
+}
+
+/// Whether a using-directive of the file, or of a header that it includes, opens the namespace.
+bool sees_namespace(const CodeIndex& code, const CodeFile& file, std::string_view space) {
+  return opens_namespace(file, space) ||
+         std::ranges::any_of(code.files(), [&](const CodeFile* other) {
+           return opens_namespace(*other, space) && reaches_by_includes(code, file, *other);
+         });
+}
+
+/// An unqualified name that stands as a type or a function, and is no variable of its file's.
+bool is_library_use(Token use) {
+  const auto is_type = [](Token token) {
+    return after_angles(token.next()) || token.next().is_identifier();
+  };
+  const auto declares = [&](Token token) { return is_declared_here(token) && !is_type(token); };
+  return is_free_name(use) && std::ranges::none_of(use.file().find(use.text()), declares);
 }
 
 /// A file of a private copy of the library.
@@ -56,15 +85,19 @@ std::vector<Token> toolkit_uses(const CodeIndex& code, std::string_view name) {
 std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
                                   std::string_view name) {
   std::vector<Token> uses;
+  if (!code.mentions(name) || !code.mentions(space)) {
+    return uses;
+  }
+  const NameSet spellings = spellings_of(code, space);
   const bool own_name = project_defines(code, name);
   const auto in_copy = [&](Token use) { return is_copy_of(use.file(), space); };
   if (own_name && std::ranges::any_of(code.find(name), in_copy)) {
     return uses;
   }
   for (const CodeFile* file : code.files()) {
-    const bool open = !own_name && file->mentions(name) && opens_namespace(*file, space);
+    const bool open = !own_name && file->mentions(name) && sees_namespace(code, *file, space);
     for (const Token use : file->find(name)) {
-      if (qualifier_of(use).is(space) || (open && is_free_name(use) && !is_declared_here(use))) {
+      if (spellings.contains(qualifier_of(use).text()) || (open && is_library_use(use))) {
         uses.push_back(use);
       }
     }
@@ -111,7 +144,8 @@ bool row_applies(TomlView row, const Target& target) {
   if (const auto cudnn = Version::parse(toml_string(row["cudnn"]))) {
     return likely_cudnn(target) >= cudnn;
   }
-  return target.cuda >= Version::parse(toml_string(row["cuda"]));
+  const auto end = Version::parse(toml_string(row["until"]));
+  return target.cuda >= Version::parse(toml_string(row["cuda"])) && (!end || target.cuda < *end);
 }
 
 std::string row_release(TomlView row) {

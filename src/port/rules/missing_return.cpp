@@ -1,0 +1,101 @@
+// A C++ function that promises a value and ends without one. Older compilers returned anyway. An
+// optimising GCC 8 or later takes the end to be unreachable, so the program runs on into whatever
+// code follows.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/code/code_index.hpp"
+#include "port/code/edits.hpp"
+#include "port/code/statement.hpp"
+#include "port/code/syntax.hpp"
+#include "port/rules/rules.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+/// The zero of the function's type, or nothing unless that type is a plain scalar.
+std::string_view plain_result(const Definition& function) {
+  const Token type = function.name.previous().is("::")
+                         ? function.name.previous().previous().previous()
+                         : function.name.previous();
+  if (type.is_any({"cudaError_t", "cudaError"})) {
+    return "cudaSuccess";
+  }
+  const bool is_scalar =
+      type.is_any({"int", "bool", "float", "double", "long", "unsigned", "size_t", "*"});
+  return is_scalar && function.specifiers().holds(type) ? "0" : "";
+}
+
+/// A launch, or a call of a library's function, which surely comes back.
+bool surely_continues(const Statement& statement) {
+  const Token first = statement.whole.first();
+  return statement.kind == Statement::Kind::simple &&
+         (statement.whole.has("<<<") || first.text().starts_with("cuda") ||
+          first.is_any({"free", "delete", "fclose", "printf", "memcpy"}));
+}
+
+bool may_leave(const CodeIndex& code, Span tokens) {
+  return std::ranges::any_of(tokens, [&](Token token) {
+    const auto returns = [](const Definition* macro) {
+      return macro->is_macro() && macro->body.has("return");
+    };
+    return token.is_any({"return", "throw", "exit", "abort", "pthread_exit", "goto", "asm"}) ||
+           (token.is_identifier() && std::ranges::any_of(code.definitions(token.text()), returns));
+  });
+}
+
+/// The text counts too, since a `return` may stand behind an `#if` that is false for the target.
+bool falls_off_the_end(const CodeIndex& code, const Definition& function) {
+  const Token closer = function.whole.last();
+  const Token last = function.body.last();
+  const std::string_view bytes = closer.file().bytes();
+  if (!last.is_any({";", "}"}) || last.branch() != closer.branch() ||
+      contains(bytes.substr(last.end(), closer.begin() - last.end()), "#") ||
+      (last.is(";") && may_leave(code, {statement_start(last), closer}))) {
+    return false;
+  }
+  const Statement body = parse_block(function.body);
+  if (body.children.empty()) {
+    return false;
+  }
+  const Statement& ending = body.children.back();
+  const bool never_returns =
+      !contains(function.body.text(), "return") && !may_leave(code, ending.whole) &&
+      !std::ranges::any_of(function.body, [](Token token) { return token.is("noreturn"); });
+  return surely_continues(ending) || (never_returns && body.children.size() > 1);
+}
+
+}  // namespace
+
+Changes missing_return(const Context& context) {
+  Changes changes;
+  // No earlier toolkit takes GCC 8.
+  if (context.target.cuda < Version{10, 1}) {
+    return changes;
+  }
+  for (const CodeFile* file : context.code.files()) {
+    for (const Definition& function : file->definitions()) {
+      const std::string_view zero =
+          file->kind() == FileKind::c || function.is_macro() ? "" : plain_result(function);
+      if (zero.empty() || function.name.is("main") || function.specifiers().has("__device__") ||
+          !falls_off_the_end(context.code, function)) {
+        continue;
+      }
+      const Token last = function.body.last();
+      const std::string line =
+          fmt::format("{}return {};\n", indentation_of(function.body.first()), zero);
+      changes.push_back(change_at(
+          function.name, Grade::exact,
+          fmt::format("{} ends without a value, which crashes when GCC 8 or later optimises it",
+                      function.name.text()),
+          {last.next().starts_line() ? insert_lines_before(last.next(), line)
+                                     : insert_after(last, fmt::format(" return {};", zero))}));
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules
