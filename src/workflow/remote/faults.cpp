@@ -111,7 +111,9 @@ Finding finding_of(const LinkFault& fault, const Target& target) {
 }
 
 bool tells_of_full_disk(std::string_view text) {
-  return contains(text, "No space left on device") || contains(text, "Disk quota exceeded");
+  // GNU tar names no error for a write that falls short.
+  return contains(text, "No space left on device") || contains(text, ": Wrote only ") ||
+         contains(text, "Disk quota exceeded");
 }
 
 Finding full_disk_finding(const Target& target, const std::string& cache,
