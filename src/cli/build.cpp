@@ -1,6 +1,7 @@
 #include "report/build.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/project_site.hpp"
 #include "cli/shared_options.hpp"
 #include "workflow/build_project.hpp"
 
@@ -12,6 +13,8 @@ class BuildCommand final : public Subcommand {
   void declare(Options& options) override {
     options.argument("[PATH]", request_.path, "A project's directory or a .cu file (default: .)");
     toolchain_options(options, request_.toolchain);
+    site_.declare(options);
+    site_.declare_dry_run(options);
     options.trailing(request_.command, "The build command, in place of the project's own");
     options.example("cuready build");
     options.example("cuready build --cuda 12 --arch sm_75 -- make -j8 gpu");
@@ -19,13 +22,18 @@ class BuildCommand final : public Subcommand {
 
   Result<Report> run(Context& context) override {
     request_.out = context.json ? Channel::err : Channel::out;
-    return build_project(context.host, context.console, request_).map([&](const auto& built) {
-      return build_report(built.result, context.host.facts().working_directory, context.style);
+    return site_.run(context, {.build = request_}, [&](const Site& site) {
+      BuildRequest request = request_;
+      request.path = site.path;
+      return build_project(site.machine, site.console, request).map([&](const auto& built) {
+        return build_report(built.result, site.machine.facts().working_directory, context.style);
+      });
     });
   }
 
  private:
   BuildRequest request_;
+  SiteOptions site_;
 };
 
 }  // namespace

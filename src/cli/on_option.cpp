@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "host/folders.hpp"
-#include "util/text.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/shell.hpp"
 #include "workflow/prepare.hpp"
 #include "workflow/remote/connect.hpp"
 #include "workflow/remote/targets.hpp"
@@ -49,10 +51,35 @@ Result<Report> judged(Result<Report> report, const remote::ShellHost& machine,
                                                {std::move(*evidence)})};
     return full;
   }
-  if (report && has_error(report->findings)) {
-    report->closing += fmt::format("This is about {}: any fix is to be run there.\n", target.name);
-  }
   return report;
+}
+
+/// How a later command can name `target`.
+std::string on_words(const HostReader& local, const Target& target) {
+  std::vector<std::string> words = {"--on", target.name};
+  if (!target.ssh_config.empty() && remote::resolve_target(local, target.name) != target) {
+    append(words, {"--ssh-config", target.ssh_config});
+  }
+  return shell_join(words);
+}
+
+/// The fixes were written for the machine that the user types on.
+void aim_fixes(Report& report, const HostReader& local, const Target& target) {
+  static const Regex takes_on(
+      R"(cuready (?:bench|build|check|devices|run|doctor(?! --fix)|toolchain (?:install|list))\b)");
+  bool is_any_for_its_shell = false;
+  for (Finding& finding : report.findings) {
+    for (Fix& fix : finding.fixes) {
+      if (const auto start = takes_on.search(fix.command); start && start->position == 0) {
+        fix.command.insert((*start)[0].size(), " " + on_words(local, target));
+      } else if (!fix.command.empty() && !finding.id.starts_with("target-")) {
+        is_any_for_its_shell = is_any_for_its_shell || !fix.command.starts_with("cuready ");
+      }
+    }
+  }
+  if (is_any_for_its_shell) {
+    report.closing += fmt::format("The system commands above are for {}.\n", target.name);
+  }
 }
 
 }  // namespace
@@ -132,6 +159,7 @@ Result<Report> run_on_target(Context& context, const Target& target,
   auto report =
       machine ? judged(work(**machine), **machine, target) : unreached_report(machine.error());
   if (report) {
+    aim_fixes(*report, context.host, target);
     Json& field = report->fields["target"];
     field["name"] = target.name;
     field["address"] = address_of(target);

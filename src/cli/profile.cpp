@@ -1,10 +1,15 @@
 #include "workflow/profile.hpp"
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
+#include "cli/project_site.hpp"
 #include "cli/shared_options.hpp"
+#include "host/folders.hpp"
 #include "report/profile_report.hpp"
 #include "report/profile_trace.hpp"
+#include "util/path.hpp"
 
 namespace cuready::cli {
 namespace {
@@ -14,6 +19,7 @@ class ProfileCommand final : public Subcommand {
   void declare(Options& options) override {
     trace_.declare(options, "--trace F", "Write a timeline that ui.perfetto.dev opens");
     toolchain_options(options, toolchain_);
+    site_.declare(options);
     options.trailing(command_, "The program to profile, and its arguments");
     options.example("cuready profile -- ./sort 100000");
     options.example("cuready profile --trace trace.json -- python3 train.py");
@@ -23,16 +29,39 @@ class ProfileCommand final : public Subcommand {
     if (command_.empty()) {
       return failure(ErrorKind::usage, "name a program after --, as in `cuready profile -- ./app`");
     }
-    Host& host = context.host;
-    return trace_.check(host)
-        .and_then([&] { return prepare(host, host.facts().working_directory, toolchain_); })
+    if (auto checked = trace_.check(context.host); !checked) {
+      return failure(checked.error());
+    }
+    if (site_.on().is_given() && !site_.fetches() && !needs_files_here(context.host)) {
+      return site_.on().run(context, toolchain_,
+                            [&](Host& host, const ToolchainRequest& toolchain) {
+                              return run_on(host, toolchain, context);
+                            });
+    }
+    const ProjectOrder order{
+        .build = {.command = command_}, .words = command_, .runs_in_place = true};
+    return site_.run(context, order,
+                     [&](const Site& site) { return run_on(site.machine, toolchain_, context); });
+  }
+
+ private:
+  /// Otherwise the program is the target's own, and nothing is sent.
+  [[nodiscard]] bool needs_files_here(const HostReader& local) const {
+    const auto names_a_file = [&](const std::string& word) {
+      return !word.empty() && !path::is_absolute(word) &&
+             local.ask(StatFile{absolute_path(local.facts(), word)});
+    };
+    return build::find_project(local, ".", {}) || std::ranges::any_of(command_, names_a_file);
+  }
+
+  Result<Report> run_on(Host& host, const ToolchainRequest& toolchain, Context& context) const {
+    return prepare(host, host.facts().working_directory, toolchain)
         .and_then([&](const Preparation& preparation) {
           return profile_command(host, context.console, preparation, request_for(context));
         })
         .map([&](const ProfileResult& result) { return report_on(result, context); });
   }
 
- private:
   ProfileRequest request_for(Context& context) const {
     ProfileRequest request{
         .command = command_, .streams = {.input = true}, .wants_spans = trace_.is_wanted()};
@@ -63,6 +92,7 @@ class ProfileCommand final : public Subcommand {
 
   OutputFile trace_;
   ToolchainRequest toolchain_;
+  SiteOptions site_;
   std::vector<std::string> command_;
 };
 

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/project_site.hpp"
 #include "cli/shared_options.hpp"
 #include "report/build.hpp"
 #include "workflow/run_project.hpp"
@@ -11,19 +12,29 @@ class RunCommand final : public Subcommand {
   void declare(Options& options) override {
     options.argument("[PATH]", request_.path, "A project's directory or a .cu file (default: .)");
     toolchain_options(options, request_.toolchain);
+    site_.declare(options);
+    site_.declare_dry_run(options);
     options.trailing(request_.words, "The program and its arguments, or its arguments alone");
     options.example("cuready run kernel.cu");
     options.example("cuready run kernel.cu -- 1000000");
     options.example("cuready run -- app --size 4096");
+    options.example("cuready run --on nano --fetch out.png");
   }
 
   Result<Report> run(Context& context) override {
     request_.out = context.json ? Channel::err : Channel::out;
-    return run_project(context.host, context.console, request_).map(run_report);
+    const ProjectOrder order{.build = {.path = request_.path, .toolchain = request_.toolchain},
+                             .words = request_.words};
+    return site_.run(context, order, [&](const Site& site) {
+      RunRequest request = request_;
+      request.path = site.path;
+      return run_project(site.machine, site.console, request).map(run_report);
+    });
   }
 
  private:
   RunRequest request_;
+  SiteOptions site_;
 };
 
 }  // namespace

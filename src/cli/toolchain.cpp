@@ -2,6 +2,7 @@
 
 #include "apply/apply.hpp"
 #include "cli/commands.hpp"
+#include "cli/on_option.hpp"
 #include "cli/shared_options.hpp"
 #include "report/diagnosis_report.hpp"
 #include "report/toolchains.hpp"
@@ -18,15 +19,23 @@ namespace {
 
 class ToolchainListCommand final : public Subcommand {
  public:
-  void declare(Options& options) override { options.example("cuready toolchain list"); }
+  void declare(Options& options) override {
+    on_.declare(options);
+    options.example("cuready toolchain list");
+  }
 
   Result<Report> run(Context& context) override {
-    const Host& host = context.host;
-    return prepare(host, host.facts().working_directory, {}).map([&](const Preparation& found) {
-      return toolchain_list_report(found.inventory, found.choice, installed_parts(host),
-                                   context.style);
+    return on_.run(context, {}, [&](const Host& host, const ToolchainRequest& request) {
+      return prepare(host, host.facts().working_directory, request)
+          .map([&](const Preparation& found) {
+            return toolchain_list_report(found.inventory, found.choice, installed_parts(host),
+                                         context.style);
+          });
     });
   }
+
+ private:
+  OnOption on_;
 };
 
 class ToolchainInstallCommand final : public Subcommand {
@@ -42,29 +51,36 @@ class ToolchainInstallCommand final : public Subcommand {
     options.option("--with L[,L...]", read_libraries,
                    "Also these libraries: " + join(installable_library_names(), ", "));
     options.flag("--dry-run", request_.dry_run, "Show what would be installed, and its size");
+    on_.declare(options);
     options.example("cuready toolchain install");
     options.example("cuready toolchain install --cuda 12.9 --with cudnn,cublas");
     options.example("cuready toolchain install --cmake 3.31");
   }
 
   Result<Report> run(Context& context) override {
-    return install(context).map(
-        [&](const Installation& done) { return installation_report(done, context.style); });
+    return on_.run(context, request_.toolchain, [&](Host& host, const ToolchainRequest& toolchain) {
+      return install(host, context.console, toolchain).map([&](const Installation& done) {
+        return installation_report(done, context.style);
+      });
+    });
   }
 
  private:
-  Result<Installation> install(Context& context) {
+  Result<Installation> install(Host& host, Console& console,
+                               const ToolchainRequest& toolchain) const {
     const ToolchainRequest& wanted = request_.toolchain;
     const bool names_toolkit = wanted.cuda || !wanted.archs.empty() || !request_.libraries.empty();
     if (request_.cmake && !names_toolkit && !wanted.compiler) {
-      return install_cmake(context.host, context.console, *request_.cmake, request_.dry_run);
+      return install_cmake(host, console, *request_.cmake, request_.dry_run);
     }
-    request_.any_toolkit_will_do = wanted.compiler && !wanted.cuda;
-    return install_toolchain(context.host, context.console, context.host.facts().working_directory,
-                             request_);
+    InstallRequest request = request_;
+    request.toolchain = toolchain;
+    request.any_toolkit_will_do = wanted.compiler && !wanted.cuda;
+    return install_toolchain(host, console, host.facts().working_directory, request);
   }
 
   InstallRequest request_;
+  OnOption on_;
 };
 
 class ToolchainUseCommand final : public Subcommand {
@@ -125,11 +141,17 @@ class ToolchainRemoveCommand final : public Subcommand {
   void declare(Options& options) override {
     options.argument("NAME", name_, "As `toolchain list` shows it: cuda-12.9, gcc-13, cmake-3.31");
     options.flag("--dry-run", dry_run_, "Show what would be removed");
+    on_.declare(options);
     options.example("cuready toolchain remove cuda-12.9");
   }
 
   Result<Report> run(Context& context) override {
-    const auto removal = remove_toolchain(context.host, context.console, name_, dry_run_);
+    return on_.run(context, [&](Host& host) { return remove_from(host, context.console); });
+  }
+
+ private:
+  Result<Report> remove_from(Host& host, Console& console) const {
+    const auto removal = remove_toolchain(host, console, name_, dry_run_);
     if (!removal) {
       return failure(removal.error());
     }
@@ -144,9 +166,9 @@ class ToolchainRemoveCommand final : public Subcommand {
         .fields = {{"dry_run", dry_run_}, {"removed", json_of(part)}}};
   }
 
- private:
   std::string name_;
   bool dry_run_ = false;
+  OnOption on_;
 };
 
 }  // namespace

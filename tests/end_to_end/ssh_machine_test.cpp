@@ -47,7 +47,7 @@ TEST_F(SshMachine, DoctorSeesTheTargetInFewRoundTripsOverOneSharedLogin) {
   EXPECT_EQ(report["toolchain"]["nvcc"], there().path("cuda/bin/nvcc")) << report;
   EXPECT_THAT(report["toolchain"].dump(), HasSubstr("sm_61"));
   EXPECT_LE(report["target"]["round_trips"], 10);
-  EXPECT_THAT(box.read("machine.json"), HasSubstr("12.9"));
+  EXPECT_THAT(box.read("machine.json"), HasSubstr("12.4.1"));
   const Outcome again = box.cuready({"devices", "--on", "rig", "--ssh-config", server->config()});
   EXPECT_THAT(again.out + again.err, Not(HasSubstr("no mail")));
   EXPECT_EQ(server->logins(), 1U);

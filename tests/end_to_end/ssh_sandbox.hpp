@@ -11,6 +11,7 @@
 #include "support/required.hpp"
 #include "support/ssh_server.hpp"
 #include "util/shell.hpp"
+#include "util/text.hpp"
 
 namespace cuready::test {
 
@@ -23,8 +24,9 @@ class OverSsh : public testing::Test {
       GTEST_SKIP() << obstacle;
     }
     server.emplace();
-    there().write_script("cuda/bin/nvcc",
-                         read_text(source_path("tests/end_to_end/fixtures/building/nvcc")));
+    // Of the stand-in driver's release, so that the pair draws no warning.
+    const std::string nvcc = read_text(source_path("tests/end_to_end/fixtures/building/nvcc"));
+    there().write_script("cuda/bin/nvcc", replace_all(nvcc, "12.9", "12.4"));
     there().write("cuda/include/cuda_runtime.h", "");
     there().write("cuda/lib64/libcudart.so", "");
     set_login("");

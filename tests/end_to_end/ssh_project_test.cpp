@@ -1,0 +1,172 @@
+// `build` and `run` against a real sshd.
+
+#include <fmt/format.h>
+
+#include "end_to_end/ssh_sandbox.hpp"
+#include "util/text.hpp"
+
+namespace cuready::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class SshProject : public OverSsh {
+ protected:
+  /// A shell line in `box`, in which `cuready` is the built one.
+  [[nodiscard]] Outcome shell(const std::string& line) const {
+    return box.run({"bash", "-c", "PATH=$0:$PATH; " + line, built_path("")});
+  }
+
+  /// Starts a program that has a child and never ends, and returns when both run.
+  [[nodiscard]] std::unique_ptr<Conversation> start_endless_run() const {
+    box.write("k.cu", fmt::format("sleep 100 & echo $! >{0}/child; echo $$ >{0}/program; wait",
+                                  there().path()));
+    auto run = required(start_conversation(
+        {.words = {"sh", "-c", "echo $$ >cuready.pid; exec \"$0\" run k.cu --on rig",
+                   built_path("cuready")},
+         .directory = box.path(),
+         .environment = box.environment},
+        local_host().facts().environment, Prompts::never));
+    EXPECT_TRUE(
+        eventually([&] { return there().exists("program") && !there().read("program").empty(); }));
+    return run;
+  }
+
+  /// Its status, and all that it printed.
+  static Outcome finish(Conversation& run) {
+    Outcome outcome;
+    while (true) {
+      const auto event = run.receive(std::chrono::minutes(1), false);
+      outcome.err += event.bytes;
+      if (event.bytes.empty()) {
+        outcome.status = event.kind == Conversation::Event::Kind::ended ? event.number : -1;
+        return outcome;
+      }
+    }
+  }
+
+  [[nodiscard]] bool nothing_is_left() const {
+    return eventually(
+        [&] { return has_ended(there().path("program")) && has_ended(there().path("child")); });
+  }
+};
+
+TEST_F(SshProject, RunPassesOnArgumentsStreamsAndStatus) {
+  set_login("echo Welcome; echo warning >&2");
+  box.write("k.cu", "cat; printf '%s|' \"$@\" >&2; exit 255");
+  const Outcome outcome = shell(R"(head -c 9000000 /dev/urandom >home/in
+    cuready run k.cu --on rig -- 'a b' '$HOME' "it's" '' <home/in >home/out
+    echo $?; cmp home/in home/out)");
+  EXPECT_EQ(outcome.out, "255\n");
+  EXPECT_THAT(outcome.err, testing::EndsWith("\na b|$HOME|it's||"));
+  EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
+
+  box.write("k.cu", "kill -SEGV $$");
+  const Outcome crash = on_rig({"run", "k.cu"});
+  EXPECT_EQ(crash.status, 139);
+  EXPECT_THAT(crash.err, HasSubstr("[program-crashed]"));
+}
+
+TEST_F(SshProject, ASecondRunSendsAndCompilesNothing) {
+  box.write("my project/k.cu", "cat 'my project/data' >result");
+  box.write("my project/data", "42");
+  const std::vector<std::string> command = {"run", "my project/k.cu", "--fetch", "result"};
+  EXPECT_EQ(json_on_rig(command)["fetched"], nlohmann::json({box.path("result")}));
+  EXPECT_EQ(box.read("result"), "42");
+  const auto again = json_on_rig({"run", "my project/k.cu", "--fetch", "none"});
+  EXPECT_EQ(again["sync"]["sent"], nlohmann::json::array());
+  EXPECT_EQ(again["findings"].at(0)["id"], "fetch-failed");
+  EXPECT_EQ(split_lines(there().read("cuda/compiles.log")).size(), 1U);
+  EXPECT_EQ(server->logins(), 1U);
+}
+
+TEST_F(SshProject, ACompilersErrorsNameLocalFiles) {
+  required(local_host().make_directories(there().path("disk")));
+  required(local_host().make_link(there().path("home/.cache"), there().path("disk")));
+  box.write("p/CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.10)\nproject(p NONE)\n"
+            "add_custom_target(t ALL cc -c ${CMAKE_SOURCE_DIR}/a.c)\n");
+  box.write("p/a.c", "\n#error here\n");
+  const Outcome outcome = on_rig({"build", "p"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr(box.path("p/a.c:2")));
+  EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("/projects/")));
+  box.write("p/a.c", "int a;\n");
+  const Outcome mended = on_rig({"build", "p"});
+  EXPECT_EQ(mended.status, 0);
+  EXPECT_THAT(mended.out, Not(HasSubstr("Configuring")));
+  EXPECT_FALSE(box.exists("p/build"));
+}
+
+TEST_F(SshProject, ADryRunSaysWhatAndDoesNothing) {
+  box.write("p/k.cu", "");
+  const Outcome outcome = on_rig({"run", "p", "--dry-run", "--", "1 2"});
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("send    k.cu"), HasSubstr("CUDA 12.4"),
+                                          HasSubstr("$ PROGRAM '1 2'")));
+  EXPECT_FALSE(there().exists("home/.cache/cuready/projects"));
+}
+
+TEST_F(SshProject, AHomeDirectoryGivesUpOnlyItsSources) {
+  for (const char* name : {"k.cu", "k.h", "notes.txt", ".ssh/id", "work/other.cu"}) {
+    box.write(std::string("home/") + name, "");
+  }
+  EXPECT_EQ(json_on_rig({"build", "home/k.cu"})["sync"]["sent"], nlohmann::json({"k.cu", "k.h"}));
+  EXPECT_EQ(on_rig({"build", "home", "--", "make"}).status, 2);
+}
+
+TEST_F(SshProject, AFixThatCureadyCanMakeNamesTheTarget) {
+  box.write("p/k.cu", "");
+  const auto fixes = json_on_rig({"build", "p", "--cuda", "11.8"})["findings"].at(0)["fixes"];
+  EXPECT_THAT(fixes.dump(), HasSubstr("cuready toolchain install --on rig --cuda 11.8"));
+  EXPECT_THAT(box.cuready({"toolchain", "list", "--on", "rig"}).out,
+              HasSubstr(there().path("cuda")));
+}
+
+TEST_F(SshProject, CtrlCReachesTheProgramAndLeavesNothingRunning) {
+  const auto run = start_endless_run();
+  EXPECT_TRUE(shell("kill -INT -- -$(cat cuready.pid)").succeeded());
+  const Outcome outcome = finish(*run);
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_THAT(outcome.err, Not(HasSubstr("[")));
+  EXPECT_TRUE(nothing_is_left());
+}
+
+TEST_F(SshProject, KillingCureadyLeavesNothingRunning) {
+  const auto run = start_endless_run();
+  EXPECT_TRUE(shell("kill -KILL $(cat cuready.pid)").succeeded());
+  EXPECT_TRUE(nothing_is_left());
+}
+
+TEST_F(SshProject, ADroppedLinkIsOneFindingAndLeavesNothingRunning) {
+  const auto run = start_endless_run();
+  server->signal_connections("KILL");
+  const Outcome outcome = finish(*run);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("[target-link-lost]"));
+  EXPECT_TRUE(nothing_is_left());
+}
+
+TEST_F(SshProject, ALinkThatFallsSilentIsGivenUp) {
+  server->write_config("ServerAliveInterval 2\nServerAliveCountMax 1");
+  const auto run = start_endless_run();
+  server->signal_connections("STOP");
+  EXPECT_THAT(finish(*run).err, HasSubstr("[target-link-lost]"));
+}
+
+TEST_F(SshProject, AFullDiskIsNamedWhetherSendingOrBuildingMeetsIt) {
+  const std::string small_disk = "unshare -rm sh -c 'mount -t tmpfs -o size=512k none \"$HOME\"";
+  if (!there().run({"sh", "-c", "HOME=$PWD/home; " + small_disk + "'"}).succeeded()) {
+    GTEST_SKIP() << "no file system can be mounted here";
+  }
+  set_login("exec " + small_disk + "; exec sh'");
+  box.write("p/Makefile", "all:\n\thead -c 1000000 /dev/zero >big\n");
+  const auto findings = [&] { return json_on_rig({"build", "p"})["findings"]; };
+  EXPECT_EQ(findings().at(0)["id"], "target-disk-full");
+  box.write("p/data", std::string(1'000'000, 'x'));
+  EXPECT_THAT(findings().dump(),
+              testing::AllOf(HasSubstr("target-disk-full"), HasSubstr("cannot send")));
+}
+
+}  // namespace
+}  // namespace cuready::test
