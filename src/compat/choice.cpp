@@ -70,14 +70,6 @@ bool is_ordered(const Toolkit& toolkit, const Inventory& inventory,
   return is_cudacxx || toolkit_from(inventory, ToolkitOrigin::cudacxx) == nullptr;
 }
 
-/// With no GPU to go by: the oldest target that every current toolkit has, whose PTX runs on all
-/// later GPUs. A toolkit from before it gets its newest.
-std::vector<Arch> default_archs(const Toolkit& toolkit) {
-  const auto& archs = toolkit.archs;
-  const auto found = std::ranges::lower_bound(archs, Arch{.number = 75});
-  return {found != archs.end() ? *found : archs.back()};
-}
-
 Finding no_toolkit_finding(const Inventory& inventory, const ToolchainRequest& request) {
   CauseValues values = install_advice(inventory);
   values["cuda"] = text_of(request.cuda);
@@ -86,8 +78,9 @@ Finding no_toolkit_finding(const Inventory& inventory, const ToolchainRequest& r
     evidence.push_back("installed: " + describe(toolkit));
   }
   if (evidence.empty()) {
-    evidence.emplace_back(
-        "no nvcc in CUDACXX, CUDA_HOME, CUDA_PATH, PATH, /usr/local, /opt, /usr or a conda prefix");
+    evidence.push_back(
+        fmt::format("no nvcc in CUDACXX, CUDA_HOME, CUDA_PATH, PATH, {} or a conda prefix",
+                    inventory.windows ? "the registry, Program Files" : "/usr/local, /opt, /usr"));
   }
   return make_finding("toolkit-not-installed", values, evidence);
 }
@@ -129,6 +122,24 @@ ToolchainChoice choose_toolchain(const Inventory& inventory, const ToolchainRequ
   std::ranges::sort(toolchain.archs);
   choice.toolchain = std::move(toolchain);
   return choice;
+}
+
+const Toolkit* preferred_toolkit(const Inventory& inventory, const ToolchainChoice& choice) {
+  return find_first(inventory.toolkits, [&](const Toolkit& toolkit) {
+    if (choice.toolchain) {
+      return toolkit.nvcc == choice.toolchain->toolkit.nvcc;
+    }
+    return toolkit.problem.empty() && std::ranges::any_of(choice.rejections, [&](const auto& one) {
+             return one.candidate == describe(toolkit) &&
+                    one.reason.summary == choice.findings.front().summary;
+           });
+  });
+}
+
+std::vector<Arch> default_archs(const Toolkit& toolkit) {
+  const auto& archs = toolkit.archs;
+  const auto found = std::ranges::lower_bound(archs, Arch{.number = 75});
+  return {found != archs.end() ? *found : archs.back()};
 }
 
 Finding broken_toolkit(const Toolkit& toolkit) {

@@ -8,6 +8,7 @@
 
 #include "compat/compiler_rules.hpp"
 #include "compat/install_advice.hpp"
+#include "compat/visual_studio.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -16,11 +17,11 @@ namespace cuready {
 namespace {
 
 std::vector<Finding> objections_to(const Compiler& compiler, const Toolkit& toolkit,
-                                   const ToolchainRequest& request) {
+                                   const ToolchainRequest& request, const CauseValues& known = {}) {
   if (!compiler.problem.empty()) {
     return {broken_compiler(compiler)};
   }
-  std::vector<Finding> findings = check_compiler(toolkit, compiler);
+  std::vector<Finding> findings = check_compiler(toolkit, compiler, known);
   if (request.standard) {
     append(findings, check_standard(toolkit.version, compiler.id, *request.standard));
   }
@@ -35,6 +36,26 @@ std::vector<Finding> objections_to(const Compiler& compiler, const Toolkit& tool
     }
   }
   return ranked(findings);
+}
+
+/// For a machine on which no compiler fits the toolkit and the request.
+CauseValues missing_toolset_advice(const Toolkit& toolkit, const Inventory& inventory,
+                                   const ToolchainRequest& request) {
+  return toolset_advice(inventory, [&](const CompilerId& id) {
+    return (!request.compiler || id.is_within(*request.compiler)) &&
+           !has_error(objections_to({.id = id}, toolkit, request));
+  });
+}
+
+Finding no_compiler_finding(const Inventory& inventory, const ToolchainRequest& request,
+                            CauseValues values) {
+  const auto& wanted = request.compiler;
+  if (inventory.windows && wanted && wanted->family != CompilerFamily::msvc) {
+    return make_finding("windows-needs-msvc", {{"compiler", wanted->display()}});
+  }
+  values.merge(install_advice(inventory));
+  values["compiler"] = wanted ? wanted->text() : "";
+  return make_finding("compiler-not-installed", values);
 }
 
 }  // namespace
@@ -70,14 +91,22 @@ CompilerChoice choose_compiler(const Toolkit& toolkit, const Inventory& inventor
     }
     choice.rejections.push_back({describe(*compiler), findings.front()});
   }
-  if (!choice.rejections.empty()) {
-    choice.findings = {choice.rejections.front().reason};
+  const CauseValues advice = missing_toolset_advice(toolkit, inventory, request);
+  if (candidates.empty()) {
+    choice.findings = {no_compiler_finding(inventory, request, advice)};
     return choice;
   }
-  CauseValues values = install_advice(inventory);
-  values["compiler"] = request.compiler ? request.compiler->text() : "";
-  choice.findings = {make_finding("compiler-not-installed", values)};
+  choice.findings = {objections_to(*candidates.front(), toolkit, request, advice).front()};
   return choice;
+}
+
+CauseValues msvc_advice(const Toolkit& toolkit, const Inventory& inventory) {
+  const Compiler* fitting = choose_compiler(toolkit, inventory, {}).compiler;
+  if (fitting == nullptr || fitting->id.family != CompilerFamily::msvc) {
+    return missing_toolset_advice(toolkit, inventory, {});
+  }
+  return {{"fitting_toolset", toolset_name(fitting->id.version)},
+          {"fitting_version", fmt::format("14.{}", fitting->id.version.part(1))}};
 }
 
 }  // namespace cuready

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "compat/causes.hpp"
 #include "model/inventory.hpp"
 #include "model/toolchain.hpp"
 
@@ -19,6 +20,10 @@ struct CompilerChoice {
 /// the toolkit, else the newest g++, else the newest clang++. `request.compiler` is an order.
 CompilerChoice choose_compiler(const Toolkit& toolkit, const Inventory& inventory,
                                const ToolchainRequest& request);
+
+/// For causes about a refused MSVC: the installed toolset that fits the toolkit, as
+/// `fitting_toolset` and `fitting_version`, or else what toolset_advice() gives.
+CauseValues msvc_advice(const Toolkit& toolkit, const Inventory& inventory);
 
 /// For a compiler that has a `problem`.
 Finding broken_compiler(const Compiler& compiler);

@@ -34,12 +34,26 @@ const std::optional<Version>& newest_accepted(const CompilerLimits& limits, Comp
   return family == CompilerFamily::clang ? limits.clang_max : limits.msvc_max;
 }
 
-/// The first later release that accepts the compiler.
+/// The oldest CUDA that the C++ library of this MSVC accepts.
+Version first_cuda_of_msvc_library(const Version& msvc) {
+  Version needed;
+  for (const TomlView row : toml_tables(compiler_table()["msvc_library"])) {
+    if (msvc >= required_version(row["msvc"])) {
+      needed = required_version(row["first_cuda"]);
+    }
+  }
+  return needed;
+}
+
+/// The first later release that accepts the compiler, and that the compiler accepts.
 std::string first_release_accepting(const CompilerId& compiler, const Version& after) {
   for (const CudaRelease& release : cuda_releases()) {
     const auto& limit = newest_accepted(release.limits, compiler.family);
     if (release.version > after && limit && !compiler.version.exceeds(*limit)) {
-      return release.version.text();
+      const bool is_msvc = compiler.family == CompilerFamily::msvc;
+      return std::max(release.version,
+                      is_msvc ? first_cuda_of_msvc_library(compiler.version) : Version())
+          .text();
     }
   }
   return "";
@@ -70,15 +84,16 @@ std::vector<Finding> check_version_gate(const Toolkit& toolkit, const CompilerId
                                                             newest.display())})};
 }
 
+/// A release that is named without nvcc's build number stands for its last update.
+bool is_older_than(const Version& cuda, const Version& needed) {
+  constexpr int first_build_number = 10;
+  return needed.exceeds(cuda.part(2) < first_build_number ? cuda.release() : cuda);
+}
+
 std::vector<Finding> check_msvc_library(const Toolkit& toolkit, const Version& msvc,
                                         CauseValues values) {
-  Version needed;
-  for (const TomlView row : toml_tables(compiler_table()["msvc_library"])) {
-    if (msvc >= required_version(row["msvc"])) {
-      needed = required_version(row["first_cuda"]);
-    }
-  }
-  if (toolkit.version >= needed) {
+  const Version needed = first_cuda_of_msvc_library(msvc);
+  if (!is_older_than(toolkit.version, needed)) {
     return {};
   }
   values["first_cuda"] = needed.text();
@@ -101,7 +116,8 @@ bool mistranslates_gcc11_library(const Version& cuda) {
 
 std::optional<Version> newest_msvc(const Toolkit& toolkit) {
   for (const TomlView row : toml_tables(compiler_table()["msvc_library"])) {
-    if (toolkit.limits.msvc_max && toolkit.version < required_version(row["first_cuda"])) {
+    if (toolkit.limits.msvc_max &&
+        is_older_than(toolkit.version, required_version(row["first_cuda"]))) {
       const Version refusing = required_version(row["msvc"]);
       return std::min(*toolkit.limits.msvc_max, {refusing.part(0), refusing.part(1) - 1});
     }
@@ -119,12 +135,18 @@ std::vector<Finding> check_compiler(const Toolkit& toolkit, const Compiler& comp
   if (id.version.size() > 0) {
     findings = check_version_gate(toolkit, id, values);
   }
+  const auto by_library = id.family == CompilerFamily::msvc
+                              ? check_msvc_library(toolkit, id.version, values)
+                              : std::vector<Finding>();
   if (has_error(findings)) {
+    if (!by_library.empty()) {
+      findings.front().evidence.emplace_back(
+          "Microsoft's C++ library refuses this CUDA too (STL1002), so "
+          "-allow-unsupported-compiler would not help");
+    }
     return findings;
   }
-  if (id.family == CompilerFamily::msvc) {
-    append(findings, check_msvc_library(toolkit, id.version, values));
-  }
+  append(findings, by_library);
   const int library = id.family == CompilerFamily::gcc ? id.version.part(0) : 0;
   if (compiler.libstdcxx.value_or(library) == 11 && mistranslates_gcc11_library(toolkit.version)) {
     findings.push_back(make_finding("gcc11-std-function-packs", values));

@@ -39,6 +39,9 @@ CauseValues install_advice(const Inventory& inventory) {
   if (inventory.system.platform != Platform::linux_pc) {
     values[std::string(name_of(inventory.system.platform))] = "yes";
   }
+  if (inventory.system.platform == Platform::windows) {
+    values["use_environment"] = "cuready env --shell powershell | Out-String | Invoke-Expression";
+  }
   if (const JetPack* jetpack = jetpack_of(inventory.system)) {
     values["jetpack"] = jetpack->version.text();
     values["jetpack_cuda"] = jetpack->cuda.text();

@@ -11,7 +11,8 @@ namespace cuready {
 ///   install_compiler  the command that installs g++
 ///   rebuild_initramfs the command that does so
 ///   last_driver       the last driver branch for its oldest GPU
-///   jetson, wsl       "yes" on such a machine
+///   jetson, wsl       "yes" on such a machine, as is windows
+///   use_environment   on Windows, the command that gives this shell the chosen toolchain
 ///   jetpack           a Jetson's JetPack, and jetpack_cuda the CUDA that comes with it
 ///   jetson_upgrades   "yes" if that JetPack takes a later CUDA without being flashed anew
 CauseValues install_advice(const Inventory& inventory);

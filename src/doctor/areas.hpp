@@ -15,6 +15,9 @@ Area driver_area(const Inventory& inventory);
 Area toolkit_area(const Inventory& inventory, const ToolchainChoice& choice,
                   const ToolchainRequest& request);
 Area compiler_area(const Inventory& inventory, const ToolchainChoice& choice);
+/// These two are for an inventory that has `windows`. The first stands for compiler_area().
+Area msvc_area(const Inventory& inventory, const ToolchainChoice& choice);
+Area msbuild_area(const Inventory& inventory, const ToolchainChoice& choice);
 Area cmake_area(const Inventory& inventory, const ToolchainChoice& choice,
                 const ToolchainRequest& request);
 Area cudnn_area(const Inventory& inventory, const ToolchainChoice& choice);

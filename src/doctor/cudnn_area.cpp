@@ -6,6 +6,7 @@
 #include "doctor/areas.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/powershell.hpp"
 #include "util/text.hpp"
 
 namespace cuready {
@@ -36,6 +37,30 @@ std::vector<Finding> check_against_library(const Inventory& inventory, const Cud
                        {"builds include " + cudnn.header, "programs load " + library->real_path})};
 }
 
+/// cuDNN's installer for Windows does not add its DLLs to PATH.
+std::vector<Finding> check_cudnn_dll(const Inventory& inventory, const ToolchainChoice& choice) {
+  const SharedLibrary* found = nullptr;
+  const int cuda = choice.toolchain ? choice.toolchain->toolkit.version.part(0) : 0;
+  for (const SharedLibrary& library : inventory.libraries) {
+    if (!path::file_name(library.path).starts_with("cudnn64_")) {
+      continue;
+    }
+    if (library.on_loader_path) {
+      return {};
+    }
+    found = found == nullptr || contains(library.path, fmt::format("/bin/{}.", cuda)) ? &library
+                                                                                      : found;
+  }
+  if (found == nullptr) {
+    return {};
+  }
+  const std::string directory = path::parent(found->path);
+  return {make_finding("cuda-library-not-on-loader-path",
+                       {{"name", std::string(path::file_name(found->path))},
+                        {"directory", directory},
+                        {"path_entry", powershell_word(path::to_windows(directory) + ";")}})};
+}
+
 }  // namespace
 
 Area cudnn_area(const Inventory& inventory, const ToolchainChoice& choice) {
@@ -61,6 +86,7 @@ Area cudnn_area(const Inventory& inventory, const ToolchainChoice& choice) {
                                       machine_gpus(inventory)));
     append(area.findings, check_against_library(inventory, *cudnn));
   }
+  append(area.findings, check_cudnn_dll(inventory, choice));
   area.findings = as_warnings(std::move(area.findings));
   return area;
 }

@@ -51,15 +51,13 @@ Area toolchain_area(const ToolchainChoice& choice) {
 Diagnosis diagnose(Inventory inventory, const ToolchainRequest& request,
                    const std::optional<ProjectNeeds>& project) {
   const ToolchainChoice choice = choose_toolchain(inventory, request);
-  std::vector<Area> areas = {system_area(inventory.system),
-                             gpu_area(inventory),
-                             driver_area(inventory),
-                             toolkit_area(inventory, choice, request),
-                             compiler_area(inventory, choice),
-                             cmake_area(inventory, choice, request),
-                             cudnn_area(inventory, choice),
-                             python_area(inventory, choice),
-                             toolchain_area(choice)};
+  std::vector<Area> areas = {system_area(inventory.system), gpu_area(inventory),
+                             driver_area(inventory), toolkit_area(inventory, choice, request)};
+  append(areas, inventory.windows
+                    ? std::vector{msvc_area(inventory, choice), msbuild_area(inventory, choice)}
+                    : std::vector{compiler_area(inventory, choice)});
+  append(areas, {cmake_area(inventory, choice, request), cudnn_area(inventory, choice),
+                 python_area(inventory, choice), toolchain_area(choice)});
   if (project) {
     areas.push_back(project_area(*project, inventory, choice));
   }

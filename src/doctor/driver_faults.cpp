@@ -154,12 +154,12 @@ class FaultFinder {
     if (driver_->state != DriverState::failed) {
       return std::nullopt;
     }
-    // A Jetson has neither NVSwitch nor, before Thor, nvidia_uvm.
-    const bool is_board = platform() == Platform::jetson;
-    if (!is_board && driver_->error_code == cuda_error::system_not_ready) {
+    // Windows has neither the fabric manager nor nvidia_uvm, and nor has a Jetson before Thor.
+    const bool has_both = platform() != Platform::jetson && platform() != Platform::windows;
+    if (has_both && driver_->error_code == cuda_error::system_not_ready) {
       return fault("fabric-manager-missing");
     }
-    if (!is_board && driver_->error_code == cuda_error::unknown) {
+    if (has_both && driver_->error_code == cuda_error::unknown) {
       return fault("uvm-broken-after-suspend");
     }
     return fault("driver-failed", {{"code", std::to_string(driver_->error_code)}});

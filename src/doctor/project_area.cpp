@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "compat/architectures.hpp"
+#include "compat/choice.hpp"
 #include "compat/compiler_rules.hpp"
 #include "compat/gpu_rules.hpp"
 #include "compat/machine_gpus.hpp"
@@ -33,6 +34,9 @@ std::string needs_line(const ProjectNeeds& project) {
   }
   for (const auto& library : project.libraries) {
     parts.push_back(library.value);
+  }
+  for (const auto& release : project.msbuild_imports) {
+    parts.push_back("CUDA " + release.value.text() + " for MSBuild");
   }
   return parts.empty() ? "names no architecture, standard or CUDA library" : join(parts, ", ");
 }
@@ -88,8 +92,10 @@ std::vector<Finding> check_project_libraries(const ProjectNeeds& project,
   for (const auto& [name, place] : project.libraries) {
     // Only a development package has the name without a version. cuDNN and NCCL lie anywhere.
     const bool is_separate = name == "cudnn" || name == "nccl";
-    const auto is_it = [&, file = "lib" + name + ".so"](const SharedLibrary& library) {
-      return path::file_name(library.path) == file &&
+    const auto is_it = [&, file = "lib" + name + ".so",
+                        dll = name + "64_"](const SharedLibrary& library) {
+      const std::string_view found = path::file_name(library.path);
+      return (found == file || found.starts_with(dll)) &&
              (is_separate || path::is_within(library.real_path, toolkit.root) ||
               path::parent(library.path) == toolkit.library_directory);
     };
@@ -123,6 +129,25 @@ std::vector<Finding> check_project_cmake(const ProjectNeeds& project, const Inve
   return {};
 }
 
+/// A release that is installed and lacks its integration is the machine's fault, not the project's.
+std::vector<Finding> check_msbuild_imports(const ProjectNeeds& project, const Inventory& inventory,
+                                           const ToolchainChoice& choice) {
+  const Toolkit* preferred = preferred_toolkit(inventory, choice);
+  std::vector<Finding> findings;
+  for (const auto& [release, place] : project.msbuild_imports) {
+    const auto is_it = [wanted = release](const Toolkit& toolkit) {
+      return toolkit.version.is_within(wanted);
+    };
+    if (inventory.windows && std::ranges::none_of(inventory.toolkits, is_it)) {
+      const CauseValues values = {
+          {"wanted", release.text()},
+          {"installed", preferred != nullptr ? preferred->version.release().text() : ""}};
+      append(findings, placed({make_finding("vcxproj-pins-other-cuda", values)}, place));
+    }
+  }
+  return findings;
+}
+
 }  // namespace
 
 Area project_area(const ProjectNeeds& project, const Inventory& inventory,
@@ -133,6 +158,7 @@ Area project_area(const ProjectNeeds& project, const Inventory& inventory,
     append(area.findings, check_project_standard(project, *toolchain));
     append(area.findings, check_project_libraries(project, inventory, toolchain->toolkit));
   }
+  append(area.findings, check_msbuild_imports(project, inventory, choice));
   append(area.findings, check_project_cmake(project, inventory));
   return area;
 }

@@ -43,7 +43,7 @@ void scan_archs(std::string_view line, const std::string& place, ProjectNeeds& n
   static const Regex list(R"((?:CUDA_ARCHITECTURES|CUDAARCHS|TORCH_CUDA_ARCH_LIST)\W+(\d[^)]*))");
   static const Regex listed(R"(\b\d{1,2}\.?\d[af]?\b)");
   static const Regex forward(
-      R"(code=\S*compute_|(?:-arch|--gpu-architecture)[= ]|\+PTX|\bnative\b|CUDA_ARCHITECTURES|CUDAARCHS)");
+      R"(code=\S*compute_|(?:-arch|--gpu-architecture)[= ]|\+PTX|<CodeGeneration>|\bnative\b|CUDA_ARCHITECTURES|CUDAARCHS)");
   auto matches = named.search_all(line);
   if (const auto values = list.search(line)) {
     append(matches, listed.search_all((*values)[1]));
@@ -62,7 +62,12 @@ void scan_build_line(std::string_view line, const std::string& place, ProjectNee
   static const Regex minimum(
       R"(cmake_minimum_required\s*\(\s*VERSION\s+(?:[\d.]+\.\.\.)?(\d+\.\d+))",
       Regex::Case::ignored);
+  static const Regex msbuild_import(R"(<Import\b[^>]*\bCUDA (\d+\.\d+)\.props)");
   scan_archs(line, place, needs);
+  const auto imported = msbuild_import.search(line);
+  if (const auto release = imported ? Version::parse((*imported)[1]) : std::nullopt) {
+    note_need(needs.msbuild_imports, *release, place);
+  }
   if (const auto match = standard.search(line)) {
     const auto value = parse_standard((*match)[1]);
     if (value && (!needs.standard || *value > needs.standard->value)) {

@@ -33,7 +33,7 @@ class Redactor {
     if (identity.home.size() > 1) {
       add(R"((?<![\w/.-]))" + literal(identity.home) + R"((?![\w.-]))", "/home/user");
     }
-    add(R"((?<=/home/)[^/:\s]+|(?<=/Users/)[^/:]+)", "user");
+    add(R"((?<=/home/)[^/:\s]+|(?<=[/\\]Users[/\\])[^/\\:;]+)", "user");
     add(R"((?:GPU|MIG)-[0-9a-f][0-9a-f-]*)", "GPU-uuid");
     const std::string short_host(split(identity.host_name, '.').front());
     for (const auto& [name, stand_in] :

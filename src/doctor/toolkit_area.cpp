@@ -4,6 +4,7 @@
 
 #include "compat/causes.hpp"
 #include "compat/choice.hpp"
+#include "compat/install_advice.hpp"
 #include "doctor/areas.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
@@ -12,15 +13,29 @@
 namespace cuready {
 namespace {
 
-std::string toolkit_line(const Toolkit& toolkit) {
+/// One origin stands for two variables, and NVIDIA's installer for Windows sets the second.
+std::string origin_name(ToolkitOrigin origin, const Inventory& inventory) {
+  const Environment& environment = inventory.environment;
+  const bool is_cuda_path = origin == ToolkitOrigin::cuda_home &&
+                            environment.contains("CUDA_PATH") && !environment.contains("CUDA_HOME");
+  return std::string(is_cuda_path ? "CUDA_PATH" : name_of(origin));
+}
+
+std::string toolkit_line(const Toolkit& toolkit, const Inventory& inventory) {
   std::vector<std::string> named_by;
   for (const ToolkitOrigin origin : toolkit.origins) {
     if (origin <= ToolkitOrigin::path) {
-      named_by.emplace_back(name_of(origin));
+      named_by.push_back(origin_name(origin, inventory));
     }
   }
   return describe(toolkit) + (toolkit.problem.empty() ? "" : ", not working") +
          (named_by.empty() ? "" : ", in " + join(named_by, " and "));
+}
+
+/// With the fixes for this kind of machine.
+Finding advised_finding(std::string_view id, CauseValues values, const Inventory& inventory) {
+  values.merge(install_advice(inventory));
+  return make_finding(id, values);
 }
 
 /// One in a prefix of its own is meant to be reached through `exec`, or by activating it.
@@ -40,15 +55,17 @@ std::vector<Finding> check_path(const Inventory& inventory, const ToolchainChoic
   const ToolkitOrigin origin = chosen.origins.front();
   const Severity severity = is_apart(chosen) ? Severity::note : Severity::warning;
   if (on_path == nullptr) {
-    return {with_severity(
-        make_finding("nvcc-not-on-path", {{"bin_directory", path::parent(chosen.nvcc)}}),
-        severity)};
+    return {
+        with_severity(advised_finding("nvcc-not-on-path",
+                                      {{"bin_directory", path::parent(chosen.nvcc)}}, inventory),
+                      severity)};
   }
   if (origin <= ToolkitOrigin::path || request.cuda || !request.archs.empty()) {
     return {};
   }
   return {with_severity(
-      make_finding("nvcc-shadowed", {{"found", describe(*on_path)}, {"better", describe(chosen)}}),
+      advised_finding("nvcc-shadowed",
+                      {{"found", describe(*on_path)}, {"better", describe(chosen)}}, inventory),
       severity)};
 }
 
@@ -60,14 +77,15 @@ std::vector<Finding> check_mixing(const Inventory& inventory) {
   std::vector<Finding> findings;
   const auto compare = [&](std::string_view name, const Version& version, const std::string& what) {
     if (version.size() > 0 && version.release() != on_path->version.release()) {
-      findings.push_back(make_finding(
+      findings.push_back(advised_finding(
           "toolkits-mixed",
-          {{"variable", std::string(name)}, {"other", what}, {"found", describe(*on_path)}}));
+          {{"variable", std::string(name)}, {"other", what}, {"found", describe(*on_path)}},
+          inventory));
     }
   };
   for (const Toolkit& toolkit : inventory.toolkits) {
     if (toolkit.origins.front() < ToolkitOrigin::path) {
-      compare(name_of(toolkit.origins.front()), toolkit.version, describe(toolkit));
+      compare(origin_name(toolkit.origins.front(), inventory), toolkit.version, describe(toolkit));
     }
   }
   const auto directories = path_list(inventory.environment, "LD_LIBRARY_PATH");
@@ -126,20 +144,27 @@ Area toolkit_area(const Inventory& inventory, const ToolchainChoice& choice,
                   const ToolchainRequest& request) {
   Area area = inventory.toolkits.empty() ? empty_area("Toolkit") : Area{.name = "Toolkit"};
   for (const Toolkit& toolkit : inventory.toolkits) {
-    area.lines.push_back(toolkit_line(toolkit));
+    area.lines.push_back(toolkit_line(toolkit, inventory));
   }
   area.findings = check_installs(inventory, choice);
+  for (const std::string& source : inventory.keyless_apt_sources) {
+    area.findings.push_back(with_severity(
+        make_finding("cuda-repo-key-rotated", {{"source", source}}), Severity::warning));
+  }
   append(area.findings, check_path(inventory, choice, request));
   append(area.findings, check_mixing(inventory));
   if (choice.toolchain) {
     append(area.findings, check_runtime_library(inventory, choice.toolchain->toolkit));
   }
   for (const StalePath& stale : inventory.stale_paths) {
-    // A dead entry in a list is skipped, and only misleads whoever reads it.
-    const bool is_list = stale.variable == "PATH" || stale.variable == "LD_LIBRARY_PATH";
+    // A dead entry in a list is skipped, and only misleads whoever reads it. A release's own
+    // variable matters only to MSBuild, whose area judges it.
+    const bool is_harmless = stale.variable == "PATH" || stale.variable == "LD_LIBRARY_PATH" ||
+                             stale.variable.starts_with("CUDA_PATH_V");
     area.findings.push_back(with_severity(
-        make_finding("stale-cuda-path", {{"variable", stale.variable}, {"path", stale.path}}),
-        is_list ? Severity::note : Severity::warning));
+        advised_finding("stale-cuda-path", {{"variable", stale.variable}, {"path", stale.path}},
+                        inventory),
+        is_harmless ? Severity::note : Severity::warning));
   }
   return area;
 }

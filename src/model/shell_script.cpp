@@ -6,6 +6,7 @@
 #include <array>
 
 #include "util/path.hpp"
+#include "util/powershell.hpp"
 #include "util/shell.hpp"
 #include "util/text.hpp"
 
@@ -28,15 +29,6 @@ constexpr std::array<std::pair<std::string_view, Shell>, 10> shell_names = {{
 
 std::string fish_quote(std::string_view text) {
   return "'" + replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'") + "'";
-}
-
-/// PowerShell also ends a string at the four typographic single quotes.
-std::string powershell_quote(std::string_view text) {
-  std::string quoted(text);
-  for (const std::string quote : {"'", "\u2018", "\u2019", "\u201A", "\u201B"}) {
-    quoted = replace_all(quoted, quote, quote + quote);
-  }
-  return "'" + quoted + "'";
 }
 
 /// For a batch file. Quotes protect all but `%`, unless the value holds one itself.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/conventions.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
@@ -41,9 +42,29 @@ void read_cudnn_directory(Survey& survey, const std::vector<FileInfo>& headers,
   }
 }
 
+void search_cudnn_directory(Survey& survey, const std::string& directory,
+                            std::vector<Cudnn>& cudnns) {
+  survey.ask(FindFiles{directory, "cudnn*.h"}, [&](const FindFiles::Answer& headers) {
+    if (headers) {
+      read_cudnn_directory(survey, *headers, cudnns);
+    }
+  });
+}
+
+/// cuDNN 9's installer makes a folder for each CUDA under include.
+void search_cudnn_installs(Survey& survey, std::vector<Cudnn>& cudnns) {
+  const std::string top = path_variable(survey.facts(), "PROGRAMFILES") + "/NVIDIA/CUDNN";
+  for (const char* pattern : {"v*/include/cudnn.h", "v*/include/*/cudnn.h"}) {
+    survey.for_each({top, pattern}, [&survey, &cudnns](const FileInfo& header) {
+      search_cudnn_directory(survey, path::parent(header.path), cudnns);
+    });
+  }
+}
+
 }  // namespace
 
 void probe_cudnn(Survey& survey, Inventory& inventory) {
+  const HostFacts& facts = survey.facts();
   std::vector<std::string> directories;
   for (const Toolkit& toolkit : inventory.toolkits) {
     if (!toolkit.include_directory.empty()) {
@@ -51,18 +72,18 @@ void probe_cudnn(Survey& survey, Inventory& inventory) {
       add_once(directories, toolkit.root + "/include");
     }
   }
-  if (const std::string conda = variable(inventory.environment, "CONDA_PREFIX"); !conda.empty()) {
-    add_once(directories, conda + "/include");
+  if (const std::string conda = path_variable(facts, "CONDA_PREFIX"); !conda.empty()) {
+    add_once(directories, conda + (facts.is_windows ? "/Library/include" : "/include"));
   }
-  add_once<std::string>(directories, "/usr/local/include");
-  add_once<std::string>(directories, "/usr/include");
-  add_once(directories, "/usr/include/" + survey.facts().cpu + "-linux-gnu");
+  if (facts.is_windows) {
+    search_cudnn_installs(survey, inventory.cudnns);
+  } else {
+    add_once<std::string>(directories, "/usr/local/include");
+    add_once<std::string>(directories, "/usr/include");
+    add_once(directories, "/usr/include/" + facts.cpu + "-linux-gnu");
+  }
   for (const std::string& directory : directories) {
-    survey.ask(FindFiles{directory, "cudnn*.h"}, [&](const FindFiles::Answer& headers) {
-      if (headers) {
-        read_cudnn_directory(survey, *headers, inventory.cudnns);
-      }
-    });
+    search_cudnn_directory(survey, directory, inventory.cudnns);
   }
 }
 

@@ -45,6 +45,8 @@ std::optional<DriverState> read_driver_line(std::string_view line, Driver& drive
   }
   if (key == "library") {
     driver.library = value;
+  } else if (key == "driver") {
+    driver.version = Version::parse(value);
   } else if (key == "cuda") {
     driver.cuda = Version::parse(value);
   } else if (key == "device") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "probe/places.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
@@ -14,6 +15,12 @@ bool is_cuda_library(std::string_view name) {
       R"(lib(?:cuda|cudart|cublas|cublasLt|cufftw?|cufile|curand|cusolver(?:Mg)?|cusparse(?:Lt)?|)"
       R"(cudnn\w*|cupti|cutensor|nccl|npp\w+|nvJitLink|nvfatbin|nvrtc|nvjpeg|nvToolsExt|nvinfer\w*|)"
       R"(nvidia-ml)\.so[.\d]*)");
+  static const Regex known_dll(
+      R"((?:cudart|cublas|cublasLt|cufftw?|curand|cusolver|cusparse|cudnn\w*|npp\w+|nvrtc|nvjpeg))"
+      R"(64_[\d_]+\.dll)");
+  if (name.ends_with(".dll")) {
+    return known_dll.match(name).has_value();
+  }
   return (name.starts_with("libcu") || name.starts_with("libn")) && known.match(name);
 }
 
@@ -30,7 +37,10 @@ void add_library(const FileInfo& file, bool on_loader_path, std::vector<SharedLi
 
 void search_libraries(Survey& survey, const std::string& directory, bool on_loader_path,
                       std::vector<SharedLibrary>& libraries) {
-  for (const char* pattern : {"libcu*.so*", "libnv*.so*", "libnpp*.so*", "libnccl.so*"}) {
+  const auto patterns = survey.facts().is_windows
+                            ? std::vector{"cu*64_*.dll", "n*64_*.dll"}
+                            : std::vector{"libcu*.so*", "libnv*.so*", "libnpp*.so*", "libnccl.so*"};
+  for (const char* pattern : patterns) {
     survey.for_each({directory, pattern}, [&libraries, on_loader_path](const FileInfo& file) {
       add_library(file, on_loader_path, libraries);
     });
@@ -54,6 +64,12 @@ std::vector<std::string> parse_loader_cache(std::string_view text) {
 }  // namespace
 
 void probe_loader_path(Survey& survey, std::vector<SharedLibrary>& libraries) {
+  if (survey.facts().is_windows) {
+    for (const std::string& directory : program_directories(survey.facts())) {
+      search_libraries(survey, directory, true, libraries);
+    }
+    return;
+  }
   for (const std::string& directory : path_list(survey.facts().environment, "LD_LIBRARY_PATH")) {
     search_libraries(survey, directory, true, libraries);
   }

@@ -1,5 +1,6 @@
 #include "probe/machine.hpp"
 
+#include "probe/apt.hpp"
 #include "probe/cmake.hpp"
 #include "probe/compilers.hpp"
 #include "probe/cudnn.hpp"
@@ -9,6 +10,7 @@
 #include "probe/python.hpp"
 #include "probe/system.hpp"
 #include "probe/toolkits.hpp"
+#include "probe/windows/machine.hpp"
 
 namespace cuready {
 namespace {
@@ -30,6 +32,9 @@ void search_driver_directories(Survey& survey, Inventory& inventory) {
 }  // namespace
 
 Inventory probe_gpus(const HostReader& host) {
+  if (host.facts().is_windows) {
+    return probe_windows_gpus(host);
+  }
   Inventory inventory;
   Survey survey(host);
   start_gpu_probes(survey, inventory);
@@ -40,12 +45,16 @@ Inventory probe_gpus(const HostReader& host) {
 }
 
 Inventory probe_machine(const HostReader& host) {
+  if (host.facts().is_windows) {
+    return probe_windows_machine(host);
+  }
   Inventory inventory;
   Survey survey(host);
   start_gpu_probes(survey, inventory);
   ToolkitProbe toolkits(survey);
   CompilerProbe compilers(survey);
   probe_cmake(survey, inventory.cmakes);
+  probe_apt_keys(survey, inventory.keyless_apt_sources);
   probe_python(survey, inventory.python);
   for (const char* tool : {"docker", "nvidia-container-cli", "ncu"}) {
     find_named_program(survey, tool,

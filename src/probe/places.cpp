@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "host/conventions.hpp"
 #include "host/folders.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
@@ -12,7 +13,7 @@ namespace cuready {
 std::vector<std::string> program_directories(const HostFacts& facts) {
   static const Regex windows_drive(R"(^/mnt/[a-z]/)");
   const bool is_wsl = contains(to_lower(facts.kernel), "microsoft");
-  auto directories = path_list(facts.environment, "PATH");
+  auto directories = path_list_variable(facts, "PATH");
   std::erase_if(directories, [&](const std::string& directory) {
     return !path::is_absolute(directory) || (is_wsl && windows_drive.search(directory));
   });
@@ -20,8 +21,10 @@ std::vector<std::string> program_directories(const HostFacts& facts) {
 }
 
 void for_each_program(Survey& survey, const std::string& pattern, const FileHandler& handler) {
+  const std::string file_pattern =
+      pattern.ends_with(".exe") ? pattern : program_file(survey.facts(), pattern);
   for (const std::string& directory : program_directories(survey.facts())) {
-    survey.for_each({directory, pattern}, [handler](const FileInfo& file) {
+    survey.for_each({directory, file_pattern}, [handler](const FileInfo& file) {
       if (file.executable) {
         handler(file);
       }
@@ -30,7 +33,7 @@ void for_each_program(Survey& survey, const std::string& pattern, const FileHand
 }
 
 void find_named_program(Survey& survey, const std::string& name, const FileHandler& handler) {
-  if (contains(name, "/")) {
+  if (contains(portable_path(survey.facts(), name), "/")) {
     survey.ask(StatFile{absolute_path(survey.facts(), name)},
                [handler](const StatFile::Answer& file) {
                  if (file && file->kind == FileKind::regular) {

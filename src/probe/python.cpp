@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/conventions.hpp"
 #include "probe/places.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
@@ -79,9 +80,32 @@ void follow_pyenv_shim(Survey& survey, const std::string& root, Python& python) 
   });
 }
 
+/// A virtual environment's python.exe is in Scripts, and any other beside Lib. The one in
+/// WindowsApps only opens the Store.
+void probe_windows_python(Survey& survey, std::optional<Python>& python) {
+  for_each_program(survey, "python", [&survey, &python](const FileInfo& program) {
+    const std::string directory = path::parent(program.path);
+    if (python || path::file_name(directory) == "WindowsApps") {
+      return;
+    }
+    python = Python{.executable = program.path};
+    const bool is_virtual = path::file_name(directory) == "Scripts";
+    if (!is_virtual) {
+      search_site(survey, path_variable(survey.facts(), "APPDATA") + "/Python",
+                  std::string(path::file_name(directory)) + "/site-packages", *python);
+    }
+    search_site(survey, is_virtual ? path::parent(directory) : directory, "Lib/site-packages",
+                *python);
+  });
+}
+
 }  // namespace
 
 void probe_python(Survey& survey, std::optional<Python>& python) {
+  if (survey.facts().is_windows) {
+    probe_windows_python(survey, python);
+    return;
+  }
   find_named_program(survey, "python3", [&survey, &python](const FileInfo& program) {
     python = Python{.executable = program.path};
     const std::string directory = path::parent(program.path);

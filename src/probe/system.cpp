@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include "host/conventions.hpp"
 #include "probe/jetson.hpp"
+#include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
@@ -33,9 +35,7 @@ void probe_system(Survey& survey, System& system) {
   const HostFacts& facts = survey.facts();
   system.cpu = facts.cpu;
   system.kernel = facts.kernel;
-  if (facts.is_windows) {
-    system.platform = Platform::windows;
-  } else if (contains(to_lower(facts.kernel), "microsoft")) {
+  if (contains(to_lower(facts.kernel), "microsoft")) {
     system.platform = Platform::wsl;
   }
   system.in_container = facts.environment.contains("container") ||
@@ -71,11 +71,17 @@ void probe_environment(Survey& survey, Inventory& inventory) {
                                 "NVIDIA_VISIBLE_DEVICES",
                                 "NVIDIA_DRIVER_CAPABILITIES",
                                 "CONDA_PREFIX",
-                                "VIRTUAL_ENV"};
-  const Environment& all = survey.facts().environment;
-  for (const char* name : names) {
-    if (const auto found = all.find(name); found != all.end()) {
-      inventory.environment.insert(*found);
+                                "VIRTUAL_ENV",
+                                "VSCMD_ARG_TGT_ARCH"};
+  const HostFacts& facts = survey.facts();
+  std::vector<std::string> single_paths = {"CUDA_HOME", "CUDA_PATH", "CUDAHOSTCXX", "NVCC_CCBIN"};
+  for (const auto& [name, value] : facts.environment) {
+    const bool names_a_release = name.starts_with("CUDA_PATH_V");
+    if (names_a_release || has(names, name)) {
+      inventory.environment.emplace(name, value);
+    }
+    if (names_a_release) {
+      single_paths.push_back(name);
     }
   }
   const auto expect = [&](const std::string& name, const std::string& path) {
@@ -85,14 +91,14 @@ void probe_environment(Survey& survey, Inventory& inventory) {
       }
     });
   };
-  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDAHOSTCXX", "NVCC_CCBIN"}) {
-    if (path::is_absolute(variable(all, name))) {
-      expect(name, variable(all, name));
+  for (const std::string& name : single_paths) {
+    if (const std::string value = path_variable(facts, name); path::is_absolute(value)) {
+      expect(name, value);
     }
   }
   for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
-    for (const std::string& entry : path_list(all, name)) {
-      if (contains(entry, "/cuda")) {
+    for (const std::string& entry : path_list_variable(facts, name)) {
+      if (contains(facts.is_windows ? to_lower(entry) : entry, "/cuda")) {
         expect(name, entry);
       }
     }

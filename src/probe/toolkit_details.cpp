@@ -91,6 +91,25 @@ void locate(Survey& survey, const NvccLayout& layout, Toolkit& toolkit) {
   });
 }
 
+/// There nvcc prints no settings unless cl.exe is on PATH, and its layout is always the same.
+void locate_on_windows(Survey& survey, Toolkit& toolkit) {
+  const std::string& root = toolkit.root;
+  find_directory(survey, {root + "/include"}, {"cuda_runtime.h", "crt/host_config.h"},
+                 toolkit.include_directory);
+  find_directory(survey, {root + "/lib/x64", root + "/lib"}, {"cudart*.lib"},
+                 toolkit.library_directory);
+  survey.for_each({toolkit.msbuild_extensions(), "*"}, [&toolkit](const FileInfo& file) {
+    if (file.kind == FileKind::regular) {
+      toolkit.msbuild_files.emplace_back(path::file_name(file.path));
+    }
+  });
+  survey.after_round([&survey, &toolkit] {
+    if (toolkit.problem.empty() && !toolkit.include_directory.empty()) {
+      read_headers(survey, toolkit);
+    }
+  });
+}
+
 void question_nvcc(Survey& survey, Toolkit& toolkit) {
   toolkit.root = path::parent(path::parent(toolkit.nvcc));
   const auto nvcc = [&toolkit](std::vector<std::string> words) {
@@ -108,6 +127,10 @@ void question_nvcc(Survey& survey, Toolkit& toolkit) {
       toolkit.problem = "is of a release that cuready does not know, and lists no architecture";
     }
   });
+  if (survey.facts().is_windows) {
+    locate_on_windows(survey, toolkit);
+    return;
+  }
   // nvcc prints its settings before it finds that it can do nothing with this input.
   survey.ask(nvcc({"-v", "no-such-input"}), [&](const Outcome& answer) {
     if (toolkit.problem.empty()) {

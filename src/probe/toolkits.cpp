@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "host/conventions.hpp"
 #include "host/folders.hpp"
 #include "probe/places.hpp"
 #include "probe/toolkit_details.hpp"
+#include "probe/windows/registry.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -13,6 +15,10 @@ namespace cuready {
 
 ToolkitProbe::ToolkitProbe(Survey& survey) : survey_(&survey) {
   search_variables();
+  if (survey.facts().is_windows) {
+    search_windows();
+    return;
+  }
   for_each_own_prefix(survey, [this](const std::string& prefix) {
     search(prefix, "bin/nvcc", ToolkitOrigin::cuready);
   });
@@ -43,7 +49,7 @@ void ToolkitProbe::add(const FileInfo& nvcc, ToolkitOrigin origin) {
 void ToolkitProbe::search(const std::string& directory, const std::string& pattern,
                           ToolkitOrigin origin) {
   if (path::is_absolute(directory)) {
-    survey_->for_each({directory, pattern},
+    survey_->for_each({path::normalise(directory), program_file(survey_->facts(), pattern)},
                       [this, origin](const auto& nvcc) { add(nvcc, origin); });
   }
 }
@@ -64,11 +70,29 @@ void ToolkitProbe::search_variables() {
     });
   }
   for (const char* name : {"CUDA_HOME", "CUDA_PATH"}) {
-    search(variable(environment, name), "bin/nvcc", ToolkitOrigin::cuda_home);
+    search(path_variable(survey_->facts(), name), "bin/nvcc", ToolkitOrigin::cuda_home);
   }
   for_each_program(*survey_, "nvcc", [this](const FileInfo& nvcc) {
     add(nvcc, std::exchange(seen_on_path_, true) ? ToolkitOrigin::system : ToolkitOrigin::path);
   });
+}
+
+void ToolkitProbe::search_windows() {
+  const HostFacts& facts = survey_->facts();
+  for (const auto& [name, value] : facts.environment) {
+    if (name.starts_with("CUDA_PATH_V")) {
+      search(path::from_windows(value), "bin/nvcc", ToolkitOrigin::system);
+    }
+  }
+  for_each_registered_cuda(*survey_, [this](const Version& /*release*/, const std::string& root) {
+    search(root, "bin/nvcc", ToolkitOrigin::system);
+  });
+  search(path_variable(facts, "PROGRAMFILES"), "NVIDIA GPU Computing Toolkit/CUDA/v*/bin/nvcc",
+         ToolkitOrigin::system);
+  for_each_own_prefix(*survey_, [this](const std::string& prefix) {
+    search(prefix, "Library/bin/nvcc", ToolkitOrigin::cuready);
+  });
+  search(path_variable(facts, "CONDA_PREFIX"), "Library/bin/nvcc", ToolkitOrigin::conda);
 }
 
 void ToolkitProbe::search_conda() {

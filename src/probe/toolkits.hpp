@@ -20,6 +20,7 @@ class ToolkitProbe final : public Interface {
   void add(const FileInfo& nvcc, ToolkitOrigin origin);
   void search(const std::string& directory, const std::string& pattern, ToolkitOrigin origin);
   void search_variables();
+  void search_windows();
   void search_conda();
 
   Survey* survey_;
