@@ -3,6 +3,7 @@
 #include <array>
 
 #include "compat/architectures.hpp"
+#include "compat/compiler_choice.hpp"
 #include "compat/compiler_rules.hpp"
 #include "compat/releases.hpp"
 #include "explain/judges.hpp"
@@ -120,6 +121,10 @@ std::optional<CompilerId> logged_msvc(const Clues& clues) {
 void judge_msvc_limit(Diagnosis& diagnosis, const Clues& clues) {
   if (const CudaRelease* release = describe_logged_release(diagnosis, clues)) {
     diagnosis.values["limit"] = text_of(release->limits.msvc_max);
+    if (clues.machine != nullptr) {
+      diagnosis.values.merge(
+          msvc_advice(toolkit_of_release(release->version), clues.machine->inventory));
+    }
   }
   if (const auto msvc = logged_msvc(clues)) {
     diagnosis.values["compiler"] = msvc->display();
@@ -193,7 +198,7 @@ std::span<const Judge> compiler_judges() {
   static constexpr auto judges = std::to_array<Judge>({
       {"architecture", judge_architecture, true},
       {"compiler-limit", judge_compiler_limit, true},
-      {"msvc-limit", judge_msvc_limit},
+      {"msvc-limit", judge_msvc_limit, true},
       {"echoed-command", judge_echoed_command},
   });
   return judges;

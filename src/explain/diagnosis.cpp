@@ -40,7 +40,8 @@ Platform Clues::platform() const {
 }
 
 const Judge& find_judge(std::string_view name) {
-  for (const auto judges : {compiler_judges(), toolkit_judges(), runtime_judges()}) {
+  for (const auto judges :
+       {compiler_judges(), toolkit_judges(), msbuild_judges(), runtime_judges()}) {
     if (const Judge* judge = find_first(judges, [&](const Judge& j) { return j.name == name; })) {
       return *judge;
     }

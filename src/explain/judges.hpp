@@ -10,6 +10,8 @@ namespace cuready::explain {
 std::span<const Judge> compiler_judges();
 /// Where toolkits and their libraries are.
 std::span<const Judge> toolkit_judges();
+/// CUDA's integration with Visual Studio.
+std::span<const Judge> msbuild_judges();
 /// The driver and the GPU.
 std::span<const Judge> runtime_judges();
 

@@ -55,6 +55,28 @@ TEST(MachineDecides, Error35) {
   EXPECT_THAT(advice_of(root_of(error_35, &machine)), HasSubstr("CUDA 11.4 or older"));
 }
 
+TEST(MachineDecides, WhyMsbuildCannotImportCudasProps) {
+  const std::string log =
+      R"(error MSB4019: The imported project "C:\VS\BuildCustomizations\CUDA 10.1.props" was not found.)";
+  Machine machine = with_toolkit({10, 1, 243});
+  machine.inventory.toolkits[0].archs = {{.number = 75}};
+  machine.inventory.windows.emplace();
+  EXPECT_EQ(decided(log, machine), "vs-integration-missing");
+  machine.inventory.toolkits[0].version = {11, 8, 89};
+  EXPECT_EQ(decided(log, machine), "vcxproj-pins-other-cuda");
+  EXPECT_THAT(advice_of(root_of(log, &machine)), HasSubstr("to `CUDA 11.8`"));
+}
+
+TEST(MachineDecides, WhichToolsetToAddAndHow) {
+  const std::string log =
+      R"(C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v10.0\include\crt/host_config.h(143): )"
+      "fatal error C1189: #error:  -- unsupported Microsoft Visual Studio version!";
+  Machine machine;
+  machine.inventory.windows = {.visual_studios = {{.root = "C:/VS", .version = {16, 11}}},
+                               .installer = "C:/setup.exe"};
+  EXPECT_THAT(advice_of(root_of(log, &machine)), HasSubstr("Component.VC.v141.x86.x64"));
+}
+
 TEST(MachineDecides, WhyAnInstalledDriverIsNotRunning) {
   const std::string log = "NVIDIA-SMI has failed because it couldn't communicate with the driver";
   Machine machine;
