@@ -1,45 +1,19 @@
 #include "workflow/doctor.hpp"
 #include "cli/commands.hpp"
+#include "cli/doctor_fix.hpp"
 #include "cli/on_option.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/startup_file.hpp"
-#include "doctor/diagnose.hpp"
 #include "report/diagnosis_report.hpp"
-#include "util/text.hpp"
-#include "workflow/persist_environment.hpp"
 
 namespace cuready::cli {
 namespace {
-
-/// Makes the one fix that needs neither root nor the network: the start-up file's block.
-Result<Report> apply_doctor_fixes(Context& context, const Diagnosis& diagnosis, bool dry_run) {
-  Report report = diagnosis_report(diagnosis, context.style);
-  std::vector<std::string> cured;
-  for (const Finding& finding : report.findings) {
-    if (environment_cures(finding, diagnosis)) {
-      cured.push_back(finding.id);
-    }
-  }
-  report.fields["fix"] = {{"cures", cured}, {"changed", false}};
-  if (cured.empty()) {
-    report.closing +=
-        "--fix has nothing to change. It leaves fixes that need root or a download to you.\n";
-    return report;
-  }
-  return persist_environment_plan(context.host, *diagnosis.choice.toolchain)
-      .and_then([&](const Plan& plan) { return persist_environment(context, plan, dry_run); })
-      .map([&](const Report& written) {
-        report.closing = "To cure " + join(cured, ", ") + ":\n" + written.body;
-        report.fields["fix"].update(written.fields);
-        return report;
-      });
-}
 
 class DoctorCommand final : public Subcommand {
  public:
   void declare(Options& options) override {
     options.argument("[DIR]", request_.project, "A project whose needs are checked too");
-    options.flag("--fix", fix_, "Show and apply the fixes that need no root; `undo` reverts them");
+    options.flag("--fix", fix_,
+                 "Show and apply the fixes that need no download; `undo` reverts them");
     options.flag("--dry-run", dry_run_, "With --fix, only show them");
     options.text_option("--save F", save_path_, "Write a snapshot fit for a public bug report");
     options.text_option("--from F", request_.snapshot, "Diagnose a snapshot, not this machine");
@@ -74,7 +48,7 @@ class DoctorCommand final : public Subcommand {
       }
       context.console.progress("Saved a snapshot to " + save_path_);
     }
-    return fix_ ? apply_doctor_fixes(context, *diagnosis, dry_run_)
+    return fix_ ? apply_doctor_fixes(context, request_, *diagnosis, dry_run_)
                 : diagnosis_report(*diagnosis, context.style);
   }
 

@@ -3,31 +3,12 @@
 #include <fmt/format.h>
 
 #include "apply/apply.hpp"
+#include "cli/prompts.hpp"
 #include "util/path.hpp"
-#include "util/shell.hpp"
 #include "util/text.hpp"
 #include "workflow/persist_environment.hpp"
 
 namespace cuready::cli {
-namespace {
-
-Result<void> confirm_startup_change(Context& context, const std::string& preview) {
-  if (context.yes) {
-    return {};
-  }
-  if (!context.console.is_terminal(Channel::in)) {
-    return failure(ErrorKind::usage,
-                   "this changes your shell's start-up file, and there is no terminal to ask "
-                   "on; add --yes, or see the change with --dry-run");
-  }
-  context.console.progress(preview);
-  if (!context.console.confirm("Write it?")) {
-    return failure(ErrorKind::failed, "nothing was changed, as you chose");
-  }
-  return {};
-}
-
-}  // namespace
 
 Result<Report> persist_environment(Context& context, const Plan& plan, bool dry_run) {
   if (plan.changes.empty()) {
@@ -44,8 +25,8 @@ Result<Report> persist_environment(Context& context, const Plan& plan, bool dry_
   }
   report.body = printable(fmt::format(
       "Wrote cuready's block in {}, for new shells.\nTo take it back: cuready undo {}\n", file,
-      shell_quote(plan.root)));
-  return confirm_startup_change(context, preview)
+      path_argument(context.host.facts(), plan.root)));
+  return confirm_change(context, "your shell's start-up file", preview)
       .and_then([&] { return apply_plan(context.host, plan); })
       .map([&](const JournalId&) { return report; });
 }

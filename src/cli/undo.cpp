@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "compat/causes.hpp"
 #include "host/folders.hpp"
+#include "host/home.hpp"
 #include "report/plan_report.hpp"
 #include "util/text.hpp"
 
@@ -15,14 +16,14 @@ class UndoCommand final : public Subcommand {
  public:
   void declare(Options& options) override {
     options.argument("[DIR]", directory_,
-                     "Where the change was made (default: here, or else your start-up files)");
+                     "Where the change was made (default: here, or else your own setup)");
     options.flag("--dry-run", dry_run_, "Show what would be restored");
     options.example("cuready undo old-project");
   }
 
   Result<Report> run(Context& context) override {
     const std::string directory = absolute_path(context.host.facts(), directory_);
-    const std::string home = variable(context.host.facts().environment, "HOME");
+    const std::string home = home_of(context.host.facts());
     const auto undone =
         undo_last_change(context.host, {directory, directory_.empty() ? home : ""}, dry_run_);
     if (!undone) {
