@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/prompts.hpp"
 #include "cli/shared_options.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
-#include "util/shell.hpp"
 #include "util/text.hpp"
 #include "workflow/new_project.hpp"
 
@@ -17,16 +17,21 @@ class NewCommand final : public Subcommand {
     const auto read_template = [this](const std::string& name) {
       return scaffold::parse_template(name).map([this](auto kind) { request_.kind = kind; });
     };
-    options.argument("DIR", request_.directory, "The project's directory, made if need be");
+    options.argument("[DIR]", request_.directory, "The project's directory, made if need be");
     options.option("--template T", read_template, "hello (the default) or sort");
     options.option(
         "--ide I[,I...]", [this](const std::string& list) { return read_ides(list); },
         "vscode, eclipse or visualstudio; an existing project gets these files alone");
     version_option(options, "--cuda V", request_.toolchain.cuda, "The CUDA for the IDE files");
     arch_option(options, request_.toolchain.archs);
+    options.flag("--export-template", request_.export_template,
+                 "Make a Visual Studio project template of DIR, or without DIR of --template");
+    options.text_option("--template-folder F", request_.template_folder,
+                        "Where that goes, if Visual Studio's options name another folder");
     options.flag("--dry-run", request_.dry_run, "List the files, and write nothing");
     options.example("cuready new hello");
     options.example("cuready new race --template sort --ide vscode");
+    options.example("cuready new --export-template");
   }
 
   Result<Report> run(Context& context) override {
@@ -55,18 +60,43 @@ class NewCommand final : public Subcommand {
     for (const std::string& file : project.kept) {
       rows.push_back({"kept", file});
     }
-    Report report{.body = format_table(rows),
-                  .fields = {{"directory", project.root},
-                             {"created", project.created},
-                             {"kept", project.kept},
-                             {"dry_run", request_.dry_run}}};
-    if (!request_.dry_run && !project.existed) {
-      const std::string place =
-          path::relative_to(project.root, context.host.facts().working_directory);
-      report.closing = fmt::format("{} Build and run it: cuready run {}\n",
-                                   context.style.mark(Mark::good), printable(shell_quote(place)));
+    const auto& toolset = project.toolset;
+    return {.body = format_table(rows),
+            .findings = project.findings,
+            .closing = request_.dry_run ? "" : next_steps(project, context),
+            .fields = {{"directory", project.root},
+                       {"created", project.created},
+                       {"kept", project.kept},
+                       {"dry_run", request_.dry_run},
+                       {"toolset", toolset ? Json(toolset->platform_toolset()) : Json()},
+                       {"template",
+                        project.template_file.empty() ? Json() : Json(project.template_file)}}};
+  }
+
+  [[nodiscard]] std::string next_steps(const NewProject& project, const Context& context) const {
+    const HostFacts& facts = context.host.facts();
+    std::vector<std::string> steps;
+    if (const auto& toolset = project.toolset) {
+      steps.push_back(fmt::format("It uses the toolset {} ({}) of Visual Studio {}.",
+                                  toolset->platform_toolset(), toolset->version.text(),
+                                  visual_studio_year(toolset->visual_studio)));
     }
-    return report;
+    if (project.template_is_installed) {
+      steps.emplace_back("Restart Visual Studio, and look for the template under New Project.");
+    } else if (request_.export_template) {
+      steps.emplace_back(
+          "There is no Visual Studio here. Where there is, copy the template to "
+          R"(Documents\Visual Studio YEAR\Templates\ProjectTemplates.)");
+    }
+    if (!project.existed && !request_.directory.empty()) {
+      const std::string place = path::relative_to(project.root, facts.working_directory);
+      steps.push_back("Build and run it: cuready run " + path_argument(facts, place));
+    }
+    std::string text;
+    for (const std::string& step : steps) {
+      text += fmt::format("{} {}\n", context.style.mark(Mark::good), step);
+    }
+    return text;
   }
 
   NewRequest request_;

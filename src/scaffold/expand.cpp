@@ -40,13 +40,16 @@ std::string escaped_for(Syntax syntax, std::string_view value) {
 
 /// In one pass, so that a value that looks like a key stays as it is.
 std::string fill_line(std::string_view line, const TemplateValues& values, Syntax syntax) {
-  static const Regex key("@([A-Z_]+)@");
+  static const Regex key(R"(@([A-Z_]+)(\??)@)");
   std::string text;
   std::size_t copied = 0;
   for (const Match& match : key.search_all(line)) {
     const auto value = values.find(match[1]);
     if (value == values.end()) {
       throw std::logic_error(fmt::format("a template needs a value for {}", match[0]));
+    }
+    if (!match[2].empty() && value->second.empty()) {
+      return "";
     }
     text += line.substr(copied, match.position - copied);
     text += escaped_for(syntax, value->second);

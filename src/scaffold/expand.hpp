@@ -17,6 +17,7 @@ using TemplateValues = std::map<std::string, std::string, std::less<>>;
 ///
 /// In a path, "dot-" becomes "." and "NAME" the value of NAME. A value is escaped as its file's
 /// format needs. A line with @FILE@ stands once for each of `rows`, which add to the values.
+/// A line with @KEY?@ is left out if that value is empty.
 std::vector<FileChange> expand_template(std::string_view folder, const TemplateValues& values,
                                         const std::vector<TemplateValues>& rows = {});
 

@@ -44,6 +44,10 @@ Result<Template> parse_template(std::string_view name) {
   return failure(ErrorKind::usage, fmt::format("'{}' is not a template: hello or sort", name));
 }
 
+std::string_view name_of(Template kind) {
+  return templates.at(static_cast<std::size_t>(kind)).name;
+}
+
 std::string program_name_for(std::string_view title) {
   static const Regex word("[A-Za-z0-9_]+");
   // CMake's own targets and files in a build directory, and Windows' devices.

@@ -9,6 +9,7 @@
 #include "model/arch.hpp"
 #include "model/plan.hpp"
 #include "model/version.hpp"
+#include "model/visual_studio.hpp"
 #include "util/result.hpp"
 
 namespace cuready::scaffold {
@@ -19,6 +20,7 @@ enum class Ide : std::uint8_t { vscode, eclipse, visualstudio };
 /// An unknown name is a `usage` error that lists the known ones.
 Result<Template> parse_template(std::string_view name);
 Result<Ide> parse_ide(std::string_view name);
+std::string_view name_of(Template kind);
 
 /// What IDE files must know of a project, new or old.
 struct ProjectOutline {
@@ -31,11 +33,25 @@ struct ProjectOutline {
   std::vector<std::string> sources;
 };
 
+/// The installed MSVC that a Visual Studio project is to use.
+struct IdeToolset {
+  MsvcToolset msvc;
+  /// Whether its installation has another of the same platform toolset, which a project would get
+  /// unless it named this one's version.
+  bool has_siblings = false;
+};
+
 /// The toolkit that IDE files point at.
 struct IdeToolkit {
   std::string root;
   Version version;
   std::vector<Arch> archs;
+  /// Whether `root` is a directory on Windows.
+  bool is_on_windows = false;
+  /// The Visual Studio that is to open the project. Empty if none is installed.
+  Version visual_studio;
+  /// Without one, the project suits any Visual Studio that has a toolset which the toolkit accepts.
+  std::optional<IdeToolset> toolset;
 };
 
 /// Where the IDEs' tasks build a CMake project.

@@ -5,60 +5,16 @@
 #include <array>
 
 #include "apply/apply.hpp"
-#include "compat/architectures.hpp"
-#include "compat/releases.hpp"
 #include "host/folders.hpp"
+#include "host/home.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
-#include "workflow/prepare.hpp"
-#include "workflow/toolchain_environment.hpp"
+#include "workflow/export_template.hpp"
+#include "workflow/ide_setup.hpp"
 
 namespace cuready {
 namespace {
-
-/// The newest in the tables that the request allows, for a machine without it.
-Result<scaffold::IdeToolkit> toolkit_from_tables(const ToolchainRequest& request) {
-  scaffold::IdeToolkit toolkit{.root = "/usr/local/cuda", .archs = request.archs};
-  for (const CudaRelease& release : cuda_releases()) {
-    if (!request.cuda || release.version.is_within(request.cuda->first(2))) {
-      toolkit.version = release.version;
-    }
-  }
-  if (toolkit.version.size() == 0) {
-    return failure(ErrorKind::usage, "cuready knows no CUDA " + text_of(request.cuda));
-  }
-  if (toolkit.archs.empty()) {
-    toolkit.archs = {archs_of_release(toolkit.version).front()};
-  }
-  return toolkit;
-}
-
-Result<scaffold::IdeToolkit> toolkit_for_ides(Host& host, const std::string& root,
-                                              const NewRequest& request) {
-  const auto preparation = prepare(host, root, request.toolchain);
-  if (!preparation) {
-    return failure(preparation.error());
-  }
-  const auto& toolchain = preparation->choice.toolchain;
-  if (!toolchain) {
-    if (!preparation->request.cuda && has(request.ides, scaffold::Ide::visualstudio)) {
-      return failure(ErrorKind::usage,
-                     "a Visual Studio project names its CUDA version, and no toolkit is installed "
-                     "here; give it with --cuda");
-    }
-    return toolkit_from_tables(preparation->request);
-  }
-  scaffold::IdeToolkit toolkit{.root = toolchain->toolkit.root,
-                               .version = toolchain->toolkit.version,
-                               .archs = toolchain->archs};
-  // A conda toolkit has no include/cuda_runtime.h under its root, but cuready's view of it has.
-  if (!request.dry_run && !host.ask(StatFile{.path = toolkit.root + "/include/cuda_runtime.h"})) {
-    auto environment = toolchain_environment(host, *toolchain).value_or(EnvironmentChanges());
-    toolkit.root = environment["CUDA_HOME"].value_or(toolkit.root);
-  }
-  return toolkit;
-}
 
 /// Nothing if the directory holds no project.
 std::optional<scaffold::ProjectOutline> outline_on_disk(const HostReader& host,
@@ -82,6 +38,13 @@ std::optional<scaffold::ProjectOutline> outline_on_disk(const HostReader& host,
                                        cmake_lists ? std::optional(*cmake_lists) : std::nullopt);
 }
 
+/// A template lies outside the root, and comes last.
+std::string describe_conflicts(const std::string& root, const std::vector<std::string>& files) {
+  return path::is_absolute(files.front())
+             ? files.front() + " exists with other contents"
+             : fmt::format("{} already has {}", root, join(files, ", "));
+}
+
 /// Takes out of the plan what is there already. A fresh clone's own README is no obstacle.
 Result<std::vector<std::string>> drop_existing(const HostReader& host, Plan& plan) {
   std::vector<ReadFile> questions;
@@ -102,53 +65,121 @@ Result<std::vector<std::string>> drop_existing(const HostReader& host, Plan& pla
   }
   if (!conflicts.empty()) {
     return failure(ErrorKind::usage,
-                   fmt::format("{} already has {}, and `new` never overwrites; nothing was written",
-                               plan.root, join(conflicts, ", ")));
+                   fmt::format("{}, and `new` never overwrites; nothing was written",
+                               describe_conflicts(plan.root, conflicts)));
   }
   std::erase_if(plan.changes, [&](const FileChange& change) { return has(kept, change.path); });
   return kept;
 }
 
-}  // namespace
-
-Result<NewProject> create_project(Host& host, const NewRequest& request) {
-  if (request.directory.empty()) {
-    return failure(ErrorKind::usage, "the directory's name is empty");
+Result<void> check_new_request(const HostReader& host, const NewRequest& request,
+                               const std::string& root) {
+  if (!request.export_template && !request.template_folder.empty()) {
+    return failure(ErrorKind::usage, "--template-folder goes with --export-template");
   }
-  const std::string root = absolute_path(host.facts(), request.directory);
+  if (request.directory.empty() && (!request.export_template || !request.ides.empty())) {
+    return failure(ErrorKind::usage, "DIR is required: name the project's directory");
+  }
   if (const auto info = host.ask(StatFile{.path = root});
       info && info->kind != FileKind::directory) {
     return failure(ErrorKind::usage, root + " exists, and is not a directory");
   }
-  const std::string title(path::file_name(root));
-  auto outline = request.kind || request.ides.empty() ? std::nullopt : outline_on_disk(host, root);
-  NewProject result{.root = root, .existed = outline.has_value()};
-  Plan plan{.summary = result.existed ? "add IDE files" : "create a project", .root = root};
-  if (!outline) {
-    plan.changes = scaffold::project_files(request.kind.value_or(scaffold::Template::hello), title);
-    outline = scaffold::outline_of_new(title, plan.changes);
+  return {};
+}
+
+/// A project on its way: the files to write, and what to tell of them.
+struct ProjectDraft {
+  scaffold::ProjectOutline outline;
+  Plan plan;
+  NewProject result;
+};
+
+ProjectDraft draft_project(const HostReader& host, const NewRequest& request,
+                           const std::string& root) {
+  const bool may_exist = !request.directory.empty() && !request.kind &&
+                         (!request.ides.empty() || request.export_template);
+  if (auto outline = may_exist ? outline_on_disk(host, root) : std::nullopt) {
+    return {.outline = std::move(*outline),
+            .plan = {.summary = request.ides.empty() ? "export a template" : "add IDE files",
+                     .root = root},
+            .result = {.root = root, .existed = true}};
   }
-  if (!request.ides.empty()) {
-    const auto toolkit = toolkit_for_ides(host, root, request);
-    if (!toolkit) {
-      return failure(toolkit.error());
+  const std::string title(path::file_name(root));
+  auto files = scaffold::project_files(request.kind.value_or(scaffold::Template::hello), title);
+  return {.outline = scaffold::outline_of_new(title, files),
+          .plan = {.summary = "create a project", .root = root, .changes = files},
+          .result = {.root = root}};
+}
+
+/// With no directory named, the template is all that is written.
+Result<void> add_template(const HostReader& host, const NewRequest& request, const IdeSetup& setup,
+                          ProjectDraft& draft) {
+  Plan& plan = draft.plan;
+  const auto sources = template_sources(host, plan.root, draft.outline, plan.changes);
+  if (!sources) {
+    return failure(sources.error());
+  }
+  std::string folder = request.template_folder.empty()
+                           ? template_folder(host, setup)
+                           : absolute_path(host.facts(), request.template_folder);
+  draft.result.template_is_installed = !folder.empty();
+  folder = folder.empty() ? plan.root : folder;
+  std::string title = draft.outline.title;
+  if (request.directory.empty()) {
+    title = fmt::format("CUDA {} {}", setup.toolkit.version.release().text(),
+                        name_of(request.kind.value_or(scaffold::Template::hello)));
+    const std::string home = home_of(host.facts());
+    plan = {.summary = "export a template", .root = home.empty() ? folder : home};
+  }
+  draft.result.template_file = path::join(folder, title + ".zip");
+  plan.changes.push_back(
+      {.path = draft.result.template_file,
+       .after = scaffold::visual_studio_template(title, *sources, setup.toolkit)});
+  return {};
+}
+
+Result<void> add_ide_files(Host& host, const NewRequest& request, ProjectDraft& draft) {
+  if (request.ides.empty() && !request.export_template) {
+    return {};
+  }
+  const IdeNeeds needs = {.toolchain = request.toolchain,
+                          .for_visual_studio = request.export_template ||
+                                               has(request.ides, scaffold::Ide::visualstudio),
+                          .may_write = !request.dry_run};
+  return ide_setup(host, draft.plan.root, needs).and_then([&](const IdeSetup& setup) {
+    draft.result.findings = setup.findings;
+    if (needs.for_visual_studio && setup.toolkit.toolset) {
+      draft.result.toolset = setup.toolkit.toolset->msvc;
     }
     for (const scaffold::Ide ide : request.ides) {
-      append(plan.changes, scaffold::ide_files(ide, *outline, *toolkit));
+      append(draft.plan.changes, scaffold::ide_files(ide, draft.outline, setup.toolkit));
     }
+    return request.export_template ? add_template(host, request, setup, draft) : Result<void>();
+  });
+}
+
+}  // namespace
+
+Result<NewProject> create_project(Host& host, const NewRequest& request) {
+  const std::string root = absolute_path(host.facts(), request.directory);
+  if (const auto valid = check_new_request(host, request, root); !valid) {
+    return failure(valid.error());
   }
-  auto kept = drop_existing(host, plan);
+  ProjectDraft draft = draft_project(host, request, root);
+  auto kept =
+      add_ide_files(host, request, draft).and_then([&] { return drop_existing(host, draft.plan); });
   if (!kept) {
     return failure(kept.error());
   }
+  NewProject& result = draft.result;
   result.kept = std::move(*kept);
-  for (const FileChange& change : plan.changes) {
+  for (const FileChange& change : draft.plan.changes) {
     result.created.push_back(change.path);
   }
   if (request.dry_run) {
     return result;
   }
-  return apply_plan(host, plan).map([&](const JournalId& /*entry*/) { return result; });
+  return apply_plan(host, draft.plan).map([&](const JournalId& /*entry*/) { return result; });
 }
 
 }  // namespace cuready

@@ -3,23 +3,13 @@
 fixtures=$(cd "$(dirname "$0")/fixtures" && pwd)
 # shellcheck source=tests/rigs/fixtures/project_rig.sh
 source "$fixtures/project_rig.sh"
+# shellcheck source=tests/rigs/fixtures/msbuild_rig.sh
+source "$fixtures/msbuild_rig.sh"
 
-need dotnet dotnet-sdk=10
-export DOTNET_ROOT=$rig_cache/dotnet/lib/dotnet DOTNET_CLI_HOME=$scratch
-export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
-export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
-export MSBUILDDISABLENODEREUSE=1
-
+use_vc_targets "$scratch/targets"
 integration=$scratch/toolkit/extras/visual_studio_integration/MSBuildExtensions
-mkdir -p targets "$integration"
-echo '<Project/>' |
-  tee targets/Microsoft.Cpp{,.Default}.props "$integration/CUDA 10.0."{props,targets} >/dev/null
-cp "$fixtures/new/Microsoft.Cpp.targets" targets
-
-msbuild() {
-  "$DOTNET_ROOT/dotnet" msbuild "$@" -v:m -p:VCTargetsPath="$scratch/targets" \
-    -p:Configuration=Release -p:Platform=x64
-}
+mkdir -p "$integration"
+echo '<Project/>' | tee "$integration/CUDA 10.0."{props,targets} >/dev/null
 
 "$CUREADY" new "R&D 排序" --template sort >/dev/null
 cd "R&D 排序"
@@ -41,3 +31,13 @@ echo '<Project/>' | tee "$scratch/targets/BuildCustomizations/CUDA 12.4."{props,
 "$CUREADY" new ../hello --ide visualstudio --cuda 12.4 >/dev/null
 says "toolset v142" msbuild ../hello/hello.sln -p:DefaultPlatformToolset=v142
 says "toolset v143" msbuild ../hello/hello.sln -p:DefaultPlatformToolset=v145
+
+# A template, unpacked by another program's zip and XML readers, is a project too.
+touch src/核.cu
+"$CUREADY" new . --export-template --cuda 10.0 >/dev/null
+python3 "$fixtures/new/instantiate_template.py" "R&D 排序.zip" ../copy Copy
+result=$(msbuild ../copy/Copy.vcxproj)
+for expected in "toolset v141" "cuda sort_gpu.cu" "cuda 核.cu" "host main.cpp;sort_cpu.cpp"; do
+  says "$expected" echo "$result"
+done
+diff -r src ../copy/src
