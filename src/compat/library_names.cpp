@@ -4,6 +4,7 @@
 
 #include "model/version.hpp"
 #include "util/lists.hpp"
+#include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -74,6 +75,15 @@ LibraryName read_library_name(std::string_view file_name) {
   }
   name.cuda = cuda_of(name);
   return name;
+}
+
+bool is_cuda_library(std::string_view name) {
+  static const Regex known(
+      R"(^(?:lib)?(?:(?:nv)?cuda|nvml|nvidia-ml|nccl|cupti|cufile|nvjpeg|nvfatbin|cutensor|nvjitlink|nvtoolsext)"
+      R"(|(?:cudart|cublas|cudnn|cufft|curand|cusolver|cusparse|npp|nvrtc)[a-z_]*))"
+      R"((?:\.so|[-.][0-9a-f]{8}|[\d_]*\.dll$))",
+      Regex::Case::ignored);
+  return known.search(path::file_name(name)).has_value();
 }
 
 }  // namespace cuready

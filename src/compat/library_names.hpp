@@ -17,4 +17,7 @@ struct LibraryName {
 
 LibraryName read_library_name(std::string_view file_name);
 
+/// Whether it is the driver's, the toolkit's, cuDNN or NCCL, on Linux or Windows.
+bool is_cuda_library(std::string_view name);
+
 }  // namespace cuready

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "compat/causes.hpp"
+#include "compat/library_names.hpp"
 #include "inspect/needs.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"

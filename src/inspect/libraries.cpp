@@ -7,7 +7,6 @@
 #include "compat/library_names.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
-#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::inspect {
@@ -59,15 +58,6 @@ std::string_view name_of(LibrarySource source) {
   constexpr std::array<std::string_view, 7> names = {
       "rpath", "ld-library-path", "runpath", "system", "wheel", "missing", "unchecked"};
   return names.at(static_cast<std::size_t>(source));
-}
-
-bool is_cuda_library(std::string_view name) {
-  static const Regex known(
-      R"(^(?:lib)?(?:(?:nv)?cuda|nvml|nvidia-ml|nccl|cupti|cufile|nvjpeg|nvfatbin|cutensor|nvjitlink|nvtoolsext)"
-      R"(|(?:cudart|cublas|cudnn|cufft|curand|cusolver|cusparse|npp|nvrtc)[a-z_]*))"
-      R"((?:\.so|[-.][0-9a-f]{8}|[\d_]*\.dll$))",
-      Regex::Case::ignored);
-  return known.search(path::file_name(name)).has_value();
 }
 
 std::optional<Version> cuda_of_library(std::string_view name) {

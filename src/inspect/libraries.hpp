@@ -41,8 +41,6 @@ struct LibraryLoad {
   std::vector<std::string> other_versions;
 };
 
-/// Whether it is the driver's, the toolkit's, cuDNN or NCCL, on Linux or Windows.
-bool is_cuda_library(std::string_view name);
 /// The oldest CUDA that has a library of this name, if the name tells.
 std::optional<Version> cuda_of_library(std::string_view name);
 

@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::uint64_t profile_format_version = 1;
 
-Nanoseconds time_in(const Record& record, std::string_view key) {
-  return Nanoseconds(record.number(key));
-}
-
 Extent extent_in(const Record& record, std::string_view key) {
   const std::string text = record.text(key);
   const auto parts = split(text, ',');
@@ -46,9 +42,9 @@ LaunchLimits limits_in(const Record& record) {
 TimeTotal total_in(const Record& record) {
   return {.name = kernel_signature(record.text("name")),
           .count = record.number("count"),
-          .total = time_in(record, "total"),
-          .shortest = time_in(record, "shortest"),
-          .longest = time_in(record, "longest"),
+          .total = record.time("total"),
+          .shortest = record.time("shortest"),
+          .longest = record.time("longest"),
           .shape = shape_in(record),
           .registers = record.number("registers"),
           .bytes = record.number("bytes"),
@@ -71,15 +67,15 @@ FailedCalls failure_in(const Record& record) {
 
 /// Each of the profiler's layers includes those before it.
 void read_timeline(const Record& record, ProcessProfile& process) {
-  const Nanoseconds to_kernels = time_in(record, "to_kernels");
-  const Nanoseconds to_copies = std::max(to_kernels, time_in(record, "to_copies"));
-  const Nanoseconds to_startup = std::max(to_copies, time_in(record, "to_startup"));
-  const Nanoseconds to_calls = std::max(to_startup, time_in(record, "to_calls"));
+  const Nanoseconds to_kernels = record.time("to_kernels");
+  const Nanoseconds to_copies = std::max(to_kernels, record.time("to_copies"));
+  const Nanoseconds to_startup = std::max(to_copies, record.time("to_startup"));
+  const Nanoseconds to_calls = std::max(to_startup, record.time("to_calls"));
   process.busy = {.kernels = to_kernels,
                   .copies = to_copies - to_kernels,
                   .startup = to_startup - to_copies,
                   .calls = to_calls - to_startup,
-                  .gpu_span = time_in(record, "gpu_span")};
+                  .gpu_span = record.time("gpu_span")};
   process.events = record.number("events");
   process.unfinished = record.number("unfinished");
   process.dropped = record.number("dropped");
@@ -90,9 +86,9 @@ ProcessProfile process_in(const Record& header) {
           .program = header.text("program"),
           .parent = header.text("parent"),
           .is_complete = header.text("state") == "exited" || header.text("state") == "signalled",
-          .started = time_in(header, "started"),
-          .saved = time_in(header, "saved"),
-          .span_origin = time_in(header, "cupti_started"),
+          .started = header.time("started"),
+          .saved = header.time("saved"),
+          .span_origin = header.time("cupti_started"),
           .problem = header.text("problem")};
 }
 
@@ -145,8 +141,8 @@ std::vector<Span> read_process_spans(std::string_view text) {
     }
     spans.push_back({.kind = span_kind_named(record.text("kind")),
                      .name = name->second,
-                     .start = time_in(record, "start"),
-                     .end = time_in(record, "end"),
+                     .start = record.time("start"),
+                     .end = record.time("end"),
                      .device = record.number("device"),
                      .lane = record.number("lane"),
                      .correlation = record.number("correlation"),

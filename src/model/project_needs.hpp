@@ -18,7 +18,6 @@ struct Located {
 
 /// What a project's files ask of a toolchain, as far as reading them tells.
 struct ProjectNeeds {
-  std::string directory;
   /// Those that its build files name, sorted.
   std::vector<Located<Arch>> archs;
   /// Whether one of them is also built as PTX, or the GPU's own is detected.

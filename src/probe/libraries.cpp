@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compat/library_names.hpp"
 #include "probe/places.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
@@ -10,18 +11,10 @@
 namespace cuready {
 namespace {
 
-bool is_cuda_library(std::string_view name) {
-  static const Regex known(
-      R"(lib(?:cuda|cudart|cublas|cublasLt|cufftw?|cufile|curand|cusolver(?:Mg)?|cusparse(?:Lt)?|)"
-      R"(cudnn\w*|cupti|cutensor|nccl|npp\w+|nvJitLink|nvfatbin|nvrtc|nvjpeg|nvToolsExt|nvinfer\w*|)"
-      R"(nvidia-ml)\.so[.\d]*)");
-  static const Regex known_dll(
-      R"((?:cudart|cublas|cublasLt|cufftw?|curand|cusolver|cusparse|cudnn\w*|npp\w+|nvrtc|nvjpeg))"
-      R"(64_[\d_]+\.dll)");
-  if (name.ends_with(".dll")) {
-    return known_dll.match(name).has_value();
-  }
-  return (name.starts_with("libcu") || name.starts_with("libn")) && known.match(name);
+/// TensorRT counts here, as it too can be shadowed by another copy. A backup of a library does not.
+bool is_listed_library(std::string_view name) {
+  static const Regex shared_object(R"(lib(?:cu|n)[\w-]*\.so[.\d]*|\w+64_[\d_]+\.dll)");
+  return shared_object.match(name) && (is_cuda_library(name) || name.starts_with("libnvinfer"));
 }
 
 void add_library(const FileInfo& file, bool on_loader_path, std::vector<SharedLibrary>& libraries) {
@@ -29,7 +22,7 @@ void add_library(const FileInfo& file, bool on_loader_path, std::vector<SharedLi
     return other.real_path == file.real_path &&
            path::file_name(other.path) == path::file_name(file.path);
   };
-  if (is_cuda_library(path::file_name(file.path)) && std::ranges::none_of(libraries, is_same)) {
+  if (is_listed_library(path::file_name(file.path)) && std::ranges::none_of(libraries, is_same)) {
     libraries.push_back(
         {.path = file.path, .real_path = file.real_path, .on_loader_path = on_loader_path});
   }
@@ -54,7 +47,7 @@ std::vector<std::string> parse_loader_cache(std::string_view text) {
   std::vector<std::string> paths;
   for (const std::string_view line : split_lines(text)) {
     const auto arrow = line.find(marker);
-    if (arrow != std::string_view::npos && is_cuda_library(path::file_name(line))) {
+    if (arrow != std::string_view::npos && is_listed_library(path::file_name(line))) {
       paths.emplace_back(line.substr(arrow + marker.size()));
     }
   }

@@ -1,5 +1,7 @@
 #include "util/record.hpp"
 
+#include <algorithm>
+
 #include "util/text.hpp"
 
 namespace cuready {
@@ -28,6 +30,11 @@ std::string Record::text(std::string_view key) const {
 
 std::uint64_t Record::number(std::string_view key) const {
   return parse_integer<std::uint64_t>(text(key)).value_or(0);
+}
+
+std::chrono::nanoseconds Record::time(std::string_view key) const {
+  const auto count = parse_integer<std::int64_t>(text(key)).value_or(0);
+  return std::chrono::nanoseconds(std::max<std::int64_t>(count, 0));
 }
 
 Record parse_record(std::string_view line) {

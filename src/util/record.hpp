@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -17,6 +18,8 @@ struct Record {
   [[nodiscard]] std::string text(std::string_view key) const;
   /// 0 if the field is absent or no number.
   [[nodiscard]] std::uint64_t number(std::string_view key) const;
+  /// A count of nanoseconds. 0 if the field is absent, no number, or beyond the type's range.
+  [[nodiscard]] std::chrono::nanoseconds time(std::string_view key) const;
 };
 
 /// Any line is a record: one that is no payload's has a kind that nobody expects.

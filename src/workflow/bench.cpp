@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
+#include <utility>
 
 #include "compat/causes.hpp"
+#include "host/interruption.hpp"
 #include "measure/bench_sizes.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
@@ -12,11 +13,6 @@
 
 namespace cuready {
 namespace {
-
-bool was_interrupted(const Outcome& outcome) {
-  return outcome.ending == Ending::signalled &&
-         (outcome.status == SIGINT || outcome.status == SIGTERM);
-}
 
 /// Adds the program's trials to `suite`. Returns false if the user stopped it.
 bool run_sorts(Host& host, Console& console, const BuiltPayload& program, SuiteResult& suite,

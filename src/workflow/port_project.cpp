@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-
 #include "apply/apply.hpp"
 #include "host/folders.hpp"
+#include "host/interruption.hpp"
 #include "port/build_log.hpp"
 #include "util/lists.hpp"
 #include "util/shell.hpp"
@@ -85,8 +84,7 @@ class PortRounds {
       state.errors = log.errors;
       state.last_lines = last_lines_of(run.output);
       state.causes = state.succeeded ? std::vector<Finding>() : causes_in(run.output, *host_);
-      const bool was_stopped =
-          run.outcome.ending != Ending::exited || run.outcome.status == 128 + SIGINT;
+      const bool was_stopped = run.outcome.ending != Ending::exited || was_interrupted(run.outcome);
       if (was_stopped || (state.succeeded && log.errors.empty()) ||
           state.rounds == most_port_rounds) {
         return {};

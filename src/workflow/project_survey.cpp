@@ -26,7 +26,7 @@ Result<ProjectNeeds> survey_project(const HostReader& host, const std::string& d
       reads.push_back({.path = file.path, .limit = std::uint64_t{4} << 20U});
     }
   }
-  ProjectNeeds needs{.directory = directory};
+  ProjectNeeds needs;
   const auto texts = host.ask_each(reads);
   for (std::size_t i = 0; i < reads.size(); ++i) {
     if (texts[i]) {

@@ -13,10 +13,6 @@
 namespace cuready {
 namespace {
 
-std::chrono::nanoseconds time_in(const Record& record, std::string_view key) {
-  return std::chrono::nanoseconds(record.number(key));
-}
-
 /// What payload/proof/gpu.hpp says that the hello kernel computes. Checking it here shows that the
 /// program ran now, and is no recording.
 std::uint32_t expected_response(std::uint32_t seed) {
@@ -30,14 +26,14 @@ void take_passed_stage(const Record& record, std::uint32_t seed, GpuProof& proof
     proof.greeting = record.text("text");
   } else if (stage == "bandwidth") {
     proof.bandwidth = {.bytes = record.number("bytes"),
-                       .to_device = time_in(record, "to_device_ns"),
-                       .on_device = time_in(record, "on_device_ns"),
-                       .to_host = time_in(record, "to_host_ns")};
+                       .to_device = record.time("to_device_ns"),
+                       .on_device = record.time("on_device_ns"),
+                       .to_host = record.time("to_host_ns")};
   } else if (stage == "sort" || stage == "rows") {
     std::optional<SortResult>& result = stage == "sort" ? proof.sort : proof.rows;
     result = {.keys = record.number("keys"),
               .row_length = record.number("length"),
-              .time = time_in(record, "ns")};
+              .time = record.time("ns")};
   }
 }
 

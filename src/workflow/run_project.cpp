@@ -1,6 +1,7 @@
 #include "workflow/run_project.hpp"
 
 #include "compat/causes.hpp"
+#include "host/interruption.hpp"
 #include "inspect/judgement.hpp"
 #include "inspect/read.hpp"
 #include "util/lists.hpp"
@@ -55,7 +56,7 @@ std::vector<Finding> judge_run(const Outcome& outcome, const std::string& progra
   if (outcome.ending == Ending::not_started) {
     return {make_finding("program-not-started", {{"program", program}}, {outcome.err})};
   }
-  if (build::was_interrupted(outcome)) {
+  if (was_interrupted(outcome)) {
     return {};
   }
   if (outcome.succeeded()) {

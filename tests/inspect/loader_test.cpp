@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "compat/library_names.hpp"
 #include "util/path.hpp"
 
 namespace cuready::test {
@@ -95,11 +96,11 @@ TEST_F(Loader, APythonExtensionMayFindItsLibrariesAlreadyLoaded) {
 TEST(LibraryNames, KnowsNvidiasFromLookAlikes) {
   for (const char* name : {"libcuda.so.1", "libcublasLt.so.12", "libcudart-d0da41ae.so.11.0",
                            "cudart64_110.dll", "nvcuda.dll", "libcudnn_ops_infer.so.8"}) {
-    EXPECT_TRUE(inspect::is_cuda_library(name)) << name;
+    EXPECT_TRUE(is_cuda_library(name)) << name;
   }
   for (const char* name :
        {"libcurl.so.4", "libcups.so.2", "libtorch_cuda.so", "libcuda_utils.so"}) {
-    EXPECT_FALSE(inspect::is_cuda_library(name)) << name;
+    EXPECT_FALSE(is_cuda_library(name)) << name;
   }
 }
 

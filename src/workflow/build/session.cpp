@@ -1,6 +1,7 @@
 #include "workflow/build/session.hpp"
 
 #include "compat/causes.hpp"
+#include "host/interruption.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
 #include "util/shell.hpp"

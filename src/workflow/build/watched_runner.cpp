@@ -1,8 +1,5 @@
 #include "workflow/build/watched_runner.hpp"
 
-#include <array>
-
-#include "util/lists.hpp"
 #include "workflow/explain_log.hpp"
 
 namespace cuready::build {
@@ -43,12 +40,6 @@ std::vector<Finding> WatchedRunner::explain(const Inventory& inventory) {
   const explain::Scan scan = scanner_->finish();
   scanner_.reset();
   return explain_scan(scan, *host_, &inventory).findings;
-}
-
-bool was_interrupted(const Outcome& outcome) {
-  // SIGHUP, SIGINT, SIGPIPE and SIGTERM, as a shell reports them.
-  constexpr std::array statuses = {129, 130, 141, 143};
-  return has(statuses, outcome.shell_status());
 }
 
 }  // namespace cuready::build

@@ -37,7 +37,4 @@ class WatchedRunner {
   std::optional<explain::Scanner> scanner_;
 };
 
-/// Whether the user stopped it, in which case there is nothing to explain.
-bool was_interrupted(const Outcome& outcome);
-
 }  // namespace cuready::build
