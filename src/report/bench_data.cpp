@@ -1,19 +1,11 @@
 // A benchmark for other programs to read: JSON and CSV, with the same names.
-#include <array>
 
 #include "report/bench_report.hpp"
+#include "report/json_values.hpp"
 #include "util/text.hpp"
 
 namespace cuready {
 namespace {
-
-Json figure_or_null(std::optional<double> figure) {
-  return figure ? Json(*figure) : Json();
-}
-
-Json name_or_null(const std::string& name) {
-  return name.empty() ? Json() : Json(name);
-}
 
 /// Every trial has every field, so that they can be a table's columns.
 Json json_of_trial(const SuiteResult& suite, const SortTrial& trial) {
@@ -28,10 +20,10 @@ Json json_of_trial(const SuiteResult& suite, const SortTrial& trial) {
           {"median_ns", measured(trial.sort.median)},
           {"min_ns", measured(trial.sort.least)},
           {"max_ns", measured(trial.sort.greatest)},
-          {"spread", figure_or_null(trial.sort.deviation)},
+          {"spread", json_or_null(trial.sort.deviation)},
           {"transfer_ns", trial.algorithm->is_on_gpu ? measured(trial.transfer) : Json()},
-          {"speedup_over_serial", figure_or_null(suite.speedup(trial, "serial_odd_even"))},
-          {"speedup_over_std_sort", figure_or_null(suite.speedup(trial, "std_sort"))}};
+          {"speedup_over_serial", json_or_null(suite.speedup(trial, "serial_odd_even"))},
+          {"speedup_over_std_sort", json_or_null(suite.speedup(trial, "std_sort"))}};
 }
 
 Json json_of_suite(const SuiteResult& suite) {
@@ -53,8 +45,8 @@ Json json_of_suite(const SuiteResult& suite) {
 Json json_of_bench_machine(const Benchmark& benchmark) {
   return {{"cpu", benchmark.cpu},
           {"compiler", benchmark.compiler},
-          {"gpu", name_or_null(benchmark.gpu)},
-          {"cuda", name_or_null(benchmark.cuda)}};
+          {"gpu", json_or_null(benchmark.gpu)},
+          {"cuda", json_or_null(benchmark.cuda)}};
 }
 
 std::string csv_cell(const Json& value) {

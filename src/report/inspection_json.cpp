@@ -1,13 +1,10 @@
 #include "inspect/cuda_version.hpp"
 #include "inspect/needs.hpp"
 #include "report/inspection.hpp"
+#include "report/json_values.hpp"
 
 namespace cuready {
 namespace {
-
-Json text_or_null_json(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
 
 Json images_json(const std::vector<inspect::Image>& images) {
   Json ptx = Json::array();
@@ -31,14 +28,14 @@ Json inspected_binary_json(const inspect::Binary& binary) {
   for (const inspect::ModuleGroup& group : binary.modules) {
     Json entry = {{"count", group.count},
                   {"registered", group.registered},
-                  {"member", text_or_null_json(group.member)}};
+                  {"member", json_or_null(group.member)}};
     entry.update(images_json(group.images));
     modules.push_back(entry);
   }
   Json object = {
-      {"name", text_or_null_json(binary.name)}, {"format", inspect::name_of(binary.format)},
-      {"cpu", text_or_null_json(binary.cpu)},   {"glibc", json_of(binary.linkage.glibc)},
-      {"needed", binary.linkage.needed},        {"modules", modules},
+      {"name", json_or_null(binary.name)},    {"format", inspect::name_of(binary.format)},
+      {"cpu", json_or_null(binary.cpu)},      {"glibc", json_of(binary.linkage.glibc)},
+      {"needed", binary.linkage.needed},      {"modules", modules},
       {"empty_modules", binary.empty_modules}};
   object.update(built_with_json(binary.built_with));
   return object;
@@ -47,8 +44,8 @@ Json inspected_binary_json(const inspect::Binary& binary) {
 Json library_load_json(const inspect::LibraryLoad& load) {
   return {{"name", load.name},
           {"source", inspect::name_of(load.source)},
-          {"path", text_or_null_json(load.path)},
-          {"needed_by", text_or_null_json(load.needed_by)}};
+          {"path", json_or_null(load.path)},
+          {"needed_by", json_or_null(load.needed_by)}};
 }
 
 Json gpu_fit_json(const inspect::GpuFit& fit) {
@@ -63,15 +60,6 @@ Json gpu_fit_json(const inspect::GpuFit& fit) {
           {"runs_from", runs_from}};
 }
 
-template <class Item>
-Json inspection_array(const std::vector<Item>& items, Json (*convert)(const Item&)) {
-  Json array = Json::array();
-  for (const Item& item : items) {
-    array.push_back(convert(item));
-  }
-  return array;
-}
-
 }  // namespace
 
 Json inspection_fields(const inspect::Inspection& inspection) {
@@ -84,10 +72,10 @@ Json inspection_fields(const inspect::Inspection& inspection) {
   fields.update(built_with_json(inspect::cuda_version_of(contents)));
   fields["cpus"] = inspect::cpus_of(contents);
   fields["glibc"] = json_of(inspect::glibc_of(contents));
-  fields["libraries"] = inspection_array(inspection.libraries, library_load_json);
+  fields["libraries"] = json_list(inspection.libraries, library_load_json);
   fields["driver"] = {{"version", json_of(driver.version)}, {"cuda", json_of(driver.cuda)}};
-  fields["gpus"] = inspection_array(inspection.fits, gpu_fit_json);
-  fields["binaries"] = inspection_array(contents.binaries, inspected_binary_json);
+  fields["gpus"] = json_list(inspection.fits, gpu_fit_json);
+  fields["binaries"] = json_list(contents.binaries, inspected_binary_json);
   return fields;
 }
 

@@ -1,3 +1,4 @@
+#include "report/json_values.hpp"
 #include "report/profile_report.hpp"
 
 namespace cuready {
@@ -63,15 +64,6 @@ Json json_of_process(const ProcessProfile& process) {
           {"time", json_of_busy_times(process.busy)}};
 }
 
-template <class Item>
-Json profile_list(const std::vector<Item>& items, Json (*convert)(const Item&)) {
-  Json list = Json::array();
-  for (const Item& item : items) {
-    list.push_back(convert(item));
-  }
-  return list;
-}
-
 }  // namespace
 
 Json profile_fields(const Profile& profile) {
@@ -81,11 +73,11 @@ Json profile_fields(const Profile& profile) {
   return {{"time", time},
           {"gpu_utilisation", share_of(profile.busy.gpu(), profile.wall)},
           {"gpu_utilisation_while_in_use", share_of(profile.busy.gpu(), profile.busy.gpu_span)},
-          {"kernels", profile_list(profile.kernels, json_of_kernel)},
-          {"copies", profile_list(profile.copies, json_of_copies)},
-          {"calls", profile_list(profile.calls, json_of_total)},
-          {"failed_calls", profile_list(profile.failures, json_of_failed_calls)},
-          {"processes", profile_list(profile.processes, json_of_process)}};
+          {"kernels", json_list(profile.kernels, json_of_kernel)},
+          {"copies", json_list(profile.copies, json_of_copies)},
+          {"calls", json_list(profile.calls, json_of_total)},
+          {"failed_calls", json_list(profile.failures, json_of_failed_calls)},
+          {"processes", json_list(profile.processes, json_of_process)}};
 }
 
 }  // namespace cuready
