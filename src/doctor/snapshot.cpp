@@ -8,6 +8,7 @@
 
 #include "doctor/inventory_json.hpp"
 #include "util/lists.hpp"
+#include "util/nesting.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -93,9 +94,13 @@ Result<Inventory> read_snapshot(std::string_view bytes, std::string_view name) {
   if (!contains(json_part_of(std::string(bytes) + "}"), "cuready_snapshot")) {
     return refuse("is not a snapshot; `cuready doctor --save` writes one");
   }
+  const std::string text = json_part_of(bytes);
+  if (const auto shallow = check_json_nesting(text); !shallow) {
+    return refuse("is damaged at line " + shallow.error().message);
+  }
   nlohmann::ordered_json snapshot;
   try {
-    snapshot = nlohmann::ordered_json::parse(json_part_of(bytes));
+    snapshot = nlohmann::ordered_json::parse(text);
   } catch (const nlohmann::ordered_json::exception& error) {
     const std::string_view words = error.what();
     return refuse(fmt::format("is cut short or damaged: {}", words.substr(words.find(' ') + 1)));

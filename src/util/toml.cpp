@@ -6,10 +6,13 @@
 #include <stdexcept>
 
 #include "util/embedded.hpp"
+#include "util/nesting.hpp"
 
 namespace cuready {
 
-Result<toml::table> parse_toml(std::string_view text, std::string_view name) {
+namespace {
+
+Result<toml::table> parse_trusted_toml(std::string_view text, std::string_view name) {
   try {
     return toml::parse(text, name);
   } catch (const toml::parse_error& error) {
@@ -18,8 +21,22 @@ Result<toml::table> parse_toml(std::string_view text, std::string_view name) {
   }
 }
 
+}  // namespace
+
+Result<toml::table> parse_toml(std::string_view text, std::string_view name) {
+  // It is what `>` writes in Windows PowerShell.
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    return failure(ErrorKind::unrecognised,
+                   fmt::format("{}:1: the file is UTF-16; save it as UTF-8", name));
+  }
+  if (const auto shallow = check_toml_nesting(text); !shallow) {
+    return failure(ErrorKind::unrecognised, fmt::format("{}:{}", name, shallow.error().message));
+  }
+  return parse_trusted_toml(text, name);
+}
+
 toml::table embedded_toml(std::string_view path) {
-  auto table = parse_toml(embedded_file(path), path);
+  auto table = parse_trusted_toml(embedded_file(path), path);
   if (!table) {
     throw std::logic_error(table.error().message);
   }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "util/nesting.hpp"
 #include "util/regex.hpp"
 
 namespace cuready {
@@ -28,6 +29,10 @@ CondaSolution parse_conda_solution(std::string_view output) {
   static const Regex unsatisfiable(
       "solver_problems|Could not solve for|PackagesNotFound|Unsatisfiable|ResolvePackageNotFound");
   CondaSolution solution{.is_unsatisfiable = unsatisfiable.search(output).has_value()};
+  if (!check_json_nesting(output)) {
+    solution.messages = output;
+    return solution;
+  }
   try {
     read_conda_reply(nlohmann::json::parse(output), solution);
   } catch (const nlohmann::json::exception&) {
