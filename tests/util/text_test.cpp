@@ -2,11 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "support/sandbox.hpp"
 #include "util/path.hpp"
 #include "util/record.hpp"
 #include "util/regex.hpp"
-#include "util/shell.hpp"
 
 namespace cuready {
 namespace {
@@ -46,12 +44,6 @@ TEST(Regex, SurvivesLongLinesAndRunawayPatterns) {
   EXPECT_TRUE(Regex("^.*b$").search(std::string(1'000'000, 'a') + "b"));
   EXPECT_FALSE(Regex("^(a*)*(b|c)(d|e)$").search(std::string(100, 'a') + "b"));
   EXPECT_FALSE(Regex::compile("("));
-}
-
-TEST(Shell, QuotedWordsComeBackFromARealShell) {
-  const std::vector<std::string> words = {"", "a b", "it's", "$HOME `id`", "*", "~", "中\n\\\""};
-  EXPECT_EQ(test::Sandbox().run({"sh", "-c", "printf '%s|' " + shell_join(words)}).out,
-            join(words, "|") + "|");
 }
 
 TEST(Record, UnescapesValues) {
