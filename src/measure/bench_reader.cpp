@@ -14,7 +14,7 @@ std::vector<Nanoseconds> run_times_in(const std::string& list) {
   std::vector<Nanoseconds> times;
   for (const std::string_view item : split(list, ',')) {
     if (const auto time = parse_integer<std::int64_t>(item)) {
-      times.emplace_back(std::max<std::int64_t>(*time, 1));
+      times.emplace_back(std::clamp<std::int64_t>(*time, 1, longest_recorded_time.count() / 2));
     }
   }
   return times;

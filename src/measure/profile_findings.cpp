@@ -17,7 +17,7 @@ void add_overhead_note(const Profile& profile, std::vector<Finding>& findings) {
   for (const TimeTotal& total : profile.calls) {
     calls += total.count;
   }
-  if (share_of(cost_of_a_call * static_cast<std::int64_t>(calls), profile.wall) > 0.1) {
+  if (static_cast<double>(calls) * share_of(cost_of_a_call, profile.wall) > 0.1) {
     findings.push_back(make_finding("profile-overhead", {{"calls", with_commas(calls)}}));
   }
 }

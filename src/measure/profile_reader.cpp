@@ -1,5 +1,7 @@
 #include "measure/profile_reader.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <map>
 
 #include "measure/kernel_names.hpp"
@@ -92,6 +94,18 @@ ProcessProfile process_in(const Record& header) {
           .problem = header.text("problem")};
 }
 
+/// Whether its times are small enough for those of many processes to be added up.
+bool has_plausible_times(const ProcessProfile& process) {
+  using Years = std::chrono::duration<double, std::chrono::years::period>;
+  Years sum = Years(process.busy.all()) + process.busy.gpu_span;
+  for (const auto* totals : {&process.kernels, &process.copies, &process.calls}) {
+    for (const TimeTotal& total : *totals) {
+      sum += total.total;
+    }
+  }
+  return sum < Years(4);
+}
+
 SpanKind span_kind_named(std::string_view name) {
   if (name == "kernel") {
     return SpanKind::kernel;
@@ -123,6 +137,9 @@ Result<ProcessProfile> read_process_totals(std::string_view text) {
     } else if (record.kind == "failure") {
       process.failures.push_back(failure_in(record));
     }
+  }
+  if (!has_plausible_times(process)) {
+    return failure(ErrorKind::unrecognised, "its times add up to years, so it is damaged");
   }
   return process;
 }

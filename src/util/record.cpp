@@ -1,7 +1,5 @@
 #include "util/record.hpp"
 
-#include <algorithm>
-
 #include "util/text.hpp"
 
 namespace cuready {
@@ -34,7 +32,7 @@ std::uint64_t Record::number(std::string_view key) const {
 
 std::chrono::nanoseconds Record::time(std::string_view key) const {
   const auto count = parse_integer<std::int64_t>(text(key)).value_or(0);
-  return std::chrono::nanoseconds(std::max<std::int64_t>(count, 0));
+  return std::chrono::nanoseconds(count > 0 && count <= longest_recorded_time.count() ? count : 0);
 }
 
 Record parse_record(std::string_view line) {

@@ -96,5 +96,12 @@ TEST(Profile, RefusesAFileOfAnotherFormat) {
   EXPECT_FALSE(read_process_totals("process\tversion=2\n"));
 }
 
+TEST(ProfileReader, RefusesTimesWhoseSumWouldOverflow) {
+  const std::string healthy = test::measure_fixture("healthy.totals");
+  EXPECT_FALSE(read_process_totals(healthy + "kernel\tname=k\ttotal=4000000000000000000\n"));
+  const auto wrapped = read_process_totals(healthy + "call\tname=c\ttotal=18446744073709551615\n");
+  EXPECT_EQ(test::required(wrapped).calls.back().total, 0ns);
+}
+
 }  // namespace
 }  // namespace cuready
