@@ -79,10 +79,13 @@ Result<void> carry_out(Host& host, const Plan& plan, JournalEntry entry) {
       return done;
     }
   }
-  // Deepest first. One that has gained other files stays.
+  // Deepest first. One that has gained other files stays, as does whatever took its place.
   std::ranges::sort(entry.made_directories, std::greater{});
   for (const std::string& directory : entry.made_directories) {
-    std::ignore = host.remove(directory);
+    const auto info = host.ask(StatFile{directory});
+    if (info && info->kind == FileKind::directory && !info->is_link) {
+      std::ignore = host.remove(directory);
+    }
   }
   return host.remove(entry.record_path()).and_then([&] {
     return host.remove_tree(entry.directory);

@@ -81,6 +81,14 @@ TEST_F(Apply, UndoKeepsLaterEdits) {
   EXPECT_EQ(host.contents("/p/a.cu"), "new a");
 }
 
+TEST_F(Apply, UndoKeepsAFileThatTookThePlaceOfADirectory) {
+  required(apply_plan(host, plan));
+  required(host.remove_tree("/p/shims"));
+  host.add_file("/p/shims", "mine");
+  required(undo());
+  EXPECT_EQ(host.contents("/p/shims"), "mine");
+}
+
 TEST_F(Apply, RoundsThatExtendAnEntryAreOneUndo) {
   const JournalId first = required(apply_plan(host, plan));
   required(apply_plan(host, {.root = "/p", .changes = {{"a.cu", "new a", "newer a"}}}, first));
