@@ -1,5 +1,8 @@
 #include "inspect/read.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 
 #include "inspect/archive.hpp"
@@ -19,6 +22,11 @@ namespace cuready::inspect {
 namespace {
 
 constexpr std::size_t most_binaries_in_wheel = 50'000;
+
+/// Deflate can pack a thousand to one. Real wheels unpack to less than ten times their size.
+std::uint64_t most_unpacked_bytes(const SeekableBytes& wheel) {
+  return std::max(std::uint64_t{1} << 30U, 100 * wheel.size());
+}
 
 Error in_member(const std::string& name, const Error& error) {
   return {.kind = error.kind, .message = name + ": " + error.message};
@@ -125,9 +133,9 @@ Result<Binary> read_binary(const SeekableBytes& bytes, Signature signature) {
 }
 
 /// Nothing for a member that is no binary. Windows' formats have signatures that data files can
-/// have by chance, so their names must fit too.
-Result<std::optional<Binary>> read_wheel_member(const SeekableBytes& wheel,
-                                                const ZipMember& member) {
+/// have by chance, so their names must fit too. A binary's size is taken from `bytes_left`.
+Result<std::optional<Binary>> read_wheel_member(const SeekableBytes& wheel, const ZipMember& member,
+                                                std::uint64_t& bytes_left) {
   constexpr std::array text_types = {".py", ".pyi", ".h", ".hpp", ".cuh"};
   constexpr std::array windows_types = {".dll", ".pyd", ".exe", ".obj"};
   const std::string type = to_lower(path::extension(member.name));
@@ -144,6 +152,13 @@ Result<std::optional<Binary>> read_wheel_member(const SeekableBytes& wheel,
       (is_windows && !has(windows_types, type))) {
     return std::nullopt;
   }
+  if (member.size > bytes_left) {
+    return failure(ErrorKind::unrecognised,
+                   fmt::format("it takes the binaries past {} unpacked, the limit for a wheel of "
+                               "this size; unpack it, and inspect the file itself",
+                               format_bytes(most_unpacked_bytes(wheel))));
+  }
+  bytes_left -= member.size;
   return read_binary(**bytes, *signature);
 }
 
@@ -153,8 +168,9 @@ Result<Contents> read_wheel(const SeekableBytes& bytes) {
     return failure(members.error());
   }
   Contents contents{.format = Format::wheel};
+  std::uint64_t bytes_left = most_unpacked_bytes(bytes);
   for (const ZipMember& member : *members) {
-    auto binary = read_wheel_member(bytes, member);
+    auto binary = read_wheel_member(bytes, member, bytes_left);
     if (!binary) {
       return failure(in_member(member.name, binary.error()));
     }

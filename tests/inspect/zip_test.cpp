@@ -86,5 +86,19 @@ TEST(Zip, NamesWhatItCannotUnpack) {
   EXPECT_THAT(open_zip_member(zip, member).error().message, HasSubstr("encrypted"));
 }
 
+TEST(Zip, ABombIsRefusedBeforeItIsUnpacked) {
+  std::string zip = make_zip({{"a.so", binary_fixture("cuda13_zstd.so") + numbered_bytes()}});
+  constexpr std::size_t size_field = 24;
+  zip.replace(zip.rfind("PK\x01\x02") + size_field, 4, little_endian(3U << 30U, 4));
+  EXPECT_THAT(read_bytes(zip).error().message,
+              HasSubstr("a.so: it takes the binaries past 1.0 GiB"));
+}
+
+TEST(Zip, AnArchiveInsideAnotherIsNotOpened) {
+  const std::string inner = make_zip({{"a.so", binary_fixture("cuda13_zstd.so")}});
+  EXPECT_EQ(required(read_bytes(inner)).binaries.size(), 1U);
+  EXPECT_THAT(required(read_bytes(make_zip({{"inner.whl", inner}}))).binaries, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace cuready::test

@@ -28,6 +28,9 @@ constexpr auto fragment_extensions =
                                      ".in", ".linux", ".local", ".rules"});
 constexpr std::uint64_t largest_fragment = std::uint64_t{1} << 20U;
 
+/// Porting takes about ten times as much memory.
+constexpr std::uint64_t most_source_bytes = std::uint64_t{1} << 30U;
+
 bool is_named_as_source(std::string_view path) {
   return port::classify_file(path, "") != port::FileKind::other;
 }
@@ -129,6 +132,16 @@ Result<ProjectTree> read_project_tree(const HostReader& host, const std::string&
   }
   ProjectTree project;
   const std::vector<std::string> paths = choose_files(*listing, folder->real_path, project.skipped);
+  std::uint64_t size = 0;
+  for (const std::string& path : paths) {
+    size += listing->at(path).size;
+  }
+  if (size > most_source_bytes) {
+    return failure(ErrorKind::usage,
+                   fmt::format("{} holds {} of sources, and the limit is {}; port one of its "
+                               "folders at a time",
+                               root, format_bytes(size), format_bytes(most_source_bytes)));
+  }
   std::vector<ReadFile::Answer> contents = read_each(host, root, paths);
   for (std::size_t index = 0; index < paths.size(); ++index) {
     const std::string& path = paths[index];
