@@ -16,11 +16,10 @@ namespace {
 using Spelling = std::pair<std::string_view, std::string_view>;
 
 constexpr auto folded_spellings = std::to_array<Spelling>({
-    {"‘", "'"},     {"’", "'"},    {"“", "'"},      {"”", "'"},      {"„", "'"},
-    {"«", "'"},     {"»", "'"},    {"´", "'"},      {"：", ":"},     {"，", ","},
-    {"（", "("},    {"）", ")"},   {"\u00A0", " "}, {"\u3000", " "}, {"â€˜", "'"},
-    {"â€™", "'"},   {"│", " "},    {"\\\"", "'"},   {"\\'", "'"},    {"&quot;", "'"},
-    {"&#39;", "'"}, {"&lt;", "<"}, {"&gt;", ">"},   {"\"", "'"},     {"`", "'"},
+    {"‘", "'"},      {"’", "'"},     {"“", "'"},    {"”", "'"},    {"„", "'"},    {"«", "'"},
+    {"»", "'"},      {"´", "'"},     {"：", ":"},   {"，", ","},   {"（", "("},   {"）", ")"},
+    {"\u3000", " "}, {"â€˜", "'"},   {"â€™", "'"},  {"│", " "},    {"\\\"", "'"}, {"\\'", "'"},
+    {"&quot;", "'"}, {"&#39;", "'"}, {"&lt;", "<"}, {"&gt;", ">"}, {"\"", "'"},   {"`", "'"},
 });
 
 constexpr auto invisible_marks = std::to_array<std::string_view>({"\uFEFF", "\u200B"});
@@ -153,7 +152,8 @@ void clean_line(std::string& line) {
   }
   if (printable_length(line) < line.size()) {
     std::erase(line, '\0');
-    line = is_binary(line) ? ascii_of(line) : without_controls(as_utf8(line));
+    line = is_binary(line) ? ascii_of(line)
+                           : replace_all(without_controls(as_utf8(line)), "\u00A0", " ");
   }
   const std::string_view printed = trim(without_prefixes(line));
   if (printed.empty()) {

@@ -108,6 +108,7 @@ TEST(SavedLogs, EncodingsAndPrefixesChangeNothing) {
       [](auto log) { return "\xFF\xFE" + as_utf16(with_crlf(log), false); },
       [](auto log) { return as_utf16(log, true); },
       [](auto log) { return replace_all(log, " ", "\x1B[m\x1B[K \x1B[01;31m"); },
+      [](auto log) { return replace_all(log, " ", "\u00A0"); },
       prefixed("\x1B]0;title\a\x1B[1m"),
       prefixed("2026-03-01T12:00:00.1234567Z "),
       prefixed("#14 3.512 "),
