@@ -43,7 +43,7 @@ void scan_archs(std::string_view line, const std::string& place, ProjectNeeds& n
   static const Regex list(R"((?:CUDA_ARCHITECTURES|CUDAARCHS|TORCH_CUDA_ARCH_LIST)\W+(\d[^)]*))");
   static const Regex listed(R"(\b\d{1,2}\.?\d[af]?\b)");
   static const Regex forward(
-      R"(code=\S*compute_|(?:-arch|--gpu-architecture)[= ]|\+PTX|<CodeGeneration>|\bnative\b|CUDA_ARCHITECTURES|CUDAARCHS)");
+      R"(code=\S{0,200}compute_|(?:-arch|--gpu-architecture)[= ]|\+PTX|<CodeGeneration>|\bnative\b|CUDA_ARCHITECTURES|CUDAARCHS)");
   auto matches = named.search_all(line);
   if (const auto values = list.search(line)) {
     append(matches, listed.search_all((*values)[1]));

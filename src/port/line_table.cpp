@@ -5,9 +5,11 @@
 namespace cuready::port {
 
 LineTable::LineTable(std::string_view bytes) : starts_{0} {
-  for (auto end = bytes.find('\n'); end != std::string_view::npos;
-       end = bytes.find('\n', end + 1)) {
-    starts_.push_back(end + 1);
+  for (std::size_t next = 1; next <= bytes.size(); ++next) {
+    const char byte = bytes[next - 1];
+    if (byte == '\n' || (byte == '\r' && !bytes.substr(next).starts_with('\n'))) {
+      starts_.push_back(next);
+    }
   }
 }
 

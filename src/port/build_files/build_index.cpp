@@ -32,6 +32,22 @@ std::vector<const SourceFile*> included_files(const SourceTree& tree, const File
   return files;
 }
 
+/// Those that nothing includes, and then the others.
+std::vector<const BuildFile*> outermost_first(
+    const std::deque<BuildFile>& files,
+    const std::map<const BuildFile*, std::vector<const BuildFile*>>& includes) {
+  std::set<const BuildFile*> included;
+  for (const auto& [includer, parts] : includes) {
+    included.insert(parts.begin(), parts.end());
+  }
+  std::vector<const BuildFile*> order;
+  for (const BuildFile& file : files) {
+    order.push_back(&file);
+  }
+  std::ranges::stable_partition(order, [&](const auto* file) { return !included.contains(file); });
+  return order;
+}
+
 bool is_build_language(FileKind kind) {
   return kind != FileKind::other && !is_code(kind);
 }
@@ -98,8 +114,11 @@ void BuildIndex::follow_includes(const SourceTree& tree) {
 
 void BuildIndex::share_scopes(const Inclusions& includes) {
   std::map<const BuildFile*, std::set<const BuildFile*>> known;
-  for (const BuildFile& file : files_) {
-    std::vector<const BuildFile*> family = {&file};
+  for (const BuildFile* file : outermost_first(files_, includes)) {
+    if (known.contains(file)) {
+      continue;  // Its family is a part of one that has been joined.
+    }
+    std::vector<const BuildFile*> family = {file};
     for (std::size_t next = 0; next < family.size(); ++next) {
       if (const auto found = includes.find(family[next]); found != includes.end()) {
         std::ranges::for_each(found->second, [&](const auto* part) { add_once(family, part); });

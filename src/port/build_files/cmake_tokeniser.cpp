@@ -56,7 +56,8 @@ Pieces tokenise_cmake(std::string_view bytes) {
   while (!cursor.done()) {
     const char next = cursor.at(0);
     if (next == '#') {
-      cursor.cut(PieceKind::comment, bracket_end(cursor, 1).value_or(cursor.until_any("\r\n")));
+      const auto bracketed = bracket_end(cursor, 1);
+      cursor.cut(PieceKind::comment, bracketed ? *bracketed : cursor.until_any("\r\n"));
     } else if (next == '(') {
       ++depth;
       cursor.cut(PieceKind::syntax, 1);

@@ -197,8 +197,12 @@ class ShellTokeniser {
 
   /// Quotes within a word are part of it, as in code="sm_75,compute_75", unless they hold a list.
   [[nodiscard]] bool starts_quoted_list(std::size_t offset) const {
-    return is_one_of(cursor_.at(offset), "\"'") && quote_end(offset) < cursor_.rest().size() &&
-           cursor_.until_any(white_space, offset) < quote_end(offset);
+    if (!is_one_of(cursor_.at(offset), "\"'")) {
+      return false;
+    }
+    const std::size_t end = quote_end(offset);
+    return end < cursor_.rest().size() && cursor_.rest().substr(0, end).find_first_of(
+                                              white_space, offset) != std::string_view::npos;
   }
 
   /// The end of the byte, escape, quoted part or reference that starts at `offset`.

@@ -63,6 +63,7 @@ std::set<const Statement*> statements_feeding(const BuildIndex& index, Tool tool
     });
   }
   std::set<const Statement*> feeding;
+  std::set<std::pair<const BuildFile*, std::string_view>> followed;
   while (!pending.empty()) {
     const Statement* statement = pending.back();
     pending.pop_back();
@@ -70,7 +71,9 @@ std::set<const Statement*> statements_feeding(const BuildIndex& index, Tool tool
       continue;
     }
     for (const Reference& reference : references_in(statement->text)) {
-      append(pending, index.settings(*statement->file, reference.name));
+      if (followed.emplace(statement->file, reference.name).second) {
+        append(pending, index.settings(*statement->file, reference.name));
+      }
     }
   }
   return feeding;

@@ -19,8 +19,14 @@ bool follows_arch_prefix(const Statement& statement, const Reference& reference)
 }
 
 /// `string(REPLACE "." "" NAME ${SOURCE})` passes a value on, as `set` does.
-bool rewrites_into(const Statement& statement, std::string_view variable) {
-  return statement.command == "string" && statement.has_word(variable);
+std::vector<const Statement*> string_commands_in(const BuildFile& file) {
+  std::vector<const Statement*> commands;
+  for (const Statement& statement : file.statements()) {
+    if (statement.command == "string") {
+      commands.push_back(&statement);
+    }
+  }
+  return commands;
 }
 
 using Flows = std::map<const Statement*, std::vector<const Statement*>>;
@@ -28,6 +34,7 @@ using Flows = std::map<const Statement*, std::vector<const Statement*>>;
 void trace_back(const BuildIndex& index, const Statement& use, std::string_view variable,
                 Flows& flows) {
   const BuildFile& file = *use.file;
+  const std::vector<const Statement*> rewrites = string_commands_in(file);
   std::set<std::string_view> seen;
   std::vector<std::string_view> pending = {variable};
   const auto follow = [&](const Statement& source) {
@@ -50,9 +57,9 @@ void trace_back(const BuildIndex& index, const Statement& use, std::string_view 
         follow(*setting);
       }
     }
-    for (const Statement& other : file.statements()) {
-      if (rewrites_into(other, name)) {
-        follow(other);
+    for (const Statement* rewrite : rewrites) {
+      if (rewrite->has_word(name)) {
+        follow(*rewrite);
       }
     }
   }

@@ -65,18 +65,18 @@ std::optional<CompilerMention> compiler_in(const Statement& statement, const Wor
   static const Regex compiler(
       R"((?:[-\w]+=)?(?:\$\{\w+:?[-=])?((/[\w.+/-]*/|)(gcc|g\+\+|clang\+\+|clang)(-?[\d.]+|-?\$[({]\w+[)}]|))\}?)");
   static const Regex folder(R"(((?:-ccbin|--compiler-bindir)=|)(/[\w.+/-]+))");
-  if (statement.has_word("install")) {  // Packages have the same names.
-    return std::nullopt;
-  }
+  // Packages have the same names.
+  const auto is_package = [&] { return statement.has_word("install"); };
   if (const auto match = compiler.match(word.text)) {
     const bool is_plain = (*match)[2].empty() && (*match)[4].empty();
-    return is_plain ? std::nullopt
-                    : std::optional(CompilerMention{.text = (*match)[1], .program = (*match)[3]});
+    return is_plain || is_package()
+               ? std::nullopt
+               : std::optional(CompilerMention{.text = (*match)[1], .program = (*match)[3]});
   }
   const auto match = folder.match(word.text);
   const bool follows_option =
       &word != statement.words.data() && is_compiler_option(std::prev(&word)->text);
-  if (match && (follows_option || !(*match)[1].empty())) {
+  if (match && (follows_option || !(*match)[1].empty()) && !is_package()) {
     return CompilerMention{.text = (*match)[2]};
   }
   return std::nullopt;

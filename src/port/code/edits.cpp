@@ -27,7 +27,8 @@ std::optional<std::size_t> start_of_own_line(Token token) {
 /// What follows the token on its line, with the line's end.
 std::string_view rest_of_line(Token token) {
   const std::string_view rest = token.file().bytes().substr(token.end());
-  return rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+  const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
+  return rest.substr(0, end + (rest.substr(end).starts_with("\r\n") ? 2 : 1));
 }
 
 bool is_blank_or_comment(std::string_view rest) {

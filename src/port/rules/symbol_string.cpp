@@ -75,7 +75,9 @@ Change name_the_symbol(const CodeIndex& code, Token literal, std::string_view na
                                  problem, name));
   }
   const Definition* function = literal.file().definition_at(literal);
-  const bool shadowed = function != nullptr && function->whole.has(name);
+  const bool shadowed = function != nullptr &&
+                        std::ranges::any_of(literal.file().find(name),
+                                            [&](Token use) { return function->whole.holds(use); });
   return change_at(
       literal, Grade::exact, problem + "; the symbol itself is passed",
       {replace(literal, fmt::format("{}{}{}", call.prefix, shadowed ? "::" : "", name))});

@@ -1,0 +1,80 @@
+// Files of absurd shapes: none may overflow the stack, or take quadratic time.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "port/build_files/build_index.hpp"
+#include "port/build_rules/arch_variables.hpp"
+#include "port/build_rules/places.hpp"
+#include "port/engine.hpp"
+#include "support/growth.hpp"
+
+namespace cuready::port {
+namespace {
+
+using test::grows_linearly;
+using test::repeated;
+
+SourceTree tree_of_one(const std::string& path, const std::string& bytes) {
+  SourceTree tree;
+  tree.put(path, bytes);
+  return tree;
+}
+
+/// `pattern` for each number below `count`, with {0} as that number and {1} as the next.
+std::string chain_of(std::string_view pattern, std::size_t count) {
+  std::string text;
+  for (std::size_t link = 0; link < count; ++link) {
+    text += fmt::format(fmt::runtime(pattern), link, link + 1);
+  }
+  return text;
+}
+
+TEST(PortScale, TokenisersAreLinearOnOneEndlessLine) {
+  EXPECT_TRUE(grows_linearly(
+      [](std::size_t size) { build::tokenise_shell("nvcc " + repeated("a\"b\"", size)); }, 500));
+  EXPECT_TRUE(grows_linearly(
+      [](std::size_t size) { build::tokenise_cmake(repeated("#[[]]", size)); }, 500));
+}
+
+TEST(PortScale, AStatementOfManyWordsIsLinear) {
+  const auto work = [](std::size_t size) {
+    build::places_named_by(tree_of_one("CMakeLists.txt", "set(S" + repeated(" a", size) + ")"));
+  };
+  EXPECT_TRUE(grows_linearly(work, 500));
+}
+
+TEST(PortScale, AChainOfVariablesIsLinear) {
+  const auto work = [](std::size_t size) {
+    const SourceTree tree =
+        tree_of_one("Makefile", "F = -arch=$(V0)\n" + chain_of("V{0} = $(V{1})\n", size));
+    EXPECT_EQ(build::settings_used_as_archs(build::BuildIndex(tree)).size(), size);
+  };
+  EXPECT_TRUE(grows_linearly(work, 400));
+}
+
+TEST(PortScale, DeepNestingLeavesTheStackWhole) {
+  constexpr std::size_t depth = 4000;
+  const auto in_kernel = [](const std::string& body) {
+    return "__global__ void k(int n) { int t = threadIdx.x; " + body + " }\n";
+  };
+  const std::string shuffle = "t = __shfl(t, 0);";
+  for (const std::string& source : {
+           in_kernel("if (" + repeated("(", depth) + "t" + repeated(")", depth) + ")" + shuffle),
+           in_kernel(repeated("{", depth) + shuffle + repeated("}", depth)),
+           chain_of("#define M{0} M{1}\n", depth) + in_kernel("if (M0)" + shuffle),
+           "#if " + repeated("!", depth) + "A\n" + in_kernel(shuffle) + "#endif\n",
+       }) {
+    const Outcome outcome = port_tree(tree_of_one("a.cu", source), {.cuda = {13}, .archs = {{90}}});
+    ASSERT_FALSE(outcome.files.empty());
+    EXPECT_THAT(outcome.files.front().after.value(), testing::HasSubstr("__shfl_sync("));
+  }
+}
+
+TEST(PortLines, ALoneCarriageReturnEndsALineAsItDoesForGcc) {
+  const SourceTree tree = tree_of_one("a.cu", "// a\r\n\rvoid f() {\r  cudaThreadExit();\r}\r");
+  EXPECT_EQ(port_tree(tree, {.cuda = {13}, .archs = {{90}}}).notes.at(0).line, 4U);
+}
+
+}  // namespace
+}  // namespace cuready::port
