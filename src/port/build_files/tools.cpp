@@ -1,6 +1,7 @@
 #include "port/build_files/tools.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "util/lists.hpp"
 #include "util/regex.hpp"
@@ -18,7 +19,11 @@ bool names_tool(std::string_view word, Tool tool) {
   static const Regex host(
       R"((?:^|[/@)-])(?:g\+\+|gcc|cc|c\+\+|clang(?:\+\+)?|mpic(?:c|xx|\+\+))(?:-[\d.]+)?$)"
       R"(|^\$[({]?(?:CC|CXX|LINK\.\w+)[)}]?$)");
-  return (tool == Tool::nvcc ? nvcc : host).search(word).has_value();
+  // Automake's commands expand to thousands of words, and few of them hold one of these.
+  constexpr auto marks =
+      std::to_array<std::string_view>({"cc", "CC", "xx", "XX", "++", "clang", "LINK"});
+  return std::ranges::any_of(marks, [&](auto mark) { return contains(word, mark); }) &&
+         (tool == Tool::nvcc ? nvcc : host).search(word).has_value();
 }
 
 }  // namespace
