@@ -2,19 +2,19 @@
 
 #include <gmock/gmock.h>
 
-#include "support/memory_host.hpp"
+#include "support/sandbox.hpp"
 
 namespace cuready::porting {
 namespace {
 
 TEST(ReadTree, RefusesMoreSourceThanMemoryWouldHoldAndCountsNoData) {
-  test::MemoryHost host;
-  host.add_file("/p/a.cu");
-  host.add_file("/p/weights.bin");
-  host.info("/p/weights.bin").size = std::uint64_t{50} << 30U;
-  EXPECT_TRUE(read_project_tree(host, "/p"));
-  host.info("/p/a.cu").size = std::uint64_t{2} << 30U;
-  EXPECT_THAT(read_project_tree(host, "/p").error().message,
+  const test::Sandbox box;
+  ASSERT_TRUE(box.run({"truncate", "-s", "2G", "weights.bin"}).succeeded());
+  EXPECT_TRUE(read_project_tree(test::local_host(), box.path()));
+  ASSERT_TRUE(box.run({"mv", "weights.bin", "a.cu"}).succeeded());
+  const auto refused = read_project_tree(test::local_host(), box.path());
+  ASSERT_FALSE(refused);
+  EXPECT_THAT(refused.error().message,
               testing::HasSubstr("2.0 GiB of sources, and the limit is 1.0 GiB"));
 }
 
