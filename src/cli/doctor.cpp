@@ -1,9 +1,11 @@
 #include "workflow/doctor.hpp"
 #include "cli/commands.hpp"
 #include "cli/doctor_fix.hpp"
+#include "cli/fleet.hpp"
 #include "cli/on_option.hpp"
 #include "cli/shared_options.hpp"
 #include "report/diagnosis_report.hpp"
+#include "util/text.hpp"
 
 namespace cuready::cli {
 namespace {
@@ -19,8 +21,10 @@ class DoctorCommand final : public Subcommand {
     options.text_option("--from F", request_.snapshot, "Diagnose a snapshot, not this machine");
     toolchain_options(options, request_.toolchain);
     on_.declare(options);
+    options.flag("--all-nodes", all_nodes_, "Compare every node of the Slurm target's partition");
     options.example("cuready doctor my-project");
     options.example("cuready doctor --save machine.json");
+    options.example("cuready doctor --on lab1,lab2,nano");
   }
 
   Result<Report> run(Context& context) override {
@@ -30,6 +34,10 @@ class DoctorCommand final : public Subcommand {
     if (on_.is_given() && (fix_ || !request_.snapshot.empty())) {
       return failure(ErrorKind::usage, fix_ ? "--fix changes only this machine, and not a target"
                                             : "--from and --on each name a machine; give one");
+    }
+    if (all_nodes_ || contains(on_.text(), ",")) {
+      return save_path_.empty() ? doctor_fleet(context, on_, all_nodes_, request_)
+                                : failure(ErrorKind::usage, "--save takes one machine at a time");
     }
     return on_.run(context, [&](const Host& machine) { return run_on(machine, context); });
   }
@@ -55,6 +63,7 @@ class DoctorCommand final : public Subcommand {
   DoctorRequest request_;
   OnOption on_;
   std::string save_path_;
+  bool all_nodes_ = false;
   bool fix_ = false;
   bool dry_run_ = false;
 };

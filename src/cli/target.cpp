@@ -6,6 +6,7 @@
 #include "util/shell.hpp"
 #include "util/text.hpp"
 #include "workflow/remote/copy_key.hpp"
+#include "workflow/remote/slurm.hpp"
 #include "workflow/remote/targets.hpp"
 
 namespace cuready::cli {
@@ -41,6 +42,7 @@ class TargetAddCommand final : public Subcommand {
     options.flag("--copy-key", copies_key_, "Set up a login that needs no password");
     options.trailing(srun_options_, "For Slurm, options for srun");
     options.example("cuready target add nano ssh://me@192.168.55.1 --copy-key");
+    options.example("cuready target add hpc slurm://login.example.org/gpu -- --gres=gpu:1");
   }
 
   Result<Report> run(Context& context) override {
@@ -86,7 +88,9 @@ class TargetAddCommand final : public Subcommand {
     }
     target->name = name_;
     target->srun_options = srun_options_;
-    return with_ssh_config(local, std::move(*target), ssh_config_);
+    return remote::check_srun_options(srun_options_).and_then([&] {
+      return with_ssh_config(local, std::move(*target), ssh_config_);
+    });
   }
 
   std::string name_;

@@ -29,8 +29,9 @@ class FaultFinder {
   [[nodiscard]] Finding find() const {
     for (const auto check :
          {&FaultFinder::unresponsive, &FaultFinder::wrong_library, &FaultFinder::wrong_version,
-          &FaultFinder::hidden, &FaultFinder::held_by_another, &FaultFinder::outside_container,
-          &FaultFinder::module_missing, &FaultFinder::by_error_code}) {
+          &FaultFinder::withheld_by_slurm, &FaultFinder::hidden, &FaultFinder::held_by_another,
+          &FaultFinder::outside_container, &FaultFinder::module_missing,
+          &FaultFinder::by_error_code}) {
       if (auto finding = (this->*check)()) {
         return std::move(*finding);
       }
@@ -98,6 +99,16 @@ class FaultFinder {
       }
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] Fault withheld_by_slurm() const {
+    const Environment& job = inventory_->environment;
+    if (!job.contains("SLURM_JOB_ID") || job.contains("SLURM_JOB_GPUS") ||
+        job.contains("SLURM_STEP_GPUS") || driver_->error_code != cuda_error::no_device ||
+        !driver_->module_version) {
+      return std::nullopt;
+    }
+    return fault("slurm-no-gpu-granted");
   }
 
   [[nodiscard]] Fault hidden() const {

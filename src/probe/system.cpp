@@ -70,6 +70,9 @@ void probe_environment(Survey& survey, Inventory& inventory) {
                                 "CUDA_VISIBLE_DEVICES",
                                 "NVIDIA_VISIBLE_DEVICES",
                                 "NVIDIA_DRIVER_CAPABILITIES",
+                                "SLURM_JOB_ID",
+                                "SLURM_JOB_GPUS",
+                                "SLURM_STEP_GPUS",
                                 "CONDA_PREFIX",
                                 "VIRTUAL_ENV",
                                 "VSCMD_ARG_TGT_ARCH"};

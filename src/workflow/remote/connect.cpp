@@ -5,6 +5,7 @@
 
 #include "compat/causes.hpp"
 #include "util/text.hpp"
+#include "workflow/remote/slurm.hpp"
 
 namespace cuready::remote {
 namespace {
@@ -32,15 +33,13 @@ Connection connect(Host& local, Console& console, const Target& target, Prompts 
   return connection;
 }
 
-tl::expected<Transport, Finding> transport_to(Host& local, Console& /*console*/,
-                                              const Target& target, Prompts prompts,
-                                              Sharing sharing) {
-  if (target.kind != TargetKind::ssh) {
-    return tl::unexpected(finding_from(
-        {.kind = ErrorKind::usage, .message = target.name + " is not reached by SSH alone"}));
-  }
+tl::expected<Transport, Finding> transport_to(Host& local, Console& console, const Target& target,
+                                              Prompts prompts, Sharing sharing) {
   const std::array<std::string, 1> shell = {"sh"};
-  return ssh_transport(local, target, shell, prompts, sharing).map_error([](const Error& error) {
+  const auto transport = target.kind == TargetKind::slurm
+                             ? slurm_transport(local, console, target, prompts, sharing)
+                             : ssh_transport(local, target, shell, prompts, sharing);
+  return transport.map_error([](const Error& error) {
     return error.kind == ErrorKind::absent ? make_finding("ssh-not-installed")
                                            : finding_from(error);
   });

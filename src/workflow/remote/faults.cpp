@@ -5,6 +5,7 @@
 #include "util/regex.hpp"
 #include "util/shell.hpp"
 #include "util/text.hpp"
+#include "workflow/remote/slurm.hpp"
 
 namespace cuready::remote {
 namespace {
@@ -87,6 +88,11 @@ Finding shell_finding(const LinkFault& fault, const Target& target, std::string 
 }  // namespace
 
 Finding finding_of(const LinkFault& fault, const Target& target) {
+  if (target.kind == TargetKind::slurm) {
+    if (auto finding = slurm_finding_of(fault, target)) {
+      return std::move(*finding);
+    }
+  }
   switch (fault.kind) {
     case LinkFault::Kind::not_started:
       return finding_from({.kind = ErrorKind::failed, .message = fault.log});

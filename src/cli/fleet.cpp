@@ -1,0 +1,37 @@
+#include "cli/fleet.hpp"
+
+#include <algorithm>
+
+#include "report/fleet_report.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+#include "workflow/remote/fleet.hpp"
+
+namespace cuready::cli {
+
+Result<Report> doctor_fleet(Context& context, const OnOption& on, bool all_nodes,
+                            const DoctorRequest& request) {
+  remote::FleetRequest fleet{
+      .all_nodes = all_nodes, .toolchain = request.toolchain, .project = request.project};
+  for (const std::string_view name : split(on.text(), ',')) {
+    if (trim(name).empty()) {
+      continue;
+    }
+    const auto target = on.resolve(context.host, std::string(trim(name)));
+    if (!target) {
+      return failure(target.error());
+    }
+    add_once(fleet.targets, *target);
+  }
+  if (all_nodes && std::ranges::count(fleet.targets, TargetKind::slurm, &Target::kind) == 0) {
+    return failure(ErrorKind::usage, "--all-nodes needs --on with a Slurm target");
+  }
+  if (fleet.targets.empty()) {
+    return failure(ErrorKind::usage, "--on names no machine");
+  }
+  return remote::examine_fleet(context.host, context.console, fleet).map([&](const auto& members) {
+    return fleet_report(members, context.style);
+  });
+}
+
+}  // namespace cuready::cli

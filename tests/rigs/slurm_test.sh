@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# Drives a real one-node Slurm, from this machine and through a login host behind a real sshd.
+fixtures=$(cd "$(dirname "$0")/fixtures" && pwd)
+# shellcheck source=tests/rigs/fixtures/project_rig.sh
+source "$fixtures/project_rig.sh"
+# shellcheck source=tests/rigs/fixtures/servers.sh
+source "$fixtures/servers.sh"
+
+command -v nvcc >/dev/null || skip "no nvcc"
+go_private
+start_slurm
+mkdir login
+start_sshd login 2201 "SetEnv SLURM_CONF=$SLURM_CONF HOME=$scratch/login"
+start_sshd plain 2202 "SetEnv HOME=$scratch/login"
+name_host dead 2203
+
+# add NAME ADDRESS [OPTION...]
+add() {
+  local ssh=(--ssh-config ssh/config)
+  [[ $2 != slurm:///* ]] || ssh=()
+  "$CUREADY" target add "$1" "$2" "${ssh[@]}" -- "${@:3}" &>/dev/null
+}
+jobs_so_far() { scontrol --oneliner show job | grep -c ^JobId || true; }
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+
+# start ARGUMENT...: cuready in the background, where Ctrl-C still reaches it.
+start() {
+  env --default-signal=INT "$CUREADY" "$@" >said.txt 2>&1 &
+  started=$!
+}
+
+mkdir job
+printf '[build]\ncommand = ["true"]\n' >job/cuready.toml
+
+for login in '' login; do
+  echo "# slurm://$login/"
+  add gpu "slurm://$login/gpu" --gres=gpu:1 --comment "it's \$HOME"
+  before=$(jobs_so_far)
+  # shellcheck disable=SC2016
+  says "node1 has GPU 0, and read: a b" "$CUREADY" run job --on gpu -- \
+    sh -c 'echo "$SLURMD_NODENAME has GPU $CUDA_VISIBLE_DEVICES, and read: $(cat)"' <<<"a b"
+  (($(jobs_so_far) == before + 1)) || fail "one command took more than one job"
+  says "Comment=it's \$HOME" scontrol show job
+  "$CUREADY" run job --on gpu -- sh -c 'exit 7' 2>/dev/null && status=0 || status=$?
+  ((status == 7)) || fail "the status 7 became $status"
+
+  add wrong "slurm://$login/nowhere"
+  says "has no partition nowhere" "$CUREADY" doctor --on wrong
+  add greedy "slurm://$login/gpu" --gres=gpu:9
+  says "refused the job for greedy: Requested node configuration" "$CUREADY" doctor --on greedy
+
+  add waits "slurm://$login/closed"
+  start doctor --on waits
+  eventually grep "waiting in the queue of waits (PartitionDown)" said.txt
+  kill -INT "$started"
+  eventually queue_is_empty
+  echo "ok: Ctrl-C took the job out of the queue"
+
+  start run job --on gpu -- sh -c 'echo begun; sleep 100'
+  eventually grep begun said.txt
+  kill -INT "$started"
+  eventually queue_is_empty
+  echo "ok: Ctrl-C ended the running job"
+
+  start run job --on gpu -- sh -c 'echo begun; sleep 100'
+  eventually grep begun said.txt
+  scancel --name cuready
+  ! wait "$started" || fail "a cancelled job passed"
+  says "The job on gpu was cancelled" cat said.txt
+  eventually queue_is_empty
+done
+
+says "can only be 1" "$CUREADY" target add many slurm:///gpu -- -n 4
+add hasty slurm:///gpu --nodelist=node2 --immediate=1
+says "[slurm-node-busy]" "$CUREADY" doctor --on hasty
+says "[slurm-not-installed]" env PATH=/nowhere "$CUREADY" doctor --on slurm:///gpu
+
+"$CUREADY" doctor --on gpu --all-nodes --json >nodes.json && fail "a node that is down passed"
+"$CUREADY" doctor --on plain,dead,gpu --ssh-config ssh/config --json >fleet.json || true
+python3 - <<'PYTHON'
+import json
+
+def reached(file: str) -> list[tuple[str, bool]]:
+    with open(file) as report:
+        return [(one["name"], one["reached"]) for one in json.load(report)["machines"]]
+
+assert reached("nodes.json") == [("node1", True), ("node2", False)], reached("nodes.json")
+assert reached("fleet.json") == [("plain", True), ("dead", False), ("gpu", True)]
+PYTHON
+says "node2, which is down: unplugged" cat nodes.json
+eventually queue_is_empty
