@@ -1,6 +1,7 @@
 #include "report/build.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/cross.hpp"
 #include "cli/project_site.hpp"
 #include "cli/shared_options.hpp"
 #include "workflow/build_project.hpp"
@@ -15,13 +16,18 @@ class BuildCommand final : public Subcommand {
     toolchain_options(options, request_.toolchain);
     site_.declare(options);
     site_.declare_dry_run(options);
+    cross_.declare(options);
     options.trailing(request_.command, "The build command, in place of the project's own");
     options.example("cuready build");
     options.example("cuready build --cuda 12 --arch sm_75 -- make -j8 gpu");
+    options.example("cuready build --cross orin");
   }
 
   Result<Report> run(Context& context) override {
     request_.out = context.json ? Channel::err : Channel::out;
+    if (cross_.is_given()) {
+      return cross_.build(context, request_);
+    }
     return site_.run(context, {.build = request_}, [&](const Site& site) {
       BuildRequest request = request_;
       request.path = site.path;
@@ -34,6 +40,7 @@ class BuildCommand final : public Subcommand {
  private:
   BuildRequest request_;
   SiteOptions site_;
+  CrossOption cross_{site_};
 };
 
 }  // namespace

@@ -37,6 +37,7 @@ class SiteOptions {
 
   [[nodiscard]] const OnOption& on() const { return on_; }
   [[nodiscard]] bool fetches() const { return !fetch_.empty(); }
+  [[nodiscard]] bool is_dry_run() const { return dry_run_; }
 
   /// With --on, it sends the project, does `work` there with local paths in what that prints and
   /// finds, and fetches. With --dry-run, it says what would be done instead.

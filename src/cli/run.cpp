@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/cross.hpp"
 #include "cli/project_site.hpp"
 #include "cli/shared_options.hpp"
 #include "report/build.hpp"
@@ -14,6 +15,7 @@ class RunCommand final : public Subcommand {
     toolchain_options(options, request_.toolchain);
     site_.declare(options);
     site_.declare_dry_run(options);
+    cross_.declare(options);
     options.trailing(request_.words, "The program and its arguments, or its arguments alone");
     options.example("cuready run kernel.cu");
     options.example("cuready run kernel.cu -- 1000000");
@@ -23,6 +25,9 @@ class RunCommand final : public Subcommand {
 
   Result<Report> run(Context& context) override {
     request_.out = context.json ? Channel::err : Channel::out;
+    if (cross_.is_given()) {
+      return cross_.run(context, request_);
+    }
     const ProjectOrder order{.build = {.path = request_.path, .toolchain = request_.toolchain},
                              .words = request_.words};
     return site_.run(context, order, [&](const Site& site) {
@@ -35,6 +40,7 @@ class RunCommand final : public Subcommand {
  private:
   RunRequest request_;
   SiteOptions site_;
+  CrossOption cross_{site_};
 };
 
 }  // namespace

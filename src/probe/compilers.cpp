@@ -51,6 +51,14 @@ bool identify_compiler(std::string_view macros, Compiler& compiler) {
   return true;
 }
 
+void examine_compiler(Survey& survey, Compiler& compiler) {
+  // <cstddef> is small, and brings the macros of both the C and the C++ library.
+  survey.ask(Command{.words = {compiler.path, "-x", "c++", "-dM", "-E", "-include", "cstddef",
+                               "/dev/null"},
+                     .environment = {{"LC_ALL", "C"}}},
+             [&compiler](const Outcome& answer) { take_macros(answer, compiler); });
+}
+
 CompilerProbe::CompilerProbe(Survey& survey) : survey_(&survey) {
   const Environment& environment = survey.facts().environment;
   for (const std::string& name : {variable(environment, "CUDAHOSTCXX"),
@@ -92,11 +100,7 @@ Compiler& CompilerProbe::examine(const std::string& path) {
     return *known;
   }
   Compiler& compiler = found_.emplace_back(Compiler{.path = path});
-  // <cstddef> is small, and brings the macros of both the C and the C++ library.
-  survey_->ask(
-      Command{.words = {path, "-x", "c++", "-dM", "-E", "-include", "cstddef", "/dev/null"},
-              .environment = {{"LC_ALL", "C"}}},
-      [&compiler](const Outcome& answer) { take_macros(answer, compiler); });
+  examine_compiler(*survey_, compiler);
   return compiler;
 }
 

@@ -14,6 +14,9 @@ namespace cuready {
 /// From the macros that a compiler defines (`-dM -E`). False if it is neither GCC nor Clang.
 bool identify_compiler(std::string_view macros, Compiler& compiler);
 
+/// Asks the compiler at its `path` what it is. It must outlive the survey's finish().
+void examine_compiler(Survey& survey, Compiler& compiler);
+
 /// Finds every host compiler. It must outlive the survey's finish().
 class CompilerProbe final : public Interface {
  public:

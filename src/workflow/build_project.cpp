@@ -11,12 +11,6 @@
 namespace cuready {
 namespace {
 
-std::string build_state_directory(const HostFacts& facts, const build::Project& project) {
-  const bool is_lone_file = project.system == BuildSystem::source;
-  return fmt::format("{}/builds/{}", folders_of(facts).cache,
-                     Fingerprint().add(is_lone_file ? project.file : project.root).text());
-}
-
 /// Null where the cache cannot be written, which need not stop a build.
 std::unique_ptr<FileLock> lock_build(Host& host, Console& console, const std::string& directory) {
   static_cast<void>(host.make_directories(directory));
@@ -45,6 +39,29 @@ build::Built run_build_system(build::Session& session) {
 }
 
 }  // namespace
+
+std::string build_state_directory(const HostFacts& facts, const build::Project& project) {
+  const bool is_lone_file = project.system == BuildSystem::source;
+  return fmt::format("{}/builds/{}", folders_of(facts).cache,
+                     Fingerprint().add(is_lone_file ? project.file : project.root).text());
+}
+
+Result<BuildResult> run_build(build::Session& session) {
+  const build::Built programs = run_build_system(session);
+  if (!programs) {
+    return failure(programs.error());
+  }
+  for (const Finding& finding : session.preparation.choice.findings) {
+    if (finding.severity == Severity::warning) {
+      session.findings.push_back(finding);
+    }
+  }
+  return BuildResult{.system = session.project.system,
+                     .toolchain = session.toolchain,
+                     .succeeded = programs->has_value(),
+                     .programs = programs->value_or(std::vector<std::string>()),
+                     .findings = ranked(session.findings)};
+}
 
 Result<BuiltProject> build_project(Host& host, Console& console, const BuildRequest& request) {
   const auto project = build::find_project(host, request.path, request.command);
@@ -79,19 +96,10 @@ Result<BuiltProject> build_project(Host& host, Console& console, const BuildRequ
                          .state_directory = build_state_directory(host.facts(), *project),
                          .out = request.out,
                          .needs_program = request.needs_program};
-  const build::Built programs = run_build_system(session);
-  if (!programs) {
-    return failure(programs.error());
-  }
-  for (const Finding& finding : choice.findings) {
-    if (finding.severity == Severity::warning) {
-      session.findings.push_back(finding);
-    }
-  }
-  built.result.succeeded = programs->has_value();
-  built.result.programs = programs->value_or(std::vector<std::string>());
-  built.result.findings = ranked(session.findings);
-  return built;
+  return run_build(session).map([&](BuildResult result) {
+    built.result = std::move(result);
+    return built;
+  });
 }
 
 }  // namespace cuready

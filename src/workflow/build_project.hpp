@@ -7,6 +7,7 @@
 #include "host/host.hpp"
 #include "model/build_result.hpp"
 #include "workflow/build/project.hpp"
+#include "workflow/build/session.hpp"
 #include "workflow/prepare.hpp"
 
 namespace cuready {
@@ -34,5 +35,10 @@ struct BuiltProject {
 /// Finds the project's build and runs it under the chosen toolchain, with its output streaming.
 /// A build that fails is a result, with findings; an error means that none could be tried.
 Result<BuiltProject> build_project(Host& host, Console& console, const BuildRequest& request);
+
+/// The project's own directory in cuready's cache.
+std::string build_state_directory(const HostFacts& facts, const build::Project& project);
+/// The last step of build_project(), for a toolchain that was chosen in some other way.
+Result<BuildResult> run_build(build::Session& session);
 
 }  // namespace cuready

@@ -83,25 +83,31 @@ std::vector<Finding> judge_run(const Outcome& outcome, const std::string& progra
 
 }  // namespace
 
+BuildRequest build_request_of(const RunRequest& request) {
+  return {.path = request.path,
+          .toolchain = request.toolchain,
+          .out = Channel::err,
+          .needs_program = true};
+}
+
 Result<RunResult> run_project(Host& host, Console& console, const RunRequest& request) {
-  const auto built = build_project(host, console,
-                                   {.path = request.path,
-                                    .toolchain = request.toolchain,
-                                    .out = Channel::err,
-                                    .needs_program = true});
-  if (!built) {
-    return failure(built.error());
-  }
-  RunResult result{.build = built->result};
+  return build_project(host, console, build_request_of(request))
+      .and_then(
+          [&](const BuiltProject& built) { return run_built(host, console, built, request); });
+}
+
+Result<RunResult> run_built(Host& host, Console& console, const BuiltProject& built,
+                            const RunRequest& request) {
+  RunResult result{.build = built.result};
   if (!result.build.succeeded) {
     return result;
   }
   auto command =
-      build::choose_invocation(host, built->project, result.build.programs, request.words);
+      build::choose_invocation(host, built.project, result.build.programs, request.words);
   if (!command) {
     return failure(command.error());
   }
-  command->environment = built->environment;
+  command->environment = built.environment;
   result.command = command->words;
 
   const auto program = read_built_program(host, result.build, *command);
@@ -116,8 +122,8 @@ Result<RunResult> run_project(Host& host, Console& console, const RunRequest& re
   const Outcome outcome = runner.run(*command, watching);
   const std::string& name = result.command.front();
   result.exit_status = outcome.shell_status();
-  result.findings = judge_run(outcome, name, runner, built->inventory,
-                              obstacles_to_kernels(name, program, built->inventory));
+  result.findings = judge_run(outcome, name, runner, built.inventory,
+                              obstacles_to_kernels(name, program, built.inventory));
   return result;
 }
 

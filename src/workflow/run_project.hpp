@@ -19,4 +19,9 @@ struct RunRequest {
 /// Builds, then runs the program with cuready's own input, and explains a failure of either.
 Result<RunResult> run_project(Host& host, Console& console, const RunRequest& request);
 
+/// The two halves of that, for a build that is made in some other way.
+BuildRequest build_request_of(const RunRequest& request);
+Result<RunResult> run_built(Host& host, Console& console, const BuiltProject& built,
+                            const RunRequest& request);
+
 }  // namespace cuready

@@ -32,7 +32,9 @@ Result<CMakePlaces> cmake_places(const Session& session) {
   }
   const auto usual = host.ask(StatFile{.path = path::join(root, "build")});
   const bool is_taken = usual && usual->kind != FileKind::directory;
-  return CMakePlaces{.source = ".", .build = is_taken ? "build-cuready" : "build/cuready"};
+  const std::string suffix = session.cross ? "-" + session.cross->name : "";
+  return CMakePlaces{.source = ".",
+                     .build = (is_taken ? "build-cuready" : "build/cuready") + suffix};
 }
 
 struct CMakeTools {
@@ -60,6 +62,10 @@ Command configure_command(const Session& session, const CMakeTools& tools,
                             "-B" + places.build, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"}};
   if (tools.prefers_ninja) {
     command.words.emplace_back("-GNinja");
+  }
+  if (session.cross) {
+    command.words.push_back("-DCMAKE_TOOLCHAIN_FILE=" + session.cross->toolchain_file);
+    return command;
   }
   // These two have the setting, but do not yet read it from the environment.
   if (tools.version.is_within({3, 18}) || tools.version.is_within({3, 19})) {
@@ -115,6 +121,7 @@ Built build_with_cmake(Session& session) {
     return failure(places.error());
   }
   const std::string directory = path::join(root, places->build);
+  session.build_directory = directory;
   const CMakeTools tools = find_cmake_tools(session);
   // A cache also goes stale when the project is moved or copied.
   const std::string key =

@@ -10,6 +10,13 @@
 
 namespace cuready::build {
 
+/// What sets a build for another machine apart, besides its environment.
+struct CrossSettings {
+  /// Tells its directories from those of other builds. Fit for a file's name.
+  std::string name;
+  std::string toolchain_file;
+};
+
 /// What every kind of build works with.
 struct Session {
   Host& host;
@@ -24,8 +31,11 @@ struct Session {
   Channel out = Channel::out;
   /// Whether the caller will run what is built.
   bool needs_program = false;
+  std::optional<CrossSettings> cross;
   /// What went wrong, or is worth knowing.
   std::vector<Finding> findings;
+  /// A build that works apart from the sources sets this to where it does.
+  std::string build_directory;
 
   /// Changes whenever the toolchain would make other code from the same source.
   [[nodiscard]] std::string toolchain_key() const;

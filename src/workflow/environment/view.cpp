@@ -5,38 +5,14 @@
 #include <tuple>
 
 #include "host/folders.hpp"
-#include "host/scratch_directory.hpp"
-#include "util/embedded.hpp"
-#include "util/fingerprint.hpp"
 #include "util/path.hpp"
-#include "util/shell.hpp"
-#include "util/text.hpp"
+#include "workflow/environment/entries.hpp"
 
 namespace cuready {
 namespace {
 
 /// The file that holds the real compiler's path, as wrapped_nvcc_note does for nvcc.
 constexpr std::string_view view_compiler_note = "real-compiler";
-
-struct ViewEntry {
-  enum class Kind : std::uint8_t { link, script, text };
-
-  Kind kind;
-  std::string name;
-  /// A link's target, or a file's bytes.
-  std::string contents;
-};
-
-ViewEntry wrapper_script(std::string_view name, std::string_view source,
-                         const std::map<std::string, std::string>& settings) {
-  std::string assignments;
-  for (const auto& [setting, value] : settings) {
-    assignments += fmt::format("cuready_{}={}\n", setting, shell_quote(value));
-  }
-  return {.kind = ViewEntry::Kind::script,
-          .name = fmt::format("bin/{}", name),
-          .contents = replace_all(embedded_file(source), "# settings\n", assignments)};
-}
 
 ToolchainView view_at(const std::string& root, const Toolchain& toolchain,
                       const ToolchainLayout& layout) {
@@ -55,11 +31,7 @@ std::vector<ViewEntry> view_entries(const ToolchainView& view, const Toolchain& 
                                     const ToolchainLayout& layout) {
   const Toolkit& toolkit = toolchain.toolkit;
   std::vector<ViewEntry> entries = {
-      wrapper_script("nvcc", "data/environment/nvcc.sh",
-                     {{"program", layout.nvcc},
-                      {"compiler", view.host_compiler},
-                      {"archs", join(gencode_flags(toolchain.archs), " ")},
-                      {"single_arch", "-arch=" + toolchain.archs.front().sm()}}),
+      nvcc_wrapper(layout.nvcc, view.host_compiler, toolchain.archs),
       {ViewEntry::Kind::text, std::string(wrapped_nvcc_note), layout.nvcc},
       {ViewEntry::Kind::text, std::string(view_compiler_note), layout.cxx},
       {ViewEntry::Kind::link, "include", toolkit.include_directory},
@@ -85,31 +57,9 @@ std::vector<ViewEntry> view_entries(const ToolchainView& view, const Toolchain& 
 }
 
 std::string view_name(const Toolchain& toolchain, const ToolchainLayout& layout) {
-  Fingerprint fingerprint;
-  for (const ViewEntry& entry : view_entries(view_at("", toolchain, layout), toolchain, layout)) {
-    fingerprint.add(entry.name).add(entry.contents);
-  }
-  return fmt::format("cuda-{}-{}", toolchain.toolkit.version.release().text(), fingerprint.text());
-}
-
-Result<void> write_view(Host& host, const std::string& root, std::span<const ViewEntry> entries) {
-  const auto draft = ScratchDirectory::create(host, path::parent(root) + "/.draft-");
-  if (!draft) {
-    return failure(draft.error());
-  }
-  // The draft itself is private to this user, and a view must not be.
-  const std::string view = (*draft)->path() + "/view";
-  for (const ViewEntry& entry : entries) {
-    const std::string file = path::join(view, entry.name);
-    auto written =
-        entry.kind == ViewEntry::Kind::link
-            ? host.make_link(file, entry.contents)
-            : host.write_file(file, entry.contents, entry.kind == ViewEntry::Kind::script);
-    if (!written) {
-      return written;
-    }
-  }
-  return host.rename(view, root);
+  return fmt::format(
+      "cuda-{}-{}", toolchain.toolkit.version.release().text(),
+      fingerprint_of(view_entries(view_at("", toolchain, layout), toolchain, layout)));
 }
 
 }  // namespace

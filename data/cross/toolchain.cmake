@@ -1,0 +1,27 @@
+# Written by cuready. Builds for an aarch64 board, against the copy of its files in ../sysroot.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
+get_filename_component(CMAKE_SYSROOT "${CMAKE_CURRENT_LIST_DIR}/../sysroot" ABSOLUTE)
+
+set(CMAKE_C_COMPILER "${CMAKE_CURRENT_LIST_DIR}/bin/gcc")
+set(CMAKE_CXX_COMPILER "${CMAKE_CURRENT_LIST_DIR}/bin/g++")
+set(CMAKE_CUDA_COMPILER "${CMAKE_CURRENT_LIST_DIR}/bin/nvcc")
+set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+set(CMAKE_CUDA_ARCHITECTURES "@ARCHITECTURES@" CACHE STRING "The board's GPU")
+
+# For FindCUDAToolkit and FindCUDA.
+set(CUDAToolkit_ROOT "${CMAKE_CURRENT_LIST_DIR}")
+set(ENV{CUDA_TOOLKIT_ROOT} "${CMAKE_CURRENT_LIST_DIR}")
+
+set(CMAKE_FIND_ROOT_PATH "${CMAKE_CURRENT_LIST_DIR}")
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(ENV{PKG_CONFIG_SYSROOT_DIR} "${CMAKE_SYSROOT}")
+set(ENV{PKG_CONFIG_LIBDIR}
+  "${CMAKE_SYSROOT}/usr/local/lib/pkgconfig:${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu/pkgconfig")
+
+# A program then finds the project's libraries wherever the two are copied together.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
