@@ -55,6 +55,13 @@ std::vector<Finding> check_torch(const Torch& torch, const Inventory& inventory,
                                     {{"cuda", choice.toolchain->toolkit.version.release().text()},
                                      {"torch_cuda", torch.cuda->text()}}));
   }
+  if (choice.toolchain && inventory.driver.devices.empty() &&
+      variable(inventory.environment, "TORCH_CUDA_ARCH_LIST").empty()) {
+    findings.push_back(
+        with_severity(make_finding("pytorch-arch-list-no-gpu", {},
+                                   {"no GPU is visible, and TORCH_CUDA_ARCH_LIST is not set"}),
+                      Severity::note));
+  }
   return findings;
 }
 

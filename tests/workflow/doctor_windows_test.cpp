@@ -195,6 +195,19 @@ TEST_F(DoctorOnWindows, SeesACudnnOffPathAndAPyTorchWithoutCuda) {
   EXPECT_THAT(problems(), ElementsAre("pytorch-cpu-only-build"));
 }
 
+TEST_F(DoctorOnWindows, PyTorchNeedsItsArchitecturesNamedWhereThereIsNoGpu) {
+  make_healthy();
+  host.add_program("C:/Python312/python.exe", {});
+  host.add_file("C:/Python312/Lib/site-packages/torch/version.py",
+                "__version__ = '2.4.0'\ncuda = '12.4'\n");
+  host.machine.environment["PATH"] += R"(;C:\Python312)";
+  EXPECT_EQ(words("pytorch-arch-list-no-gpu"), "");
+  host.driver_answer = {.out = "absent nvcuda.dll\n"};
+  EXPECT_THAT(words("pytorch-arch-list-no-gpu"), HasSubstr("no GPU is visible"));
+  host.machine.environment["TORCH_CUDA_ARCH_LIST"] = "8.6";
+  EXPECT_EQ(words("pytorch-arch-list-no-gpu"), "");
+}
+
 TEST_F(DoctorOnWindows, AProjectMayPinAnotherCudaOrLackALibrary) {
   make_healthy();
   host.add_file(toolkit + "/bin/cublas64_12.dll");
