@@ -42,6 +42,7 @@ struct ToolsetOffer {
   Version msvc;
   /// For the installer: "--add ID".
   std::string arguments;
+  std::string folder;
 };
 
 /// Newest first. One that has no compiler needs the workload, whichever toolset it is to use.
@@ -55,7 +56,9 @@ std::vector<ToolsetOffer> offers_for(const VisualStudio& studio, bool has_compil
     if (const Version msvc = required_version(row["msvc"]);
         is_offered(row, studio) && msvc <= own) {
       const std::string add = "--add " + toml_string(row["id"]);
-      offers.push_back({.msvc = msvc, .arguments = has_compiler ? add : add_workload + " " + add});
+      offers.push_back({.msvc = msvc,
+                        .arguments = has_compiler ? add : add_workload + " " + add,
+                        .folder = toml_string(row["folder"])});
     }
   }
   // The workload's own toolset moves on with each update, so a named one is the safer offer.
@@ -128,6 +131,7 @@ CauseValues toolset_advice(const Inventory& inventory,
     const auto offers = offers_for(*studio, !toolsets_in(inventory, *studio).empty());
     if (const ToolsetOffer* offer = find_first(offers, will_do)) {
       return {{"new_toolset", toolset_name(offer->msvc)},
+              {"toolset_folder", offer->folder},
               {"studio", describe(*studio)},
               {"add_toolset", modify_command(*inventory.windows, *studio, offer->arguments)}};
     }

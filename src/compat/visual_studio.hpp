@@ -21,9 +21,10 @@ std::vector<const Compiler*> toolsets_in(const Inventory& inventory, const Visua
 /// How to get the newest MSVC for which `fits` holds, as values for causes. There are none if
 /// Microsoft offers no such compiler, or if the machine is no Windows.
 ///
-///   new_toolset   its name
-///   studio        the installation to add it to; absent if the Build Tools must be installed
-///   add_toolset   the command
+///   new_toolset     its name
+///   toolset_folder  its full version, if a project must name that
+///   studio          the installation to add it to; absent if the Build Tools must be installed
+///   add_toolset     the command
 CauseValues toolset_advice(const Inventory& inventory,
                            const std::function<bool(const CompilerId&)>& fits);
 

@@ -80,7 +80,7 @@ TemplateValues toolset_values(const IdeToolkit& toolkit) {
   const bool must_pin = toolkit.toolset->has_siblings || !has(accepted, msvc.platform_toolset());
   return {{"TOOLSET", msvc.platform_toolset()},
           {"TOOLSETS", ""},
-          {"TOOLS_VERSION", must_pin ? msvc.version.text() : ""}};
+          {"TOOLS_VERSION", must_pin && msvc.version.size() > 2 ? msvc.version.text() : ""}};
 }
 
 /// All but the project's name and GUID.

@@ -5,6 +5,7 @@
 #include "compat/architectures.hpp"
 #include "compat/causes.hpp"
 #include "compat/choice.hpp"
+#include "compat/compiler_choice.hpp"
 #include "compat/machine_gpus.hpp"
 #include "compat/releases.hpp"
 #include "compat/visual_studio.hpp"
@@ -59,6 +60,45 @@ void keep_toolsets_of_ides(Preparation& preparation) {
   preparation.choice = choose_toolchain(inventory, preparation.request);
 }
 
+std::optional<scaffold::IdeToolset> installed_toolset(const Inventory& inventory,
+                                                      const Compiler& compiler,
+                                                      const VisualStudio& studio) {
+  if (!compiler.msvc) {
+    // v140 lies outside every installation, and serves them all.
+    const MsvcToolset v140{.version = {14, 0}, .visual_studio = studio.version};
+    return compiler.id.version.is_within({19, 0}) ? std::optional(scaffold::IdeToolset{v140})
+                                                  : std::nullopt;
+  }
+  const MsvcToolset& msvc = *compiler.msvc;
+  const auto is_sibling = [&](const Compiler* other) {
+    return other->msvc->version != msvc.version &&
+           other->msvc->platform_toolset() == msvc.platform_toolset();
+  };
+  return scaffold::IdeToolset{
+      .msvc = msvc,
+      .has_siblings = std::ranges::any_of(toolsets_in(inventory, studio), is_sibling)};
+}
+
+/// With no toolchain: one that the toolkit accepts, or else the one that the user is told to add,
+/// if its platform toolset alone would not select it.
+std::optional<scaffold::IdeToolset> advised_toolset(const Preparation& preparation,
+                                                    const VisualStudio& studio) {
+  const Toolkit* toolkit = preferred_toolkit(preparation.inventory, preparation.choice);
+  if (toolkit == nullptr) {
+    return std::nullopt;
+  }
+  if (const Compiler* fitting = choose_compiler(*toolkit, preparation.inventory, {}).compiler) {
+    return installed_toolset(preparation.inventory, *fitting, studio);
+  }
+  const auto version =
+      Version::parse(msvc_advice(*toolkit, preparation.inventory)["toolset_folder"]);
+  if (!version) {
+    return std::nullopt;
+  }
+  return scaffold::IdeToolset{.msvc = {.version = *version, .visual_studio = studio.version},
+                              .has_siblings = true};
+}
+
 void add_visual_studio(const Preparation& preparation, IdeSetup& setup) {
   const Inventory& inventory = preparation.inventory;
   if (!inventory.windows || inventory.windows->visual_studios.empty()) {
@@ -68,19 +108,12 @@ void add_visual_studio(const Preparation& preparation, IdeSetup& setup) {
   const Compiler* compiler = toolchain ? &toolchain->compiler : default_compiler(inventory);
   const VisualStudio* holder =
       compiler != nullptr ? installation_of(inventory, *compiler) : nullptr;
-  setup.studio = holder != nullptr ? *holder : inventory.windows->visual_studios.front();
-  setup.toolkit.visual_studio = setup.studio->version;
-  if (!toolchain || holder == nullptr) {
-    return;
-  }
-  const MsvcToolset& msvc = *compiler->msvc;
-  const auto is_sibling = [&](const Compiler* other) {
-    return other->msvc->version != msvc.version &&
-           other->msvc->platform_toolset() == msvc.platform_toolset();
-  };
-  setup.toolkit.toolset = {
-      .msvc = msvc,
-      .has_siblings = std::ranges::any_of(toolsets_in(inventory, *holder), is_sibling)};
+  const VisualStudio& studio =
+      holder != nullptr ? *holder : inventory.windows->visual_studios.front();
+  setup.studio = studio;
+  setup.toolkit.visual_studio = studio.version;
+  setup.toolkit.toolset = toolchain ? installed_toolset(inventory, toolchain->compiler, studio)
+                                    : advised_toolset(preparation, studio);
 }
 
 Result<scaffold::IdeToolkit> toolkit_for_ides(Host& host, const Preparation& preparation,

@@ -80,9 +80,10 @@ Result<void> check_new_request(const HostReader& host, const NewRequest& request
   if (request.directory.empty() && (!request.export_template || !request.ides.empty())) {
     return failure(ErrorKind::usage, "DIR is required: name the project's directory");
   }
-  if (const auto info = host.ask(StatFile{.path = root});
-      info && info->kind != FileKind::directory) {
-    return failure(ErrorKind::usage, root + " exists, and is not a directory");
+  for (const std::string& place : {root, absolute_path(host.facts(), request.template_folder)}) {
+    if (const auto info = host.ask(StatFile{place}); info && info->kind != FileKind::directory) {
+      return failure(ErrorKind::usage, place + " exists, and is not a directory");
+    }
   }
   return {};
 }

@@ -115,6 +115,23 @@ TEST_F(VisualStudioCommands, NewNamesAMinorToolsetOfTheIdeAndNotOfTheBuildTools)
   EXPECT_THAT(text("p/p.vcxproj"), HasSubstr("<VCToolsVersion>14.38.33130<"));
 }
 
+TEST_F(VisualStudioCommands, NewNamesTheVeryToolsetThatItSaysToAdd) {
+  install_visual_studio(host, {"17.11.35303.130", {"14.41.34120"}});
+  install_windows_cuda(host, "12.1.105", 1940);
+  EXPECT_THAT(cuready({"new", "p", "--ide", "visualstudio"}).out, HasSubstr("VC.14.39.17.9"));
+  EXPECT_THAT(text("p/p.vcxproj"), HasSubstr("<VCToolsVersion>14.39.33519<"));
+}
+
+TEST_F(VisualStudioCommands, NewUsesV140IfNothingElseFits) {
+  studio = install_visual_studio(host, {"16.11.34601.136", {"14.29.30133"}});
+  const std::string toolkit = install_windows_cuda(host, "10.0.130", 1920);
+  host.add_file(toolkit + "/include/crt/host_config.h");
+  host.add_file("C:/Program Files (x86)/Microsoft Visual Studio 14.0/VC/bin/amd64/cl.exe");
+  ASSERT_EQ(cuready({"new", "p", "--ide", "visualstudio"}).status, 0);
+  EXPECT_THAT(text("p/p.vcxproj"), HasSubstr("<PlatformToolset>v140<"));
+  EXPECT_THAT(text("p/p.vcxproj"), Not(HasSubstr("VCToolsVersion")));
+}
+
 TEST_F(VisualStudioCommands, ATemplateGoesWhereDocumentsHasMovedAndNeverOverwrites) {
   lay_out_2019_with_cuda_10();
   host.add_registry_value(
@@ -165,6 +182,9 @@ TEST_F(VisualStudioCommands, WithoutVisualStudioATemplateStaysHereOrGoesWhereItI
   EXPECT_TRUE(unzipped("t/p.zip").contains("main.cu"));
   EXPECT_EQ(cuready({"undo", "p"}).status, 0);
   EXPECT_EQ(text("t/p.zip"), "absent");
+  EXPECT_THAT(
+      cuready({"new", "q", "--export-template", "--template-folder", "CUDA 12.4 sort.zip"}).err,
+      HasSubstr("is not a directory"));
   EXPECT_EQ(cuready({"new"}).status, 2);
   EXPECT_EQ(cuready({"new", "p", "--template-folder", "t"}).status, 2);
 }
