@@ -25,6 +25,7 @@ std::span<const Rule> build_rules() {
       {"removed-library", build::removed_library},
       {"removed-option", build::removed_option},
       {"link-order", build::link_order},
+      {"link-runtime", build::link_runtime},
       {"needed-flag", build::needed_flag},
       {"warnings-as-errors", build::warnings_as_errors},
   });

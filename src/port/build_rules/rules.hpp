@@ -18,6 +18,7 @@ Changes copied_findcuda(const Context& context);
 Changes cxx_standard(const Context& context);
 Changes host_compiler(const Context& context);
 Changes link_order(const Context& context);
+Changes link_runtime(const Context& context);
 Changes needed_flag(const Context& context);
 Changes outside_include(const Context& context);
 Changes private_cub_copy(const Context& context);

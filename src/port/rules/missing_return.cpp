@@ -16,11 +16,24 @@
 namespace cuready::port::rules {
 namespace {
 
+/// The first token of `Owner<A, B>::name`.
+Token qualified_name(const Definition& function) {
+  for (const Token first : function.specifiers()) {
+    Token token = first;
+    while (token.is_identifier() && token != function.name) {
+      const Token after = after_angles(token.next()) ? after_angles(token.next()) : token.next();
+      token = after.is("::") ? after.next() : Token();
+    }
+    if (token == function.name) {
+      return first;
+    }
+  }
+  return function.name;
+}
+
 /// The zero of the function's type, or nothing unless that type is a plain scalar.
 std::string_view plain_result(const Definition& function) {
-  const Token type = function.name.previous().is("::")
-                         ? function.name.previous().previous().previous()
-                         : function.name.previous();
+  const Token type = qualified_name(function).previous();
   if (type.is_any({"cudaError_t", "cudaError"})) {
     return "cudaSuccess";
   }
@@ -52,6 +65,9 @@ bool falls_off_the_end(const CodeIndex& code, const Definition& function) {
   const Token closer = function.whole.last();
   const Token last = function.body.last();
   const std::string_view bytes = closer.file().bytes();
+  if (!last) {
+    return closer.is("}") && !contains(function.whole.text(), "#");
+  }
   if (!last.is_any({";", "}"}) || last.branch() != closer.branch() ||
       contains(bytes.substr(last.end(), closer.begin() - last.end()), "#") ||
       (last.is(";") && may_leave(code, {statement_start(last), closer}))) {
@@ -62,10 +78,8 @@ bool falls_off_the_end(const CodeIndex& code, const Definition& function) {
     return false;
   }
   const Statement& ending = body.children.back();
-  const bool never_returns =
-      !contains(function.body.text(), "return") && !may_leave(code, ending.whole) &&
-      !std::ranges::any_of(function.body, [](Token token) { return token.is("noreturn"); });
-  return surely_continues(ending) || (never_returns && body.children.size() > 1);
+  return surely_continues(ending) ||
+         (!contains(function.body.text(), "return") && !may_leave(code, ending.whole));
 }
 
 }  // namespace
@@ -84,9 +98,11 @@ Changes missing_return(const Context& context) {
           !falls_off_the_end(context.code, function)) {
         continue;
       }
-      const Token last = function.body.last();
+      const Token last = function.whole.last().previous();
       const std::string line =
-          fmt::format("{}return {};\n", indentation_of(function.body.first()), zero);
+          function.body.empty()
+              ? fmt::format("{}  return {};\n", indentation_of(last), zero)
+              : fmt::format("{}return {};\n", indentation_of(function.body.first()), zero);
       changes.push_back(change_at(
           function.name, Grade::exact,
           fmt::format("{} ends without a value, which crashes when GCC 8 or later optimises it",

@@ -56,6 +56,24 @@ std::optional<Change> use_file_in_tree(const Context& context, const Include& in
                    {replace(include.token, '"' + found + '"')});
 }
 
+/// A compiler stops at the first header that it misses. Those that follow it and are as far out of
+/// reach need no build of their own.
+bool is_missing(const Context& context, const Include& include) {
+  const CodeFile& file = include.token.file();
+  const auto folder_of = [&](const Include& each) {
+    const std::vector<const CodeFile*> found = context.code.resolve(each);
+    return found.size() == 1 && path::file_name(each.name) == each.name
+               ? std::optional(path::parent(found.front()->path()))
+               : std::nullopt;
+  };
+  const auto shares_fate = [&](const Include& other) {
+    return was_not_found(context, other) && other.quoted == include.quoted && folder_of(other) &&
+           folder_of(other) == folder_of(include);
+  };
+  return was_not_found(context, include) ||
+         (!context.diagnostics.empty() && std::ranges::any_of(file.includes(), shares_fate));
+}
+
 /// `#include "/usr/local/cuda-8.0/include/cuda.h"`. The path stays absolute, since the compiler
 /// that reads it may have no other way to the toolkit.
 std::optional<Change> follow_toolkit(const Context& context, const Include& include) {
@@ -99,7 +117,7 @@ Changes moved_header(const Context& context) {
         change.reset();
       }
       change = change ? change : follow_toolkit(context, include);
-      if (!change && was_not_found(context, include)) {
+      if (!change && is_missing(context, include)) {
         change = use_file_in_tree(context, include);
       }
       if (change) {

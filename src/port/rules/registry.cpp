@@ -27,6 +27,8 @@ std::span<const Rule> source_rules() {
       {"moved-header", rules::moved_header},
       {"missing-include", rules::missing_include},
       {"stricter-compiler", rules::stricter_compiler},
+      {"half-bits", rules::half_bits},
+      {"narrow-address", rules::narrow_address},
       {"own-include", rules::own_include},
       {"newer-standard", rules::newer_standard},
       {"missing-return", rules::missing_return},

@@ -26,6 +26,8 @@ Changes sample_helpers(const Context& context);
 Changes moved_header(const Context& context);
 Changes missing_include(const Context& context);
 Changes stricter_compiler(const Context& context);
+Changes half_bits(const Context& context);
+Changes narrow_address(const Context& context);
 Changes own_include(const Context& context);
 Changes newer_standard(const Context& context);
 Changes missing_return(const Context& context);

@@ -9,6 +9,7 @@
 #include "port/shim/supply.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/text.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -47,9 +48,16 @@ NameSet wanted_helpers(const Context& context, const Shim& shim, HeaderNames hea
   return wanted;
 }
 
-/// A copy elsewhere in the tree counts, until the compiler says that it is not on the search path.
-bool is_absent(const CodeIndex& code, const Include& include) {
-  return code.resolve(include).empty() || include.token.file().is_blamed(include.token);
+/// A copy elsewhere in the tree counts, until the compiler says that it is not on the search path,
+/// or the linker that the library behind cutil.h did not come with it.
+bool is_absent(const Context& context, const Include& include) {
+  const auto misses_library = [](const Diagnostic& diagnostic) {
+    return diagnostic.message.starts_with("undefined reference to 'cut");
+  };
+  const bool is_in_copy = path::file_name(include.token.file().path()).starts_with("cutil");
+  return context.code.resolve(include).empty() || include.token.file().is_blamed(include.token) ||
+         (contains(include.name, "cutil") && !contains(include.name, "math") && !is_in_copy &&
+          std::ranges::any_of(context.diagnostics, misses_library));
 }
 
 /// Many headers are called timer.h.
@@ -66,7 +74,7 @@ void replace_helpers(const Context& context, const Shim& shim, HeaderNames heade
   for (const CodeFile* file : context.code.files()) {
     for (const Include& include : file->includes()) {
       const std::string_view name = path::file_name(include.name);
-      if (has(headers, name) && is_absent(context.code, include) && is_of_samples(include)) {
+      if (has(headers, name) && is_absent(context, include) && is_of_samples(include)) {
         absent.push_back(include.token);
       } else if (name == shim.file_name()) {
         users.push_back(include.token);

@@ -101,7 +101,10 @@ Change name_each(const CodeIndex& code, Token space) {
 
 Changes thrust_directive(const Context& context) {
   Changes changes;
-  if (std::ranges::none_of(context.diagnostics, is_cuda_ambiguous)) {
+  // With CUDA 13, this header brings a kernel of CUB's that the generated code has to name.
+  const bool surely =
+      context.target.cuda >= Version{13} && context.code.includes("device_vector.h");
+  if (!surely && std::ranges::none_of(context.diagnostics, is_cuda_ambiguous)) {
     return changes;
   }
   for (const Token space : context.code.find("thrust")) {

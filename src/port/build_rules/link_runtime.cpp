@@ -1,0 +1,82 @@
+// Libraries that a link by the host compiler lacks, though it was complete with an older toolkit.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "port/build_files/editing.hpp"
+#include "port/build_files/tools.hpp"
+#include "port/build_rules/rules.hpp"
+#include "port/code/code_index.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+bool links_runtime_as_c(const BuildIndex& index, const Statement& command) {
+  const Word* program = program_word(index, command, Tool::host_compiler);
+  const std::vector<std::string> names = index.expand(*command.file, program->text);
+  const auto knows_cxx = [](const std::string& name) {
+    return contains(name, "++") || contains(to_lower(name), "cxx") || contains(name, "nvcc") ||
+           contains(name, "LINK.cc") || contains(name, "LINK.cpp");
+  };
+  const std::vector<std::string> words = expanded_words(index, command);
+  return std::ranges::none_of(names, knows_cxx) && !has(words, "-c") && !has(words, "-lstdc++") &&
+         (has(words, "-lcudart") || has(words, "-lcudart_static"));
+}
+
+/// The launch code that CUDA 13 generates has a guarded static variable.
+void add_cxx_runtime(const Context& context, Changes& changes) {
+  std::vector<const CodeFile*> kernels = context.code.files();
+  std::erase_if(kernels, [](const CodeFile* file) { return !file->mentions("__global__"); });
+  for (const Statement* command : commands_of(context.build, Tool::host_compiler)) {
+    const BuildFile& file = *command->file;
+    const auto is_built_here = [&](const CodeFile* source) {
+      return context.build.may_compile(file, source->path());
+    };
+    if (links_runtime_as_c(context.build, *command) &&
+        std::ranges::any_of(kernels, is_built_here)) {
+      changes.push_back(change_at(file, command->text, Grade::exact,
+                                  "CUDA 13's kernel launches need the C++ library, which a C "
+                                  "compiler does not link unasked",
+                                  {insert_after(file, command->text, " -lstdc++")}));
+    }
+  }
+}
+
+/// `CUDA_LIBS := $(shell ...)`, whose script reads an output of nvcc's that has since changed.
+void complete_computed_libraries(const Context& context, Changes& changes) {
+  static const Regex libraries(R"((?:CUDA|NVCC)\w*(?:LIBS|LIBRARIES))");
+  const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");
+  for (const Statement* setting : context.build.active()) {
+    if (setting->file->language() == FileKind::make && libraries.match(setting->variable) &&
+        contains(setting->text, "$(shell ") && !contains(setting->text, "-lcudart")) {
+      changes.push_back(change_at(
+          *setting->file, setting->text, Grade::review,
+          fmt::format("the command in {} no longer names the runtime; assumes that the shared "
+                      "library will do",
+                      setting->variable),
+          {insert_after(*setting->file, setting->text,
+                        fmt::format(" -L{}/lib64 -lcudart", root))}));
+    }
+  }
+}
+
+}  // namespace
+
+Changes link_runtime(const Context& context) {
+  Changes changes;
+  if (context.target.cuda >= Version{13}) {
+    add_cxx_runtime(context, changes);
+  }
+  if (std::ranges::any_of(context.diagnostics, [](const Diagnostic& diagnostic) {
+        return contains(diagnostic.message, "undefined reference to '__cudaRegisterFatBinary");
+      })) {
+    complete_computed_libraries(context, changes);
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build
