@@ -8,6 +8,7 @@
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/powershell.hpp"
+#include "util/text.hpp"
 
 namespace cuready {
 namespace {
@@ -117,6 +118,12 @@ std::vector<const Compiler*> toolsets_in(const Inventory& inventory, const Visua
   std::ranges::stable_sort(toolsets, std::greater{},
                            [](const Compiler* compiler) { return compiler->id.version; });
   return toolsets;
+}
+
+bool is_among_programs(std::string_view path, const Compiler& compiler) {
+  // A toolset has bin/Hostx64/x64/cl.exe, and Visual Studio 2015 bin/amd64/cl.exe.
+  const std::string above = path::parent(path::parent(compiler.path));
+  return path::is_within(to_lower(path), to_lower(compiler.msvc ? path::parent(above) : above));
 }
 
 CauseValues toolset_advice(const Inventory& inventory,

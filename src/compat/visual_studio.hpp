@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compat/causes.hpp"
@@ -17,6 +18,9 @@ std::string toolset_name(const Version& msvc);
 const VisualStudio* installation_of(const Inventory& inventory, const Compiler& compiler);
 /// Newest first.
 std::vector<const Compiler*> toolsets_in(const Inventory& inventory, const VisualStudio& studio);
+
+/// Whether a file or directory is among that MSVC's programs, for whichever CPUs.
+bool is_among_programs(std::string_view path, const Compiler& compiler);
 
 /// How to get the newest MSVC for which `fits` holds, as values for causes. There are none if
 /// Microsoft offers no such compiler, or if the machine is no Windows.

@@ -40,11 +40,8 @@ std::string msvc_line(const Inventory& inventory, const Compiler& compiler,
 
 /// A developer prompt puts its toolset's programs on PATH.
 bool is_on_path(const Inventory& inventory, const Compiler& compiler) {
-  const std::string programs = path::parent(path::parent(compiler.path));
-  const std::string top = to_lower(compiler.msvc ? path::parent(programs) : programs);
-  return std::ranges::any_of(path_list(inventory.environment, "PATH", ';'), [&](const auto& entry) {
-    return path::is_within(to_lower(entry), top);
-  });
+  return std::ranges::any_of(path_list(inventory.environment, "PATH", ';'),
+                             [&](const auto& entry) { return is_among_programs(entry, compiler); });
 }
 
 /// What a build that is not run through cuready gets. Outside a developer prompt these are notes:

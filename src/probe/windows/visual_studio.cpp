@@ -94,9 +94,7 @@ const Compiler* usual_toolset(const Inventory& inventory) {
 /// Any cl.exe of a toolset stands for it, whatever CPU that one compiles for.
 void take_cl_on_path(Survey& survey, const FileInfo& cl, std::vector<Compiler>& compilers) {
   if (const Compiler* known = find_first(compilers, [&](const Compiler& compiler) {
-        const std::string programs = path::parent(path::parent(compiler.path));
-        return path::is_within(to_lower(cl.real_path),
-                               to_lower(compiler.msvc ? path::parent(programs) : programs));
+        return is_among_programs(cl.real_path, compiler);
       })) {
     make_default(compilers, known->path);
     return;
