@@ -15,7 +15,10 @@ namespace {
 /// As a type, and not as a variable such as `half = size / 2`.
 bool names_half_type(const CodeIndex& code) {
   const auto is_type = [](Token use) { return use.next().is_identifier() || use.next().is(">"); };
-  return code.mentions("__half") || code.mentions("Half") || code.mentions("half2") ||
+  if (code.mentions("__half") || code.mentions("Half") || code.mentions("half2")) {
+    return true;
+  }
+  return !project_defines(code, "half") &&
          std::ranges::any_of(code.find("half"), [&](Token use) {
            return is_type(use) ||
                   (use.next().is("*") && use.previous().is_any({"(", ",", "const"}));

@@ -50,10 +50,9 @@ NameSet clashing_names(const Context& context) {
   return names;
 }
 
-bool is_global_function(const Definition* definition) {
-  const Token scope = definition->name.enclosing();
-  return !definition->is_macro() && !is_method(definition->name) &&
-         (!scope || scope.previous().kind() == TokenKind::string);
+/// One in a namespace clashes too, since its argument's type leads a call to the toolkit's.
+bool is_free_function(const Definition* definition) {
+  return !definition->is_macro() && !is_method(definition->name);
 }
 
 }  // namespace
@@ -68,7 +67,7 @@ Changes taken_name(const Context& context) {
   Changes changes;
   for (const std::string_view name : names) {
     const auto definitions = context.code.definitions(name);
-    const auto own = std::ranges::find_if(definitions, is_global_function);
+    const auto own = std::ranges::find_if(definitions, is_free_function);
     if (own == definitions.end()) {
       continue;
     }
@@ -78,7 +77,7 @@ Changes taken_name(const Context& context) {
                     "every call in the tree means the project's",
                     name));
     for (const Token use : context.code.find(name)) {
-      if (is_free_name(use)) {
+      if (!is_member(use)) {
         change.edits.push_back(insert_before(use, "own_"));
       }
     }
