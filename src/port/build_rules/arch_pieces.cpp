@@ -38,6 +38,7 @@ void add_runs(const Statement& statement, const Regex& pattern, ArchRuns& runs) 
 ArchRuns make_runs(const BuildIndex& index, const Statement& user, std::string_view name) {
   ArchRuns runs;
   add_runs(user, Regex(fmt::format(R"(\$\(foreach\s+{}\s*,\s*{}\s*,)", name, arch_run)), runs);
+  add_runs(user, Regex(fmt::format(R"(\bfor\s+{}\s+in\s+{}\s*;)", name, arch_run)), runs);
   static const Regex defined(R"(define\s+(\w+)(?:(?!endef)[\s\S])*\z)");
   const auto position = parse_integer(name);
   if (position < 1) {

@@ -10,7 +10,7 @@ namespace cuready::port::build {
 namespace {
 
 bool follows_arch_prefix(const Statement& statement, const Reference& reference) {
-  static const Regex prefix(R"((?:(?<![A-Za-z0-9_])(?:sm|compute)_|,code="?)"
+  static const Regex prefix(R"((?:(?<![A-Za-z0-9_])(?:sm|compute)_\$?|,code="?)"
                             R"(|-(?:arch|code|gpu-architecture|gpu-code)[= ;]"?)\z)");
   constexpr std::size_t longest_prefix = 20;
   const std::size_t end = statement.file->offset_of(reference.text);
@@ -67,7 +67,7 @@ void trace_back(const BuildIndex& index, const Statement& use, std::string_view 
 
 /// In `$(foreach sm,$(SMS),...)` the variable `sm` stands for SMS.
 std::string_view looped_over(const Statement& statement, std::string_view variable) {
-  static const Regex loop(R"(\$\(foreach\s+(\w+)\s*,[^,]*?\$[({](\w+)[)}])");
+  static const Regex loop(R"((?:\$\(foreach|\bfor)\s+(\w+)(?:\s*,|\s+in\s)[^,;]*?\$[({](\w+)[)}])");
   for (const Match& match : loop.search_all(statement.text)) {
     if (match[1] == variable) {
       return match[2];

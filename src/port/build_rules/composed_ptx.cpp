@@ -32,6 +32,17 @@ void repeat_placeholder(const Statement& statement, std::vector<Edit>& edits) {
   }
 }
 
+/// In `-arch=compute_$(SM) -code=sm_$(SM)`.
+void repeat_in_code_option(const Statement& statement, std::vector<Edit>& edits) {
+  static const Regex code(R"(\s--?(?:gpu-)?code[= ]sm_((?:)" + variable_use + R"()+)(?![\w,$]))");
+  for (const Match& match : code.search_all(statement.text)) {
+    if (contains(statement.text, fmt::format("compute_{}", match[1]))) {
+      edits.push_back(
+          insert_after(*statement.file, match[1], fmt::format(",compute_{}", match[1])));
+    }
+  }
+}
+
 /// In `arch=$(VIRTUAL),code=$(REAL)` and `-arch=$(VIRTUAL) -code=$(REAL)`.
 void repeat_virtual_arch(const BuildIndex& index, const Statement& statement,
                          std::vector<Edit>& edits) {
@@ -56,6 +67,7 @@ std::vector<Edit> add_composed_ptx(const BuildIndex& index, const Statement& sta
   std::vector<Edit> edits;
   if (!contains(statement.file->bytes(), "-cubin") && !adds_own_ptx(*statement.file)) {
     repeat_placeholder(statement, edits);
+    repeat_in_code_option(statement, edits);
     repeat_virtual_arch(index, statement, edits);
   }
   return edits;

@@ -1,36 +1,82 @@
-// A Makefile that runs `$(CUDA_HOME)/bin/nvcc` and leaves the variable to its author's shell.
+// A build that cannot start nvcc, by a path whose look does not say that it is stale.
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "port/build_files/editing.hpp"
 #include "port/build_rules/rules.hpp"
+#include "util/path.hpp"
 #include "util/regex.hpp"
+#include "util/text.hpp"
 
 namespace cuready::port::build {
+namespace {
+
+/// `$(CUDA_HOME)/bin/nvcc`, with the variable left to its author's shell.
+void set_default_root(const BuildFile& file, const std::string& root, const BuildIndex& index,
+                      Changes& changes) {
+  static const Regex use(R"(\$[({](\w+)[)}]/+bin/nvcc\b)");
+  const auto match = file.language() == FileKind::make ? use.search(file.bytes()) : std::nullopt;
+  if (!match || file.statements().empty() || !index.settings(file, (*match)[1]).empty()) {
+    return;
+  }
+  changes.push_back(change_at(
+      file, (*match)[0], Grade::exact,
+      fmt::format("nothing sets {}; it is now {} unless the environment says otherwise",
+                  (*match)[1], root),
+      {add_lines_before(file.statements().front(), fmt::format("{} ?= {}", (*match)[1], root))}));
+}
+
+/// Whether the text is that folder, perhaps from a home directory.
+bool spells_folder(std::string_view text, std::string_view folder) {
+  static const Regex from_home(R"((?:~|\$[({]?HOME[)}]?)(/.+))");
+  const auto match = from_home.match(text);
+  return path::normalise(text) == folder ||
+         (match && folder.ends_with(path::normalise((*match)[1])));
+}
+
+/// The folder before `/bin/nvcc`, written in place or as the value of the variable that is there.
+void repoint_root(const Statement& statement, std::string_view missing, const std::string& root,
+                  const BuildIndex& index, Changes& changes) {
+  static const Regex use(R"(([^\s"'=@]+)/bin/nvcc\b)");
+  const auto repoint = [&](const BuildFile& file, std::string_view text) {
+    if (spells_folder(text, missing)) {
+      changes.push_back(change_at(file, text, Grade::exact,
+                                  fmt::format("there is no nvcc in {}; now {}", text, root),
+                                  {replace(file, text, root)}));
+    }
+  };
+  for (const Match& match : use.search_all(statement.text)) {
+    repoint(*statement.file, match[1]);
+    for (const Reference& reference : references_in(match[1])) {
+      for (const Statement* setting : index.settings(*statement.file, reference.name)) {
+        if (setting->words.size() == 1) {
+          repoint(*setting->file, setting->words[0].text);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
 
 Changes toolkit_variable(const Context& context) {
-  static const Regex missing(R"((?:^|\s)/bin/nvcc: )");
-  static const Regex use(R"(\$[({](\w+)[)}]/+bin/nvcc\b)");
-  Changes changes;
-  const auto says_missing = [](const Diagnostic& each) {
-    return bool(missing.search(each.message));
-  };
-  if (std::ranges::none_of(context.diagnostics, says_missing)) {
-    return changes;
-  }
+  static const Regex missing(
+      R"((\S*?)/+bin/nvcc: (?:No such file|[Cc]ommand not found|not found))");
   const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");
-  for (const BuildFile& file : context.build.files()) {
-    const auto match = file.language() == FileKind::make ? use.search(file.bytes()) : std::nullopt;
-    if (!match || file.statements().empty() || !context.build.settings(file, (*match)[1]).empty()) {
-      continue;
+  Changes changes;
+  for (const Diagnostic& diagnostic : context.diagnostics) {
+    const auto match = missing.search(diagnostic.message);
+    if (match && (*match)[1].empty()) {
+      for (const BuildFile& file : context.build.files()) {
+        set_default_root(file, root, context.build, changes);
+      }
+    } else if (match && (*match)[1] != root) {
+      for (const Statement* statement : context.build.active()) {
+        if (contains(statement->text, "/bin/nvcc")) {
+          repoint_root(*statement, (*match)[1], root, context.build, changes);
+        }
+      }
     }
-    changes.push_back(change_at(
-        file, (*match)[0], Grade::exact,
-        fmt::format("nothing sets {}; it is now {} unless the environment says otherwise",
-                    (*match)[1], root),
-        {add_lines_before(file.statements().front(), fmt::format("{} ?= {}", (*match)[1], root))}));
   }
   return changes;
 }

@@ -18,11 +18,9 @@ bool names_half_type(const CodeIndex& code) {
   if (code.mentions("__half") || code.mentions("Half") || code.mentions("half2")) {
     return true;
   }
-  return !project_defines(code, "half") &&
-         std::ranges::any_of(code.find("half"), [&](Token use) {
-           return is_type(use) ||
-                  (use.next().is("*") && use.previous().is_any({"(", ",", "const"}));
-         });
+  return !project_defines(code, "half") && std::ranges::any_of(code.find("half"), [&](Token use) {
+    return is_type(use) || (use.next().is("*") && use.previous().is_any({"(", ",", "const"}));
+  });
 }
 
 }  // namespace
