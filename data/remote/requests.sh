@@ -39,13 +39,47 @@ cr_read() {
   fi
 } 2>/dev/null
 
+# For find: prints "RIGHTS,KIND,SIZE,TIME".
+cr_facts='( -readable -printf r -o -true ) ( -writable -printf w -o -true )
+  ( -executable -printf x -o -true ) -printf ,%y,%s,%T@\0'
+
+# Three lists about the paths in "$@", each ended by an empty field: the paths, their real paths, and
+# their facts. It is text so that xargs can run it too.
+# shellcheck disable=SC2016
+cr_details='printf "%s\0" "$@" ""; readlink -mz "$@"; printf "\0"
+  find -H "$@" -maxdepth 0 $cr_facts -printf "%p\0"; printf "\0"'
+
+# The files that a batch names are described together, since that takes two processes.
+cr_noted='' cr_count=0
+
+cr_note() {
+  cr_count=$((cr_count + 1))
+  eval "cr_noted$cr_count=\$1"
+  cr_noted="$cr_noted \"\$cr_noted$cr_count\""
+  [ $cr_count -lt 250 ] || cr_detail_noted >>"$cr_dir/batch.details" || cr_mark full >&2
+}
+
+cr_detail_noted() {
+  [ $cr_count = 0 ] || eval "set -- $cr_noted; $cr_details"
+  cr_result=$? cr_noted='' cr_count=0
+  return $cr_result
+} 2>/dev/null
+
+# The last part of a batch.
+cr_describe() {
+  [ ! -s "$cr_dir/batch.details" ] || cat "$cr_dir/batch.details"
+  cr_detail_noted
+  cr_mark part ok
+  set -- "$cr_dir"/batch.*
+  [ ! -e "$1" ] || rm -f "$@"
+}
+
 # cr_name PATH...: lists those that exist, each after an l if it is a link and else a dash.
 cr_name() {
   for cr_path; do
     [ -e "$cr_path" ] || continue
-    if [ -L "$cr_path" ]; then printf l; else printf %s -; fi
-    printf '%s\0' "$cr_path"
-    printf '%s\0' "$cr_path" >>"$cr_dir/batch.named" || cr_mark full >&2
+    if [ -L "$cr_path" ]; then printf 'l%s\0' "$cr_path"; else printf '%s\0' "-$cr_path"; fi
+    cr_note "$cr_path"
   done
   cr_mark part ok
 }
@@ -53,10 +87,6 @@ cr_name() {
 cr_stat() {
   if [ -e "$1" ]; then cr_name "$1"; else cr_missing "$1"; fi
 }
-
-# For find: prints "RIGHTS,KIND,SIZE,TIME".
-cr_facts='( -readable -printf r -o -true ) ( -writable -printf w -o -true )
-  ( -executable -printf x -o -true ) -printf ,%y,%s,%T@\0'
 
 # cr_list ROOT MOST_BYTES TESTS...: the tests, for find, pick the directories to leave out.
 cr_list() {
@@ -67,25 +97,9 @@ cr_list() {
   find -H "$cr_root" -mindepth 1 -type d \( -false "$@" \) -prune \
     -o -type l -printf 'l\0%P\0' -fprint0 "$cr_dir/batch.links" \
     -o ! -type d $cr_facts -printf '%P\0' | head -c "$cr_most"
-  [ ! -s "$cr_dir/batch.links" ] || cat "$cr_dir/batch.links" >>"$cr_dir/batch.named"
+  [ ! -s "$cr_dir/batch.links" ] || cr_facts=$cr_facts \
+    xargs -0 sh -c "$cr_details" sh <"$cr_dir/batch.links" >>"$cr_dir/batch.details"
   cr_mark part ok
-} 2>/dev/null
-
-# Three parts about all that the batch has named, so that it costs a few processes and not a few
-# for each file: the paths, their real paths, and their facts.
-cr_describe() {
-  if [ -s "$cr_dir/batch.named" ]; then
-    cat "$cr_dir/batch.named"
-    cr_mark part ok
-    xargs -0 readlink -mz <"$cr_dir/batch.named"
-    cr_mark part ok
-    # shellcheck disable=SC2016
-    xargs -0 sh -c 'exec find -H "$@" -maxdepth 0 $0 -printf "%p\0"' "$cr_facts" \
-      <"$cr_dir/batch.named"
-    cr_mark part ok
-  fi
-  set -- "$cr_dir"/batch.*
-  [ ! -e "$1" ] || rm -f "$@"
 } 2>/dev/null
 
 # Programs. A request defines cr_enter, which sets a program's directory and variables.
@@ -149,6 +163,14 @@ cr_tell() {
   done
 } 2>/dev/null
 
+# For a program whose output reaches a terminal: behind a pipe, the C library and Python would hold
+# it back. AddressSanitizer would refuse to start after the library that stdbuf loads.
+cr_stdbuf=
+cr_buffer_lines() {
+  cr_stdbuf=$(command -v stdbuf)
+  export PYTHONUNBUFFERED=1 ASAN_OPTIONS="verify_asan_link_order=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}"
+}
+
 # cr_run WORDS...: with the link's own output streams. The status alone does not tell a signal from
 # an exit above 128, but the shell remarks on a signal.
 cr_run() {
@@ -156,6 +178,7 @@ cr_run() {
     (
       cr_prepare run "$1"
       cr_mark started
+      [ -z "$cr_stdbuf" ] || set -- "$cr_stdbuf" -oL "$@"
       exec "$cr_setsid" "$@"
     ) 2>&3
     cr_result=$?

@@ -20,8 +20,13 @@ std::optional<inspect::Contents> read_built_program(const HostReader& host,
   if (!has(build.programs, file)) {
     return std::nullopt;
   }
-  auto contents = host.open_seekable(file).and_then(
-      [](const auto& bytes) { return inspect::read_contents(*bytes); });
+  // All of it is read, which across a link is worth it only for a small one.
+  constexpr std::uint64_t largest_distant = std::uint64_t{8} << 20U;
+  const auto bytes = host.open_seekable(file);
+  if (!bytes || (host.facts().self.empty() && (*bytes)->size() > largest_distant)) {
+    return std::nullopt;
+  }
+  auto contents = inspect::read_contents(**bytes);
   return contents ? std::optional(std::move(*contents)) : std::nullopt;
 }
 

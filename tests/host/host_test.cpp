@@ -211,6 +211,12 @@ TEST_P(AnyHost, DescribesFilesAsThisMachineDoes) {
             ErrorKind::unreadable);
 }
 
+TEST_P(AnyHost, DescribesManyFilesAtOnce) {
+  const Sandbox box;
+  ASSERT_TRUE(box.run({"sh", "-c", "seq 600 | xargs touch"}).succeeded());
+  EXPECT_EQ(required(host().ask(FindFiles{box.path(), "*"})).size(), 600U);
+}
+
 TEST_P(AnyHost, AFailedChangeNamesItsCauseAndLosesNothing) {
   const Sandbox box;
   box.write("full/kept", "");

@@ -78,6 +78,13 @@ TEST_P(BehindALink, InputThatAProgramLeavesUnreadDoesNotReachTheNext) {
   EXPECT_EQ(host->run_fed({.words = {"cat"}}, little).out, "b");
 }
 
+TEST_P(BehindALink, OutputToATerminalIsNotHeldBack) {
+  const auto host = open().value();
+  console.terminal = true;
+  host->run({.words = {"sh", "-c", "echo \"$_STDBUF_O $PYTHONUNBUFFERED\""}}, {});
+  EXPECT_EQ(console.out, "L 1\n");
+}
+
 TEST_P(BehindALink, AnInterruptReachesTheProgramAndTheLinkGoesOn) {
   const auto host = open().value();
   const Outcome outcome = host->run({.words = {"sh", "-c", "echo up; exec sleep 100"}},

@@ -86,7 +86,7 @@ ReadFile::Answer whole_file(const ReadFile& read, Part part) {
 
 std::vector<Answer> answers_from(std::span<const ShellQuestion> batch, std::span<Part> parts,
                                  Link& link) {
-  const NamedFiles named(parts.subspan(parts_for(batch)));
+  const NamedFiles named(parts.back());
   auto next = parts.begin();
   const Overloaded answer{
       [&](const ReadFile& read) -> Answer { return whole_file(read, std::move(*next++)); },
@@ -133,8 +133,9 @@ std::vector<Answer> ask_over(Link& link, const HostFacts& facts, const std::stri
     questions.push_back(for_shell(question, facts, scratch));
   }
   const std::size_t expected = parts_for(questions);
-  auto reply = expected == 0 ? Reply() : link.call({.script = batch_script(questions, facts)});
-  if (!reply || reply->parts.size() < expected) {
+  auto reply = expected == 0 ? Reply{.parts = {Part()}}
+                             : link.call({.script = batch_script(questions, facts)});
+  if (!reply || reply->parts.size() != expected + 1) {
     link.fail(LinkFault::Kind::lost);
     return failed_answers(questions);
   }

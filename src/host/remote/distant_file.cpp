@@ -49,8 +49,13 @@ class DistantFile final : public SeekableBytes {
     }
     // Near the end it reaches back, for an ELF file's tables lie just before its section headers.
     const std::uint64_t start = std::min(offset, size_ - std::min(size_, least_window));
-    auto bytes =
-        read_distant_range(*link_, path_, start, std::max(least_window, offset + count - start));
+    // A reader that goes straight on gets more each time.
+    const Window& last = windows_.front();
+    const bool goes_on = offset >= last.offset && offset <= last.offset + last.bytes.size();
+    const std::uint64_t ahead =
+        goes_on ? std::min<std::uint64_t>(8 * last.bytes.size(), stream_piece) : 0;
+    auto bytes = read_distant_range(*link_, path_, start,
+                                    std::max({least_window, ahead, offset + count - start}));
     if (!bytes) {
       return bytes;
     }

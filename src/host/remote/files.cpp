@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "util/path.hpp"
 #include "util/shell.hpp"
@@ -21,6 +22,12 @@ std::vector<std::string_view> fields_of(std::string_view bytes) {
   auto fields = split(bytes, '\0');
   fields.pop_back();
   return fields;
+}
+
+/// Takes the fields up to an empty one, and that.
+std::span<const std::string_view> take_list(std::span<const std::string_view>& fields) {
+  const auto size = static_cast<std::size_t>(std::ranges::find(fields, "") - fields.begin());
+  return std::exchange(fields, fields.subspan(std::min(size + 1, fields.size()))).first(size);
 }
 
 /// Shell patterns that together match at least what `name` does. A leading `*` passes over hidden
@@ -52,7 +59,10 @@ std::chrono::nanoseconds time_from(std::string_view text) {
   const std::size_t point = std::min(text.find('.'), text.size());
   std::string fraction(text.substr(std::min(point + 1, text.size())));
   fraction.resize(9, '0');
-  return std::chrono::seconds(parse_integer<std::int64_t>(text.substr(0, point)).value_or(0)) +
+  // A wrong clock can date a file beyond what nanoseconds can count.
+  constexpr std::int64_t farthest = 9'000'000'000;
+  const std::int64_t seconds = parse_integer<std::int64_t>(text.substr(0, point)).value_or(0);
+  return std::chrono::seconds(std::clamp(seconds, -farthest, farthest)) +
          std::chrono::nanoseconds(parse_integer<std::int64_t>(fraction).value_or(0));
 }
 
@@ -135,22 +145,22 @@ Result<std::string> read_answer(const std::string& path, Part part) {
   return std::move(part.bytes);
 }
 
-NamedFiles::NamedFiles(std::span<const Part> parts) {
-  if (parts.size() != 3) {
-    return;
-  }
-  const auto facts = fields_of(parts[2].bytes);
-  for (std::size_t i = 0; i + 1 < facts.size(); i += 2) {
-    if (auto info = info_from(facts[i], std::string(facts[i + 1]))) {
-      info->real_path = info->path;
-      files_.emplace(facts[i + 1], std::move(*info));
+NamedFiles::NamedFiles(const Part& details) {
+  const auto fields = fields_of(details.bytes);
+  for (std::span<const std::string_view> rest = fields; !rest.empty();) {
+    const auto paths = take_list(rest);
+    const auto real_paths = take_list(rest);
+    const auto facts = take_list(rest);
+    for (std::size_t i = 0; i + 1 < facts.size(); i += 2) {
+      if (auto info = info_from(facts[i], std::string(facts[i + 1]))) {
+        info->real_path = info->path;
+        files_.emplace(facts[i + 1], std::move(*info));
+      }
     }
-  }
-  const auto paths = fields_of(parts[0].bytes);
-  const auto real_paths = fields_of(parts[1].bytes);
-  for (std::size_t i = 0; i < paths.size() && paths.size() == real_paths.size(); ++i) {
-    if (const auto file = files_.find(paths[i]); file != files_.end()) {
-      file->second.real_path = real_paths[i];
+    for (std::size_t i = 0; i < paths.size() && paths.size() == real_paths.size(); ++i) {
+      if (const auto file = files_.find(paths[i]); file != files_.end()) {
+        file->second.real_path = real_paths[i];
+      }
     }
   }
 }

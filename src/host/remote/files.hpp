@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <span>
+#include <optional>
 #include <string>
 
 #include "host/remote/link.hpp"
@@ -20,10 +20,10 @@ std::string list_script(const ListTree& question);
 
 Result<std::string> read_answer(const std::string& path, Part part);
 
-/// The files that a batch has named, from the parts that cr_describe adds at its end.
+/// The files that a batch has named, from the part that cr_describe adds at its end.
 class NamedFiles {
  public:
-  explicit NamedFiles(std::span<const Part> parts);
+  explicit NamedFiles(const Part& details);
 
   [[nodiscard]] StatFile::Answer stat_answer(const std::string& path, const Part& part) const;
   [[nodiscard]] FindFiles::Answer find_answer(const FindFiles& question, const Part& part) const;

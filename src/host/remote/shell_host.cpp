@@ -113,7 +113,9 @@ class LinkedHost final : public ShellHost {
     const Streams attached{.out = streams.out ? streams.out : console_sink(Channel::out),
                            .err = streams.err ? streams.err : console_sink(Channel::err),
                            .input = streams.input};
-    return outcome_of({.script = run_script(facts_, command, streams.merged, streams.input),
+    const bool meets_terminal = !streams.out && console_->is_terminal(Channel::out);
+    return outcome_of({.script = (meets_terminal ? "cr_buffer_lines\n" : "") +
+                                 run_script(facts_, command, streams.merged, streams.input),
                        .attached = &attached});
   }
   Outcome run_fed(const Command& command, ByteStream& input) override {
