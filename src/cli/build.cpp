@@ -31,6 +31,7 @@ class BuildCommand final : public Subcommand {
     return site_.run(context, {.build = request_}, [&](const Site& site) {
       BuildRequest request = request_;
       request.path = site.path;
+      request.toolchain = site.toolchain;
       return build_project(site.machine, site.console, request).map([&](const auto& built) {
         return build_report(built.result, site.machine.facts().working_directory, context.style);
       });

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "host/folders.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/shell.hpp"
+#include "util/text.hpp"
 #include "workflow/prepare.hpp"
 #include "workflow/remote/connect.hpp"
 #include "workflow/remote/targets.hpp"
@@ -22,19 +21,25 @@ Report unreached_report(Finding finding) {
       .findings = {std::move(finding)}, .exit_status = is_input ? 2 : 1, .remarks_to_stderr = true};
 }
 
-/// A failure for want of room, whichever step met it.
-std::optional<std::string> full_disk_evidence(const Result<Report>& report) {
+/// A failure for want of room there, whichever step met it. Of cuready's own writes, those outside
+/// its `folders` there are results on this machine.
+std::optional<std::string> full_disk_evidence(const Result<Report>& report,
+                                              const Folders& folders) {
+  const auto is_evidence = [&](const std::string& line) {
+    const bool is_own_write = line.starts_with("cannot write") || line.starts_with("cannot create");
+    return remote::tells_of_full_disk(line) &&
+           (!is_own_write || contains(line, folders.cache) || contains(line, folders.data) ||
+            contains(line, folders.temporary + "/cuready-"));
+  };
+  std::vector<std::string> lines;
   if (!report) {
-    const std::string& message = report.error().message;
-    return remote::tells_of_full_disk(message) ? std::optional(message) : std::nullopt;
+    lines = {report.error().message};
+  } else if (!report->findings.empty() && report->findings.front().severity == Severity::error) {
+    lines = report->findings.front().evidence;
+    lines.push_back(report->findings.front().summary);
   }
-  if (report->findings.empty() || report->findings.front().severity != Severity::error) {
-    return std::nullopt;
-  }
-  std::vector<std::string> lines = report->findings.front().evidence;
-  lines.push_back(report->findings.front().summary);
-  const auto found = std::ranges::find_if(lines, remote::tells_of_full_disk);
-  return found == lines.end() ? std::nullopt : std::optional(*found);
+  const std::string* found = find_first(lines, is_evidence);
+  return found == nullptr ? std::nullopt : std::optional(*found);
 }
 
 Result<Report> judged(Result<Report> report, const remote::ShellHost& machine,
@@ -45,7 +50,7 @@ Result<Report> judged(Result<Report> report, const remote::ShellHost& machine,
     }
     return unreached_report(remote::finding_of(*fault, target));
   }
-  if (auto evidence = full_disk_evidence(report)) {
+  if (auto evidence = full_disk_evidence(report, folders_of(machine.facts()))) {
     Report full = report ? std::move(*report) : Report{.remarks_to_stderr = true};
     full.findings = {remote::full_disk_finding(target, folders_of(machine.facts()).cache,
                                                {std::move(*evidence)})};
@@ -66,9 +71,13 @@ std::string on_words(const HostReader& local, const Target& target) {
 /// The fixes were written for the machine that the user types on.
 void aim_fixes(Report& report, const HostReader& local, const Target& target) {
   static const Regex takes_on(
-      R"(cuready (?:bench|build|check|devices|run|doctor(?! --fix)|toolchain (?:install|list))\b)");
+      R"(cuready (?:bench|build|check|devices|run|doctor|toolchain (?:install|list))\b)");
   bool is_any_for_its_shell = false;
   for (Finding& finding : report.findings) {
+    // These two change the environment of a machine that has cuready.
+    std::erase_if(finding.fixes, [](const Fix& fix) {
+      return contains(fix.command, "cuready env") || contains(fix.command, "cuready doctor --fix");
+    });
     for (Fix& fix : finding.fixes) {
       if (const auto start = takes_on.search(fix.command); start && start->position == 0) {
         fix.command.insert((*start)[0].size(), " " + on_words(local, target));

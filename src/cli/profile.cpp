@@ -38,10 +38,12 @@ class ProfileCommand final : public Subcommand {
                               return run_on(host, toolchain, context);
                             });
     }
-    const ProjectOrder order{
-        .build = {.command = command_}, .words = command_, .runs_in_place = true};
-    return site_.run(context, order,
-                     [&](const Site& site) { return run_on(site.machine, toolchain_, context); });
+    const ProjectOrder order{.build = {.command = command_, .toolchain = toolchain_},
+                             .words = command_,
+                             .runs_in_place = true};
+    return site_.run(context, order, [&](const Site& site) {
+      return run_on(site.machine, site.toolchain, context);
+    });
   }
 
  private:

@@ -24,13 +24,16 @@ struct Shipment {
   /// Where the program runs, and so what --fetch is relative to.
   std::string run_directory;
   std::vector<std::string> fetch_patterns;
+  ProjectConfig config;
 };
 
 Result<Shipment> plan_shipment(const HostReader& local, const ProjectOrder& order,
                                const std::vector<std::string>& fetch) {
   const auto project = build::find_project(local, order.build.path, order.build.command);
-  auto tree = project.and_then(
-      [&](const build::Project& found) { return remote::find_project_tree(local, found); });
+  const auto settings = project.and_then(
+      [&](const build::Project& found) { return load_project_settings(local, found.root); });
+  auto tree =
+      settings.and_then([&](const auto&) { return remote::find_project_tree(local, *project); });
   if (!tree) {
     return failure(tree.error());
   }
@@ -40,7 +43,8 @@ Result<Shipment> plan_shipment(const HostReader& local, const ProjectOrder& orde
   Shipment shipment{
       .tree = std::move(*tree),
       .path = typed == project->file ? typed : project->root,
-      .run_directory = runs_in_place ? local.facts().working_directory : project->root};
+      .run_directory = runs_in_place ? local.facts().working_directory : project->root,
+      .config = settings->config};
   for (const std::string& text : fetch) {
     const auto pattern = remote::fetch_pattern(local.facts(), shipment.run_directory, text);
     if (!pattern) {
@@ -82,7 +86,8 @@ Result<Report> work_in_mirror(const Site& site, remote::LocalPaths& paths,
     paths.localise(finding);
   }
   // A compiler that ran out of room may be blamed for something else.
-  if (!report->fields.value("built", true) && !paths.full_disk_line().empty()) {
+  if (!report->fields.value("built", true) && !report->findings.empty() &&
+      !paths.full_disk_line().empty()) {
     report->findings.front().evidence.push_back(paths.localised(paths.full_disk_line()));
   }
   return report;
@@ -121,7 +126,12 @@ Result<Report> ship_and_work(Context& context, remote::ShellHost& machine,
   }
   remote::LocalPaths paths(context.console, {mirror.root(), sync->real_root}, mirror.local_root(),
                            !order.words);
-  auto report = work_in_mirror({machine, paths, mirror.counterpart(shipment.path)}, paths, work);
+  const Site site{.machine = machine,
+                  .console = paths,
+                  .path = mirror.counterpart(shipment.path),
+                  .toolchain = request_under(shipment.config, order.build.toolchain,
+                                             machine.facts().environment)};
+  auto report = work_in_mirror(site, paths, work);
   if (report) {
     report->fields["sync"] = sync_json(*sync, mirror.root());
   }
@@ -154,7 +164,7 @@ Result<Report> SiteOptions::run(Context& context, const ProjectOrder& order,
     }
     return on_.run(context, [&](Host& here) {
       return dry_run_ ? preview_build(here, here, order.build, order.words).map(preview_report)
-                      : work({here, context.console, order.build.path});
+                      : work({here, context.console, order.build.path, order.build.toolchain});
     });
   }
   return plan_shipment(context.host, order, fetch_).and_then([&](const Shipment& shipment) {

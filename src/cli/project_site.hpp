@@ -16,6 +16,8 @@ struct Site {
   Console& console;
   /// The project's path on that machine.
   std::string path;
+  /// The options, with the pins of a cuready.toml that lies above what was sent.
+  ToolchainRequest toolchain;
 };
 
 /// What a command would do with a project.

@@ -33,6 +33,7 @@ class RunCommand final : public Subcommand {
     return site_.run(context, order, [&](const Site& site) {
       RunRequest request = request_;
       request.path = site.path;
+      request.toolchain = site.toolchain;
       return run_project(site.machine, site.console, request).map(run_report);
     });
   }

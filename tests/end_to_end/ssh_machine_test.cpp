@@ -130,6 +130,11 @@ TEST_F(SshMachine, ALinkLostWhileProbingSavesNoSnapshot) {
   EXPECT_FALSE(box.exists("machine.json"));
 }
 
+TEST_F(SshMachine, AFullDiskHereIsNotBlamedOnTheTarget) {
+  EXPECT_EQ(json_on_rig({"doctor", "--save", "/dev/full"})["findings"].at(0)["id"],
+            "action-failed");
+}
+
 TEST_F(SshMachine, CopyKeyMakesALoginThatNeedsNothingElse) {
   // The second key stands in for the password that a person would type.
   make_key("mine");

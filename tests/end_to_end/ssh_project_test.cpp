@@ -18,18 +18,21 @@ class SshProject : public OverSsh {
     return box.run({"bash", "-c", "PATH=$0:$PATH; " + line, built_path("")});
   }
 
-  /// Starts a program that has a child and never ends, and returns when both run.
+  /// Starts a program that has a child and never ends, and returns when both run. script(1) gives
+  /// cuready a terminal.
   [[nodiscard]] std::unique_ptr<Conversation> start_endless_run() const {
+    there().write("program", "");
     box.write("k.cu", fmt::format("sleep 100 & echo $! >{0}/child; echo $$ >{0}/program; wait",
                                   there().path()));
-    auto run = required(start_conversation(
-        {.words = {"sh", "-c", "echo $$ >cuready.pid; exec \"$0\" run k.cu --on rig",
-                   built_path("cuready")},
-         .directory = box.path(),
-         .environment = box.environment},
-        local_host().facts().environment, Prompts::never));
-    EXPECT_TRUE(
-        eventually([&] { return there().exists("program") && !there().read("program").empty(); }));
+    const std::string line =
+        "echo $$ >cuready.pid; exec " + shell_quote(built_path("cuready")) + " run k.cu --on rig";
+    Command command{.words = {"script", "-qec", line, "/dev/null"},
+                    .directory = box.path(),
+                    .environment = box.environment};
+    command.environment["SHELL"] = "/bin/sh";
+    auto run =
+        required(start_conversation(command, local_host().facts().environment, Prompts::never));
+    EXPECT_TRUE(eventually([&] { return !there().read("program").empty(); }));
     return run;
   }
 
@@ -111,7 +114,10 @@ TEST_F(SshProject, AHomeDirectoryGivesUpOnlyItsSources) {
   for (const char* name : {"k.cu", "k.h", "notes.txt", ".ssh/id", "work/other.cu"}) {
     box.write(std::string("home/") + name, "");
   }
-  EXPECT_EQ(json_on_rig({"build", "home/k.cu"})["sync"]["sent"], nlohmann::json({"k.cu", "k.h"}));
+  box.write("cuready.toml", "[toolchain]\narch = \"sm_80\"\n");
+  const auto report = json_on_rig({"build", "home/k.cu"});
+  EXPECT_EQ(report["sync"]["sent"], nlohmann::json({"k.cu", "k.h"}));
+  EXPECT_THAT(report["toolchain"].dump(), HasSubstr("sm_80"));
   EXPECT_EQ(on_rig({"build", "home", "--", "make"}).status, 2);
 }
 
@@ -124,12 +130,16 @@ TEST_F(SshProject, AFixThatCureadyCanMakeNamesTheTarget) {
 }
 
 TEST_F(SshProject, CtrlCReachesTheProgramAndLeavesNothingRunning) {
-  const auto run = start_endless_run();
-  EXPECT_TRUE(shell("kill -INT -- -$(cat cuready.pid)").succeeded());
-  const Outcome outcome = finish(*run);
-  EXPECT_EQ(outcome.status, 130);
-  EXPECT_THAT(outcome.err, Not(HasSubstr("[")));
-  EXPECT_TRUE(nothing_is_left());
+  // ssh treats signals differently on a shared connection and on one of its own.
+  for (const std::string& options : {std::string(), "ControlPath " + there().path("unused")}) {
+    server->write_config(options);
+    const auto run = start_endless_run();
+    run->send("\x03");
+    const Outcome outcome = finish(*run);
+    EXPECT_EQ(outcome.status, 130);
+    EXPECT_THAT(outcome.err, Not(HasSubstr("[target-")));
+    EXPECT_TRUE(nothing_is_left());
+  }
 }
 
 TEST_F(SshProject, KillingCureadyLeavesNothingRunning) {

@@ -76,6 +76,9 @@ class TreeWalk {
   bool is_sent(const FileInfo& file) {
     const bool is_cuready_folder =
         file.path == own_.cache || file.path == own_.data || file.path == own_.state;
+    if (file.path == path::join(tree_.root, project_config_name)) {
+      return true;
+    }
     return file.kind != FileKind::other && !is_cuready_folder &&
            !has(unsent_directories(), path::file_name(file.path)) && !exclusions_.leaves_out(file);
   }
