@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/prompts.hpp"
 #include "cli/shared_options.hpp"
+#include "model/target.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -22,6 +23,10 @@ class NewCommand final : public Subcommand {
     options.option(
         "--ide I[,I...]", [this](const std::string& list) { return read_ides(list); },
         "vscode, eclipse or visualstudio; an existing project gets these files alone");
+    const auto read_target = [this](const std::string& text) {
+      return parse_target_address(text).map([&](const Target&) { request_.target = text; });
+    };
+    options.option("--on TARGET", read_target, "The machine for the IDE's remote entries");
     version_option(options, "--cuda V", request_.toolchain.cuda, "The CUDA for the IDE files");
     arch_option(options, request_.toolchain.archs);
     options.flag("--export-template", request_.export_template,
@@ -31,10 +36,15 @@ class NewCommand final : public Subcommand {
     options.flag("--dry-run", request_.dry_run, "List the files, and write nothing");
     options.example("cuready new hello");
     options.example("cuready new race --template sort --ide vscode");
+    options.example("cuready new hello --ide eclipse --on nano");
     options.example("cuready new --export-template");
   }
 
   Result<Report> run(Context& context) override {
+    if (!request_.target.empty() && !has(request_.ides, scaffold::Ide::vscode) &&
+        !has(request_.ides, scaffold::Ide::eclipse)) {
+      return failure(ErrorKind::usage, "here --on goes with --ide vscode or --ide eclipse");
+    }
     return create_project(context.host, request_).map([&](const NewProject& project) {
       return report_of(project, context);
     });
@@ -90,7 +100,8 @@ class NewCommand final : public Subcommand {
     }
     if (!project.existed && !request_.directory.empty()) {
       const std::string place = path::relative_to(project.root, facts.working_directory);
-      steps.push_back("Build and run it: cuready run " + path_argument(facts, place));
+      steps.push_back("Build and run it: cuready run " + path_argument(facts, place) +
+                      (request_.target.empty() ? "" : " --on " + request_.target));
     }
     std::string text;
     for (const std::string& step : steps) {

@@ -12,6 +12,8 @@ namespace {
 
 std::vector<FileChange> vscode_files(const ProjectOutline& project, TemplateValues values) {
   values["PROGRAM"] = project.program.empty() ? "${input:program}" : project.program;
+  values["TARGET"] = project.target.empty() ? "${input:target}" : project.target;
+  values["TARGET_LABEL"] = project.target.empty() ? "a target" : project.target;
   values["DATABASE"] = project.uses_cmake ? ide_build_directory : "Ancestors";
   std::vector<FileChange> files = expand_template("vscode", values);
   append(files, expand_template(project.uses_cmake ? "vscode-cmake" : "vscode-other", values));
@@ -20,6 +22,7 @@ std::vector<FileChange> vscode_files(const ProjectOutline& project, TemplateValu
 
 std::vector<FileChange> eclipse_files(const ProjectOutline& project, TemplateValues values) {
   values["PROGRAM"] = project.program;
+  values["TARGET"] = project.target.empty() ? "${string_prompt:target}" : project.target;
   // In the form that CMake 3.10 takes, as on a Jetson Nano.
   values["BUILD_LINE"] = project.uses_cmake
                              ? fmt::format(

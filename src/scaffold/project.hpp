@@ -31,6 +31,8 @@ struct ProjectOutline {
   std::string program;
   /// From the project's root, headers included.
   std::vector<std::string> sources;
+  /// What the entries for another machine give to --on. With "" they ask each time.
+  std::string target;
 };
 
 /// The installed MSVC that a Visual Studio project is to use.

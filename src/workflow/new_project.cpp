@@ -152,6 +152,7 @@ Result<void> add_ide_files(Host& host, const NewRequest& request, ProjectDraft& 
     if (needs.for_visual_studio && setup.toolkit.toolset) {
       draft.result.toolset = setup.toolkit.toolset->msvc;
     }
+    draft.outline.target = request.target;
     for (const scaffold::Ide ide : request.ides) {
       append(draft.plan.changes, scaffold::ide_files(ide, draft.outline, setup.toolkit));
     }

@@ -20,12 +20,13 @@ javac -cp "$(IFS=: && echo "${plugins[*]}")" -d classes "$rig/Check.java" "$rig/
 jar cfm check.jar "$rig/check.mf" -C "$rig" plugin.xml -C classes rig
 
 name="R&D's 你好"
-"$CUREADY" new "$name" --ide eclipse >/dev/null
+"$CUREADY" new "$name" --ide eclipse --on nano >/dev/null
 result=$(timeout 120 java -XX:-UsePerfData -Duser.home="$scratch" -Dproject="$scratch/$name" \
   -cp /usr/share/java/eclipse-osgi.jar:classes Boot "$scratch/eclipse" "${plugins[@]}" prefs.jar \
   check.jar /usr/share/java/org.apache.felix.scr.jar)
 for expected in "name $name" org.eclipse.cdt.core.ccnature "a.cu org.eclipse.cdt.core.cxxSource" \
-  "a.cuh org.eclipse.cdt.core.cxxHeader" "launch $name build/debug/R-D-s"; do
+  "a.cuh org.eclipse.cdt.core.cxxHeader" "launch $name build/debug/R-D-s" \
+  "tool "{build,run}" --on nano in \${workspace_loc:/$name}"; do
   says "$expected" echo "$result"
 done
 
