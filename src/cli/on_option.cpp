@@ -91,6 +91,17 @@ void aim_fixes(Report& report, const HostReader& local, const Target& target) {
   }
 }
 
+/// When Slurm ends a job, the program's death can be reported before the link's. So after a failure
+/// the link is tried once more, or the cause would go untold.
+Result<Report> work_until_settled(const OnOption::RemoteWork& work, remote::ShellHost& machine,
+                                  const Target& target) {
+  auto report = work(machine);
+  if (target.kind == TargetKind::slurm && (!report || exit_status_of(*report) != 0)) {
+    static_cast<void>(machine.ask(Command{.words = {"sleep", "0.3"}}));
+  }
+  return report;
+}
+
 }  // namespace
 
 void ssh_config_option(Options& options, std::string& file) {
@@ -165,8 +176,8 @@ bool has_lost_link(const HostReader& machine) {
 Result<Report> run_on_target(Context& context, const Target& target,
                              const OnOption::RemoteWork& work) {
   const auto machine = remote::connect(context.host, context.console, target, prompts_of(context));
-  auto report =
-      machine ? judged(work(**machine), **machine, target) : unreached_report(machine.error());
+  auto report = machine ? judged(work_until_settled(work, **machine, target), **machine, target)
+                        : unreached_report(machine.error());
   if (report) {
     aim_fixes(*report, context.host, target);
     Json& field = report->fields["target"];

@@ -11,8 +11,13 @@ go_private
 start_slurm
 mkdir login
 start_sshd login 2201 "SetEnv SLURM_CONF=$SLURM_CONF HOME=$scratch/login"
-start_sshd plain 2202 "SetEnv HOME=$scratch/login"
 name_host dead 2203
+# Neither of these two answers until the other has been called.
+for pair in "left right 2204" "right left 2205"; do
+  read -r own other port <<<"$pair"
+  start_sshd "$own" "$port" "SetEnv HOME=$scratch/login" \
+    "ForceCommand cd $scratch && touch $own && until [ -e $other ] || [ ! -e $own ]; do sleep 0.1; done; sh"
+done
 
 # add NAME ADDRESS [OPTION...]
 add() {
@@ -71,12 +76,12 @@ for login in '' login; do
 done
 
 says "can only be 1" "$CUREADY" target add many slurm:///gpu -- -n 4
-add hasty slurm:///gpu --nodelist=node2 --immediate=1
+add hasty slurm:///gpu --nodelist=node2 --immediate=2
 says "[slurm-node-busy]" "$CUREADY" doctor --on hasty
 says "[slurm-not-installed]" env PATH=/nowhere "$CUREADY" doctor --on slurm:///gpu
 
 "$CUREADY" doctor --on gpu --all-nodes --json >nodes.json && fail "a node that is down passed"
-"$CUREADY" doctor --on plain,dead,gpu --ssh-config ssh/config --json >fleet.json || true
+"$CUREADY" doctor --on left,dead,right,gpu --ssh-config ssh/config --json >fleet.json || true
 python3 - <<'PYTHON'
 import json
 
@@ -85,7 +90,7 @@ def reached(file: str) -> list[tuple[str, bool]]:
         return [(one["name"], one["reached"]) for one in json.load(report)["machines"]]
 
 assert reached("nodes.json") == [("node1", True), ("node2", False)], reached("nodes.json")
-assert reached("fleet.json") == [("plain", True), ("dead", False), ("gpu", True)]
+assert reached("fleet.json") == [("left", True), ("dead", False), ("right", True), ("gpu", True)]
 PYTHON
-says "node2, which is down: unplugged" cat nodes.json
+says ": unplugged" grep "starts no job on node2, which is down" nodes.json
 eventually queue_is_empty
