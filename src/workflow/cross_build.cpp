@@ -91,6 +91,8 @@ class CrossBuilder {
     // A build in the tree shares its record with the native one, so that each notices the other.
     const bool is_apart =
         project.system == BuildSystem::source || project.system == BuildSystem::cmake;
+    const std::string state =
+        build_state_directory(local_->facts(), project) + (is_apart ? "-" + name : "");
     console_->progress(fmt::format("Using {}, for {}", describe(toolchain), target_));
     build::Session session{
         .host = *local_,
@@ -99,12 +101,11 @@ class CrossBuilder {
         .preparation = preparation,
         .toolchain = toolchain,
         .environment = kit.environment,
-        .state_directory =
-            build_state_directory(local_->facts(), project) + (is_apart ? "-" + name : ""),
+        .state_directory = state,
         .out = request.out,
         .needs_program = request.needs_program,
         .cross = build::CrossSettings{.name = name, .toolchain_file = kit.toolchain_file},
-        .build_directory = project.root};
+        .build_directory = is_apart ? state : project.root};
     build_.toolchain_file = kit.toolchain_file;
     return run_build(session).map([&](BuildResult result) {
       build_.result = std::move(result);

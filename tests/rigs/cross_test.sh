@@ -51,6 +51,10 @@ says "project data hello from aarch64" "$CUREADY" run greet --cross board -- \
   sh -c 'echo "$(cat data.txt)" "$(qemu-aarch64 -E "LD_LIBRARY_PATH=$LD_LIBRARY_PATH:/lib/aarch64-linux-gnu" \
     "$(find ~/.cache/cuready/cross -name greet)")"'
 
+echo '__global__ void idle() {} int main() { idle<<<1, 1>>>(); }' >"lone file.cu"
+says "Sent to board" "$CUREADY" build "lone file.cu" --cross board
+[[ -z $(find "$board/home" -name 'libc.so*') ]] || fail "the board was sent its own C library"
+
 mkdir plain
 printf '#include <cstdio>\n#include <added.h>\nint main() { std::puts(WORD); }\n' >plain/plain.cpp
 echo "plain:" >plain/Makefile

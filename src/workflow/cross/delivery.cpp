@@ -61,8 +61,10 @@ std::string directory_holding(const std::vector<std::string>& files) {
 Result<Shipment> inspect_shipment(const HostReader& local, const std::string& build_root,
                                   const std::vector<std::string>& programs,
                                   const Inventory& board) {
-  const auto tree = local.ask(ListTree{.root = build_root, .skipped = {".*", "CMakeFiles"}})
-                        .value_or(std::vector<FileInfo>());
+  // Other builds, and a copy of the board's files, have libraries of the same names.
+  const std::vector<std::string> skipped = {".*", "CMakeFiles", "cuready*", "sysroot"};
+  const auto tree =
+      local.ask(ListTree{.root = build_root, .skipped = skipped}).value_or(std::vector<FileInfo>());
   Shipment shipment{.programs = programs};
   std::vector<std::string> files = programs;
   // The list grows while it is read, since libraries need libraries.
