@@ -29,5 +29,13 @@ TEST(BrokenSource, NeverStopsTheRulesFromSettling) {
   }
 }
 
+TEST(BrokenSource, AMissingArgumentIsLeftToAPerson) {
+  SourceTree tree;
+  tree.put("a.cu", "__device__ int f() { return __shfl_sync(, 1); }");
+  const Outcome outcome = run_rules(source_rules(), tree, {.cuda = {13}, .archs = {{90}}});
+  EXPECT_TRUE(outcome.files.empty());
+  EXPECT_EQ(outcome.notes.at(0).grade, Grade::manual);
+}
+
 }  // namespace
 }  // namespace cuready::port

@@ -8,6 +8,15 @@ namespace cuready::port {
 
 Token::Token(const CodeFile& file, std::uint32_t index) : table_(&file.table()), index_(index) {}
 
+const CodeFile& Token::file() const {
+  if (table_ != nullptr) {
+    return *table_->file;
+  }
+  static const SourceFile no_source;
+  static const CodeFile no_file(no_source, {});
+  return no_file;
+}
+
 bool Token::in_directive() const {
   return *this && index_ > file().layout().code_end;
 }

@@ -41,7 +41,8 @@ class Token {
   explicit operator bool() const { return kind() != TokenKind::end; }
   auto operator<=>(const Token&) const = default;
 
-  [[nodiscard]] const CodeFile& file() const { return *table_->file; }
+  /// For the token of an empty span, an empty file with no path, which no edit fits.
+  [[nodiscard]] const CodeFile& file() const;
   [[nodiscard]] std::uint32_t index() const { return index_; }
   [[nodiscard]] TokenKind kind() const { return record().lexeme.kind; }
   [[nodiscard]] std::size_t begin() const { return record().lexeme.begin; }
