@@ -46,6 +46,12 @@ TEST(Toml, AKeyThatIsNoKeyIsAnError) {
   }
 }
 
+TEST(Toml, ALetterBeyondAsciiIsNeverWhiteSpace) {
+  EXPECT_FALSE(parse_toml("a = 1é", "f"));
+  const toml::table table = parse_toml("a = \"\"\"\\\n  яé\"\"\"", "f").value();
+  EXPECT_EQ(toml_string(table["a"]), "яé");
+}
+
 TEST(Toml, Utf16IsNamed) {
   EXPECT_THAT(parse_toml(std::string("\xFF\xFEv\0=\0", 6), "f").error().message,
               HasSubstr("UTF-16; save it as UTF-8"));
