@@ -149,6 +149,8 @@ StatFile::Answer stat_file(const std::string& path) {
   if (::lstat(path.c_str(), &link) != 0 || ::stat(path.c_str(), &status) != 0) {
     return failure(read_error("find", path));
   }
+  // A wrong clock can date a file beyond what nanoseconds can count.
+  constexpr std::int64_t farthest = 9'000'000'000;
   std::array<char, PATH_MAX> resolved{};
   const FileKind not_regular = S_ISDIR(status.st_mode) ? FileKind::directory : FileKind::other;
   return FileInfo{
@@ -157,7 +159,8 @@ StatFile::Answer stat_file(const std::string& path) {
       .kind = S_ISREG(status.st_mode) ? FileKind::regular : not_regular,
       .is_link = S_ISLNK(link.st_mode),
       .size = static_cast<std::uint64_t>(status.st_size),
-      .modified = std::chrono::seconds(status.st_mtim.tv_sec) +
+      .modified = std::chrono::seconds(
+                      std::clamp<std::int64_t>(status.st_mtim.tv_sec, -farthest, farthest)) +
                   std::chrono::nanoseconds(status.st_mtim.tv_nsec),
       .readable = ::access(path.c_str(), R_OK) == 0,
       .writable = ::access(path.c_str(), W_OK) == 0,
