@@ -14,7 +14,7 @@ target_compile_definitions(test_support PRIVATE
 set_source_files_properties(support/locations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders support stand_ins fixtures)
+list(REMOVE_ITEM folders support stand_ins fixtures fuzz)
 if(CUREADY_RIGS_ONLY)
   set(folders rigs)
 endif()
@@ -43,6 +43,8 @@ endif()
 
 if(TARGET test_end_to_end)
   add_subdirectory(stand_ins)
+  target_link_libraries(test_contract PRIVATE cuready_cli)
+  add_dependencies(test_contract stand_in_libcuda stand_in_proof)
 endif()
 
 # A script rig finds the program in $CUREADY, and exits 77 to report a skip.
