@@ -43,6 +43,7 @@ endif()
 
 if(TARGET test_end_to_end)
   add_subdirectory(stand_ins)
+  add_subdirectory(fuzz)
   target_link_libraries(test_contract PRIVATE cuready_cli)
   add_dependencies(test_contract stand_in_libcuda stand_in_proof)
 endif()

@@ -1,0 +1,56 @@
+#include "fuzz/target.hpp"
+#include "inspect/judgement.hpp"
+#include "inspect/lz4.hpp"
+#include "inspect/read.hpp"
+#include "report/inspection.hpp"
+
+namespace cuready::fuzz {
+namespace {
+
+void fuzz_binary(std::string_view input) {
+  const auto contents = inspect::read_contents(StringBytes(std::string(input)));
+  if (!contents) {
+    require(contents.error().kind == ErrorKind::unrecognised, "damage is called damage");
+    return;
+  }
+  const inspect::Target target{.gpus = {{.name = "sm_90", .arch = {90}}},
+                               .driver = {.cuda = Version{12, 2}},
+                               .cpu = "x86_64",
+                               .glibc = Version{2, 27}};
+  const inspect::Inspection inspection =
+      inspect::judge("file", *contents, target, inspect::list_needed_libraries(*contents));
+  require((inspection.verdict == Verdict::fails) == has_error(inspection.findings),
+          "a binary fails exactly when there is an error finding");
+  require_printable(inspection_report(inspection, {}));
+}
+
+void fuzz_lz4(std::string_view block) {
+  for (const std::size_t size : {block.size(), 20 * block.size()}) {
+    const auto unpacked = inspect::unpack_lz4(block, size);
+    require(!unpacked || unpacked->size() == size, "LZ4 gives as many bytes as were asked");
+  }
+}
+
+Inputs binaries(const std::vector<std::string_view>& patterns) {
+  return fixtures("inspect/fixtures", patterns);
+}
+
+Inputs lz4_blocks() {
+  // Three literals, a match of 19 + 40 bytes that starts three bytes back, and five literals.
+  return {std::string("\x3Fxyz\x03\x00\x28\x50tail.", 13)};
+}
+
+}  // namespace
+
+Targets binary_targets() {
+  return {
+      {"elf", fuzz_binary, [] { return binaries({"*.so", "*.o", "*.cubin"}); }, 300},
+      {"pe", fuzz_binary, [] { return binaries({"*.dll", "*.obj"}); }, 300},
+      {"archive", fuzz_binary, [] { return binaries({"*.a"}); }, 300},
+      {"fatbin", fuzz_binary, [] { return binaries({"*.fatbin", "*.ptx"}); }, 300},
+      {"zip", fuzz_binary, [] { return binaries({"*.whl"}); }, 300},
+      {"lz4", fuzz_lz4, lz4_blocks, 5000},
+  };
+}
+
+}  // namespace cuready::fuzz
