@@ -94,8 +94,8 @@ Result<Report> work_in_mirror(const Site& site, remote::LocalPaths& paths,
 }
 
 /// A failure is added to `report`, and fails a command that had succeeded.
-void fetch_into(Report& report, Context& context, const HostReader& machine,
-                const remote::Mirror& mirror, const Shipment& shipment) {
+void fetch_into(Report& report, Context& context, Host& machine, const remote::Mirror& mirror,
+                const Shipment& shipment) {
   std::vector<std::string> fetched;
   for (const std::string& pattern : shipment.fetch_patterns) {
     auto files =

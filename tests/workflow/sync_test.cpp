@@ -168,7 +168,7 @@ TEST_F(Sending, ATreePastALimitIsRefusedWithThePlace) {
   EXPECT_THAT(tree("p", {.entries = 3}).error().message, HasSubstr("passes 3 files at data/2"));
 }
 
-TEST_F(Sending, FetchBringsResultsAndSparesFilesEditedMeanwhile) {
+TEST_F(Sending, FetchSparesFilesEditedMeanwhileAndItsResultsAreNotSentBack) {
   sync();
   there("mkdir -p out/sub; echo 1 >'out/sub/a b'; cp /bin/true app");
   here("echo edited >Makefile");
@@ -181,6 +181,10 @@ TEST_F(Sending, FetchBringsResultsAndSparesFilesEditedMeanwhile) {
   EXPECT_THAT(required(fetch("o*/")), ElementsAre(box.path("p/out/sub/a b")));
   EXPECT_EQ(required(fetch(".")).size(), 2U);
   EXPECT_EQ(here("cat Makefile out/sub/*; ./app"), "edited\n1\n");
+  EXPECT_THAT(sync().sent, ElementsAre("Makefile"));
+  here("rm app");
+  EXPECT_THAT(sync().deleted, IsEmpty());
+  EXPECT_THAT(required(fetch("app")), ElementsAre(box.path("p/app")));
   EXPECT_EQ(fetch("none").error().kind, ErrorKind::failed);
   EXPECT_EQ(fetch("../outside").error().kind, ErrorKind::usage);
 }
@@ -188,7 +192,7 @@ TEST_F(Sending, FetchBringsResultsAndSparesFilesEditedMeanwhile) {
 TEST(Manifest, OfVersionOneStillOpens) {
   using namespace std::string_literals;
   const std::string stored =
-      "cuready-sent 1\0"s + "0xc 12 00ff 5 -7 bin/my app\0"s + "5 0  0 0 src\0"s;
+      "cuready-sent 1\0"s + "0xcf 12 00ff 5 -7 bin/my app\0"s + "5 0  0 0 src\0"s;
   const remote::Manifest manifest = remote::parse_manifest(stored + "0 1 cut sh");
   EXPECT_TRUE(manifest.at("bin/my app").compiled);
   EXPECT_EQ(remote::format_manifest(manifest), stored);

@@ -36,6 +36,14 @@ Result<std::string> contents_of(const HostReader& local, const ProjectTree& tree
   return contents.text();
 }
 
+std::string contents_of(std::string_view bytes) {
+  Fingerprint contents;
+  for (std::size_t offset = 0; offset < bytes.size(); offset += file_piece_size) {
+    contents.add(bytes.substr(offset, file_piece_size));
+  }
+  return contents.text();
+}
+
 Result<std::size_t> TreeArchive::read(std::span<char> buffer) {
   if (position_ == piece_.size()) {
     auto piece = next_piece();

@@ -15,6 +15,9 @@ namespace cuready::remote {
 Result<std::string> contents_of(const HostReader& local, const ProjectTree& tree,
                                 const std::string& name);
 
+/// The same for a file that holds `bytes`.
+std::string contents_of(std::string_view bytes);
+
 /// Some entries of a tree as a tar archive, made as it is read. Its arguments must outlive it.
 class TreeArchive final : public ByteStream {
  public:

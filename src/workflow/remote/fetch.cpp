@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+#include <tuple>
+
 #include "host/conventions.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
+#include "workflow/remote/archive.hpp"
 
 namespace cuready::remote {
 namespace {
@@ -60,9 +64,8 @@ Result<std::string> fetched_path(const HostFacts& local, const std::string& dire
   return path::join(directory, name);
 }
 
-Result<void> copy_batch(Host& local, const HostReader& target, std::span<const FileInfo> batch,
-                        const FindFiles& search, const std::string& directory,
-                        std::vector<std::string>& fetched) {
+Result<std::vector<ReadFile::Answer>> read_fetch_batch(const HostReader& target,
+                                                       std::span<const FileInfo> batch) {
   std::vector<ReadFile> reads;
   for (const FileInfo& file : batch) {
     if (file.size > largest_fetched_file) {
@@ -71,19 +74,37 @@ Result<void> copy_batch(Host& local, const HostReader& target, std::span<const F
     }
     reads.push_back({.path = file.path, .limit = largest_fetched_file});
   }
-  const auto contents = target.ask_each(reads);
-  for (std::size_t i = 0; i < batch.size(); ++i) {
-    const auto file =
-        fetched_path(local.facts(), directory, path::relative_to(batch[i].path, search.directory));
-    if (!file || !contents[i]) {
-      return failure(file ? contents[i].error() : file.error());
+  return target.ask_each(reads);
+}
+
+/// Gives each of `files` to `keep` with its bytes, until something fails.
+Result<void> read_each_fetched(
+    const HostReader& target, std::span<const FileInfo> files,
+    const std::function<Result<void>(const FileInfo&, const std::string&)>& keep) {
+  while (!files.empty()) {
+    const auto batch = take_fetch_batch(files);
+    const auto contents = read_fetch_batch(target, batch);
+    if (!contents) {
+      return failure(contents.error());
     }
-    if (auto written = local.write_file(*file, *contents[i], batch[i].executable); !written) {
-      return written;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      auto kept =
+          contents->at(i).and_then([&](const auto& bytes) { return keep(batch[i], bytes); });
+      if (!kept) {
+        return kept;
+      }
     }
-    fetched.push_back(*file);
   }
   return {};
+}
+
+SentEntry fetched_entry(const FileInfo& file, std::string_view bytes) {
+  return {.executable = file.executable,
+          .fetched = true,
+          .size = bytes.size(),
+          .contents = contents_of(bytes),
+          .modified_here = untrusted_time,
+          .modified_there = file.modified};
 }
 
 }  // namespace
@@ -98,28 +119,37 @@ Result<std::string> fetch_pattern(const HostFacts& local, const std::string& dir
   return whole == directory ? "*" : path::relative_to(whole, directory);
 }
 
-Result<std::vector<std::string>> fetch_files(Host& local, const HostReader& target,
-                                             const Mirror& mirror, const std::string& directory,
+Result<std::vector<std::string>> fetch_files(Host& local, Host& target, const Mirror& mirror,
+                                             const std::string& directory,
                                              const std::string& pattern) {
   const FindFiles search{.directory = mirror.counterpart(directory), .pattern = pattern};
   auto files = matching_files(target, search);
-  const auto state = files.and_then([&](const auto&) { return read_mirror(target, mirror); });
+  auto state = files.and_then([&](const auto&) { return read_mirror(target, mirror); });
   if (!state) {
     return failure(state.error());
   }
   const std::string root = mirror.root();
   std::erase_if(*files, [&](const FileInfo& file) {
-    const std::string name = path::relative_to(file.path, root);
-    return state->is_as_sent(name) || (file.is_link && state->sent.contains(name));
+    const auto sent = state->sent.find(path::relative_to(file.path, root));
+    return sent != state->sent.end() && !sent->second.fetched &&
+           (file.is_link || state->is_as_sent(sent->first));
   });
   std::vector<std::string> fetched;
-  for (std::span<const FileInfo> rest = *files; !rest.empty();) {
-    if (auto copied = copy_batch(local, target, take_fetch_batch(rest), search, directory, fetched);
-        !copied) {
-      return failure(copied.error());
+  const auto keep = [&](const FileInfo& file, const std::string& bytes) {
+    if (path::is_within(file.path, root) && !file.is_link) {
+      state->sent[path::relative_to(file.path, root)] = fetched_entry(file, bytes);
     }
-  }
-  return fetched;
+    return fetched_path(local.facts(), directory, path::relative_to(file.path, search.directory))
+        .and_then([&](const std::string& copy) {
+          fetched.push_back(copy);
+          return local.write_file(copy, bytes, file.executable);
+        });
+  };
+  return read_each_fetched(target, *files, keep).map([&] {
+    // Without this, the only loss is that the files are sent back.
+    std::ignore = target.write_file(mirror.manifest_file(), format_manifest(state->sent));
+    return fetched;
+  });
 }
 
 }  // namespace cuready::remote

@@ -11,7 +11,7 @@
 
 // Records end in a NUL, since a name may hold anything else. After the heading, each is
 //   FLAGS SIZE CONTENTS MODIFIED_HERE MODIFIED_THERE PATH
-// where FLAGS is tar's digit for the kind, then x if it is executable and c if it is compiled.
+// where FLAGS is tar's digit for the kind, then x (executable), c (compiled) and f (fetched).
 namespace cuready::remote {
 namespace {
 
@@ -35,6 +35,7 @@ std::optional<std::pair<std::string, SentEntry>> parse_sent_entry(std::string_vi
                    SentEntry{.kind = kind,
                              .executable = contains(fields[0], "x"),
                              .compiled = contains(fields[0], "c"),
+                             .fetched = contains(fields[0], "f"),
                              .size = *size,
                              .contents = std::string(fields[2]),
                              .modified_here = std::chrono::nanoseconds(*here),
@@ -46,10 +47,10 @@ std::optional<std::pair<std::string, SentEntry>> parse_sent_entry(std::string_vi
 std::string format_manifest(const Manifest& manifest) {
   std::string bytes = std::string(manifest_heading) + '\0';
   for (const auto& [path, entry] : manifest) {
-    bytes += fmt::format("{}{}{} {} {} {} {} {}", static_cast<char>(entry.kind),
-                         entry.executable ? "x" : "", entry.compiled ? "c" : "", entry.size,
-                         entry.contents, entry.modified_here.count(), entry.modified_there.count(),
-                         path);
+    bytes += fmt::format("{}{}{}{} {} {} {} {} {}", static_cast<char>(entry.kind),
+                         entry.executable ? "x" : "", entry.compiled ? "c" : "",
+                         entry.fetched ? "f" : "", entry.size, entry.contents,
+                         entry.modified_here.count(), entry.modified_there.count(), path);
     bytes += '\0';
   }
   return bytes;

@@ -11,12 +11,17 @@
 
 namespace cuready::remote {
 
+/// For SentEntry::modified_here: no file has it, so the file is read to see if it has changed.
+inline constexpr std::chrono::nanoseconds untrusted_time(-1);
+
 /// What cuready sent under one name.
 struct SentEntry {
   TarKind kind = TarKind::file;
   bool executable = false;
   /// An object file, a library or a program, which the target's build may make anew.
   bool compiled = false;
+  /// It came from the target. That spares sending it back, and gives no right to delete it.
+  bool fetched = false;
   std::uint64_t size = 0;
   /// A fingerprint of its bytes or of a link's target, or "" while it may not have arrived.
   std::string contents;

@@ -10,8 +10,6 @@
 namespace cuready::remote {
 namespace {
 
-constexpr std::chrono::nanoseconds untrusted_time(-1);
-
 /// A link or a file there that stands where `name` needs a directory.
 std::optional<std::string> obstacle_above(const std::string& name, const MirrorState& state) {
   for (std::string above = path::parent(name); !above.empty(); above = path::parent(above)) {
@@ -46,7 +44,7 @@ Result<bool> needs_sending(const HostReader& local, const ProjectTree& tree,
   }
   const TarKind kind = tree.entries.at(name).kind;
   if (kind == TarKind::file && sent->second.kind == kind && !state.is_as_sent(name)) {
-    if (!state.files.contains(name) || is_source_name(name)) {
+    if (!state.files.contains(name) || (is_source_name(name) && !sent->second.fetched)) {
       return true;
     }
     // The target has built its own, and ours may be for another CPU.
@@ -57,22 +55,29 @@ Result<bool> needs_sending(const HostReader& local, const ProjectTree& tree,
   return has_changed_here(local, tree, name, sent->second);
 }
 
+/// Whether the file or link under `name` there is the one that cuready put there.
+bool is_ours_to_delete(const std::string& name, const SentEntry& sent, const MirrorState& state) {
+  const auto there = state.files.find(name);
+  if (sent.kind == TarKind::link) {
+    // A link to nothing is not listed.
+    return there == state.files.end() || there->second.is_link;
+  }
+  const bool may_be_partial = sent.contents.empty();
+  return there != state.files.end() && !sent.fetched &&
+         (state.is_as_sent(name) || may_be_partial || is_source_name(name));
+}
+
 void plan_deletions(const ProjectTree& tree, const MirrorState& state, SyncPlan& plan) {
   for (const auto& [name, sent] : state.sent) {
     const auto here = tree.entries.find(name);
+    const bool is_still_here = here != tree.entries.end() && here->second.kind == sent.kind;
     // Through a link, a name could lead anywhere.
-    if ((here != tree.entries.end() && here->second.kind == sent.kind) ||
-        obstacle_above(name, state)) {
+    if (is_still_here || obstacle_above(name, state)) {
       continue;
     }
-    const auto there = state.files.find(name);
-    const bool is_listed = there != state.files.end();
-    const bool may_be_partial = sent.contents.empty();
     if (sent.kind == TarKind::directory) {
       plan.to_prune.push_back(name);
-    } else if (sent.kind == TarKind::link ? !is_listed || there->second.is_link
-                                          : is_listed && (state.is_as_sent(name) ||
-                                                          may_be_partial || is_source_name(name))) {
+    } else if (is_ours_to_delete(name, sent, state)) {
       plan.to_delete.push_back(name);
     }
   }
