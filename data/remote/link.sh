@@ -66,11 +66,12 @@ cr_stop() {
 # sshd can take hours to notice a link that went silent. The worker may be stuck writing to it.
 cr_watch() {
   trap 'kill $!; exit' TERM
-  while true >"$cr_dir/heard"; do
+  while true >"$cr_dir/looked"; do
     sleep "$cr_silence" &
     wait $!
+    # On a slow link, pings queue behind a piece of input.
     # shellcheck disable=SC3013
-    [ -s "$cr_dir/heard" ] || [ "$cr_dir/input" -nt "$cr_dir/heard" ] || break
+    rm "$cr_dir/heard" || [ "$cr_dir/input" -nt "$cr_dir/looked" ] || break
   done
   trap '' TERM
   cr_signal KILL "$cr_dir/worker"
@@ -95,7 +96,7 @@ cr_listen() {
       request | input) cr_receive "$cr_verb" "$cr_value" && echo "$cr_verb" ;;
       end) echo end ;;
       signal) cr_signal "$cr_value" "$cr_dir/group.run" || true ;;
-      ping) echo 2>/dev/null >"$cr_dir/heard" ;;
+      ping) true 2>/dev/null >"$cr_dir/heard" || true ;;
     esac || {
       cr_mark full >&2
       break
@@ -153,6 +154,7 @@ cr_check_tools() {
 
 cr_make_directory() {
   for cr_dir in "${TMPDIR:-/tmp}" /tmp /dev/shm "$HOME"; do
+    [ "${cr_dir#/}" != "$cr_dir" ] || continue
     cr_dir=$(mktemp -d "$cr_dir/cuready-link.XXXXXXXX") || continue
     printf '%65536s' '' >"$cr_dir/request" && return
     rm -rf "$cr_dir"
