@@ -30,6 +30,7 @@ queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 
 # start ARGUMENT...: cuready in the background, where Ctrl-C still reaches it.
 start() {
+  rm -f said.txt
   env --default-signal=INT "$CUREADY" "$@" >said.txt 2>&1 &
   started=$!
 }
@@ -71,7 +72,7 @@ for login in '' login; do
   eventually grep begun said.txt
   scancel --name cuready
   ! wait "$started" || fail "a cancelled job passed"
-  says "The job on gpu was cancelled" cat said.txt
+  says "[slurm-job-ended]" cat said.txt
   eventually queue_is_empty
 done
 

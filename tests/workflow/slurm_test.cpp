@@ -52,13 +52,18 @@ TEST(SlurmFaults, ARefusalGivesSlurmsMostSpecificReason) {
               HasSubstr("controller of hpc does not answer"));
 }
 
-TEST(SlurmFaults, ALinkThatDropsAfterAWaitIsLeftToSsh) {
-  EXPECT_EQ(slurm_summary(Kind::lost,
-                          "srun: Required node not available (down, drained or reserved)\n"
-                          "srun: job 7 queued and waiting for resources\n"
-                          "srun: job 7 has been allocated resources\n"
-                          "Connection to login closed by remote host.\n"),
-            "not Slurm's");
+TEST(SlurmFaults, ASilentEndIsTheJobsUnlessSshFailed) {
+  Target target = cluster_target();
+  target.login = SshAddress{.host = "login"};
+  remote::LinkFault fault{.kind = Kind::lost,
+                          .log =
+                              "srun: Required node not available (down, drained or reserved)\n"
+                              "srun: job 7 queued and waiting for resources\n"
+                              "srun: job 7 has been allocated resources\n"};
+  EXPECT_EQ(required(remote::slurm_finding_of(fault, target)).summary,
+            "The job on hpc ended before cuready had finished");
+  fault.status = 255;
+  EXPECT_FALSE(remote::slurm_finding_of(fault, target));
 }
 
 TEST(SrunOptions, MustLeaveOneShellWithItsStreams) {

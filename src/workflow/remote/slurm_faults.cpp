@@ -63,7 +63,10 @@ std::optional<Finding> slurm_finding_of(const LinkFault& fault, const Target& ta
     return make_finding("slurm-not-installed", values);
   }
   const std::vector<std::string> lines = slurm_lines(fault.log);
-  if (lines.empty() || (fault.kind != refused && fault.kind != lost)) {
+  // Slurm's last words can be lost with the job, so any end that is not ssh's own is the job's.
+  constexpr int ssh_has_failed = 255;
+  const bool job_is_over = fault.kind == lost && (!target.login || fault.status != ssh_has_failed);
+  if (!job_is_over && (lines.empty() || (fault.kind != refused && fault.kind != lost))) {
     return std::nullopt;
   }
   const std::string said = join(lines, "\n");
