@@ -8,9 +8,14 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): glibc's switch for dladdr. */
 #endif
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
 
 /* Every function returns a CUresult, in which 0 is success. */
 struct Driver {
@@ -76,27 +81,85 @@ static const struct {
 };
 
 /* ISO C has no cast from void* to a function pointer, hence the copy. */
-static int bind_function(void* library, const char* name, void* function) {
+static int find_function(void* library, const char* name, void* function) {
+#ifdef _WIN32
+  const FARPROC address = GetProcAddress((HMODULE)library, name);
+#else
   void* address = dlsym(library, name);
-  if (address == NULL) {
-    printf("unusable it has no function %s\n", name);
-    return 0;
-  }
+#endif
   memcpy(function, (const void*)&address, sizeof address);
-  return 1;
+  return address != NULL;
 }
 
-static int load_driver(struct Driver* driver) {
+#ifdef _WIN32
+
+/* Windows has the driver's release in no file's name. Drivers before 2019 keep NVML apart. */
+static void print_release(void) {
+  int (*init)(void) = NULL;
+  int (*get_release)(char* text, unsigned size) = NULL;
+  char release[96] = "";
+  wchar_t apart[MAX_PATH] = L"";
+  HMODULE library = LoadLibraryExW(L"nvml.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+  if (library == NULL &&
+      ExpandEnvironmentStringsW(L"%ProgramW6432%\\NVIDIA Corporation\\NVSMI\\nvml.dll", apart,
+                                MAX_PATH) <= MAX_PATH &&
+      apart[0] != L'%') {
+    library = LoadLibraryW(apart);
+  }
+  if (library != NULL && find_function(library, "nvmlInit_v2", (void*)&init) &&
+      find_function(library, "nvmlSystemGetDriverVersion", (void*)&get_release) && init() == 0 &&
+      get_release(release, sizeof release - 1) == 0) {
+    printf("driver %s\n", release);
+  }
+}
+
+/* From System32 alone, as the CUDA runtime does it, and never from the current directory. */
+static void* open_library(void) {
+  char path[MAX_PATH] = "";
+  HMODULE library = LoadLibraryExW(L"nvcuda.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+  if (library == NULL) {
+    const DWORD error = GetLastError();
+    if (error == ERROR_MOD_NOT_FOUND) {
+      printf("absent nvcuda.dll was not found in System32\n");
+    } else {
+      printf("unusable nvcuda.dll does not load (Windows error %lu)\n", error);
+    }
+    return NULL;
+  }
+  if (GetModuleFileNameA(library, path, MAX_PATH) != 0) {
+    printf("library %s\n", path);
+  }
+  print_release();
+  return library;
+}
+
+#else
+
+static void* open_library(void) {
   Dl_info where;
   void* library = dlopen("libcuda.so.1", RTLD_NOW);
   if (library == NULL) {
     printf("absent %s\n", dlerror());
-    return 0;
-  }
-  if (dladdr(dlsym(library, "cuInit"), &where) != 0) {
+  } else if (dladdr(dlsym(library, "cuInit"), &where) != 0) {
     printf("library %s\n", where.dli_fname);
   }
-  return bind_function(library, "cuDriverGetVersion", (void*)&driver->get_version) &&
+  return library;
+}
+
+#endif
+
+static int bind_function(void* library, const char* name, void* function) {
+  const int found = find_function(library, name, function);
+  if (!found) {
+    printf("unusable it has no function %s\n", name);
+  }
+  return found;
+}
+
+static int load_driver(struct Driver* driver) {
+  void* library = open_library();
+  return library != NULL &&
+         bind_function(library, "cuDriverGetVersion", (void*)&driver->get_version) &&
          bind_function(library, "cuInit", (void*)&driver->init) &&
          bind_function(library, "cuDeviceGetCount", (void*)&driver->get_count) &&
          bind_function(library, "cuDeviceGet", (void*)&driver->get_device) &&

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -6,7 +5,8 @@
 #include "host/local.hpp"
 
 int main(int argc, char** argv) {
-  const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  const std::vector<std::string> arguments =
+      cuready::local_arguments({argv, static_cast<std::size_t>(argc)});
   if (arguments.size() == 1 && arguments.front() == cuready::driver_query_argument) {
     return cuready::run_driver_query();
   }

@@ -1,6 +1,8 @@
 #include "host/conventions.hpp"
 
 #include "util/path.hpp"
+#include "util/shell.hpp"
+#include "util/windows_shell.hpp"
 
 namespace cuready {
 
@@ -22,6 +24,14 @@ std::string path_variable(const HostFacts& facts, std::string_view name) {
 
 std::vector<std::string> path_list_variable(const HostFacts& facts, std::string_view name) {
   return path_list(facts.environment, name, list_separator(facts));
+}
+
+std::string home_directory(const HostFacts& facts) {
+  return path_variable(facts, facts.is_windows ? "USERPROFILE" : "HOME");
+}
+
+std::string command_text(const HostFacts& facts, std::span<const std::string> words) {
+  return facts.is_windows ? windows_join(words) : shell_join(words);
 }
 
 std::string program_file(const HostFacts& facts, std::string_view name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,12 @@ char list_separator(const HostFacts& facts);
 std::string path_variable(const HostFacts& facts, std::string_view name);
 /// A variable that holds many: see path_list().
 std::vector<std::string> path_list_variable(const HostFacts& facts, std::string_view name);
+
+/// The user's home directory, or "".
+std::string home_directory(const HostFacts& facts);
+
+/// A command as a user there would type it.
+std::string command_text(const HostFacts& facts, std::span<const std::string> words);
 
 /// "nvcc" is "nvcc.exe" on Windows.
 std::string program_file(const HostFacts& facts, std::string_view name);

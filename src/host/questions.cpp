@@ -10,7 +10,7 @@ int Outcome::shell_status() const {
   if (ending == Ending::timed_out) {
     return 124;  // As timeout(1) has it.
   }
-  return ending == Ending::signalled ? 128 + status : status;
+  return ending == Ending::signalled && status > 0 ? 128 + status : status;
 }
 
 std::string Outcome::describe() const {
@@ -18,7 +18,9 @@ std::string Outcome::describe() const {
     case Ending::exited:
       return fmt::format("exited with status {}", status);
     case Ending::signalled:
-      return fmt::format("crashed with signal {}", status);
+      return status > 0 ? fmt::format("crashed with signal {}", status)
+                        : fmt::format("crashed with exception 0x{:08X}",
+                                      static_cast<std::uint32_t>(status));
     case Ending::timed_out:
       return "did not finish in time";
     case Ending::not_started:

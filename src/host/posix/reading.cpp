@@ -1,22 +1,22 @@
-#include "host/posix/reading.hpp"
-
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdlib>
 
+#include "host/native/system.hpp"
 #include "host/posix/descriptor.hpp"
-#include "util/path.hpp"
 #include "util/text.hpp"
 
-namespace cuready::posix {
+namespace cuready::native {
 namespace {
+
+using posix::Descriptor;
+using posix::read_error;
 
 struct RegularFile {
   Descriptor descriptor;
@@ -45,7 +45,7 @@ class FileStream final : public ByteStream {
       : descriptor_(std::move(descriptor)), path_(std::move(path)) {}
 
   Result<std::size_t> read(std::span<char> buffer) override {
-    return read_some(descriptor_.get(), buffer, path_);
+    return posix::read_some(descriptor_.get(), buffer, path_);
   }
 
  private:
@@ -85,63 +85,7 @@ struct DirectoryCloser {
   void operator()(DIR* directory) const { ::closedir(directory); }
 };
 
-Result<std::vector<std::string>> names_in(const std::string& directory) {
-  const std::unique_ptr<DIR, DirectoryCloser> stream(::opendir(directory.c_str()));
-  if (!stream) {
-    return failure(read_error("list", directory));
-  }
-  std::vector<std::string> names;
-  while (const dirent* entry = ::readdir(stream.get())) {
-    const std::string_view name = static_cast<const char*>(entry->d_name);
-    if (name != "." && name != "..") {
-      names.emplace_back(name);
-    }
-  }
-  return names;
-}
-
-/// The paths under `directory` that one name of a pattern can stand for.
-std::vector<std::string> expand_name(const std::string& directory, std::string_view pattern) {
-  if (!contains(pattern, "*")) {
-    return {path::join(directory, pattern)};
-  }
-  std::vector<std::string> paths;
-  for (const std::string& name : names_in(directory).value_or(std::vector<std::string>())) {
-    if (matches_wildcard(pattern, name)) {
-      paths.push_back(path::join(directory, name));
-    }
-  }
-  return paths;
-}
-
-std::vector<FileInfo> sorted_by_path(std::vector<FileInfo> files) {
-  std::ranges::sort(files, {}, &FileInfo::path);
-  return files;
-}
-
 }  // namespace
-
-ReadFile::Answer read_file(const ReadFile& question) {
-  const auto file = open_regular(question.path);
-  if (!file) {
-    return failure(file.error());
-  }
-  // Files in /proc state no size, so the limit is also checked while reading.
-  std::string bytes;
-  std::array<char, 1U << 16U> buffer{};
-  while (std::max<std::uint64_t>(file->size, bytes.size()) <= question.limit) {
-    const auto count = read_some(file->descriptor.get(), buffer, question.path);
-    if (!count) {
-      return failure(count.error());
-    }
-    if (*count == 0) {
-      return bytes;
-    }
-    bytes.append(buffer.data(), *count);
-  }
-  return failure(ErrorKind::unreadable, fmt::format("cannot read {}: it is larger than {}",
-                                                    question.path, format_bytes(question.limit)));
-}
 
 StatFile::Answer stat_file(const std::string& path) {
   struct stat link{};
@@ -168,48 +112,32 @@ StatFile::Answer stat_file(const std::string& path) {
   };
 }
 
-FindFiles::Answer find_files(const FindFiles& question) {
-  std::vector<std::string> paths = {question.directory};
-  for (const std::string_view pattern : split(question.pattern, '/')) {
-    for (const std::string& directory : std::exchange(paths, {})) {
-      std::ranges::move(expand_name(directory, pattern), std::back_inserter(paths));
+Result<std::vector<std::string>> names_in(const std::string& directory) {
+  const std::unique_ptr<DIR, DirectoryCloser> stream(::opendir(directory.c_str()));
+  if (!stream) {
+    return failure(read_error("list", directory));
+  }
+  std::vector<std::string> names;
+  while (const dirent* entry = ::readdir(stream.get())) {
+    const std::string_view name = static_cast<const char*>(entry->d_name);
+    if (name != "." && name != "..") {
+      names.emplace_back(name);
     }
   }
-  std::vector<FileInfo> files;
-  for (const std::string& path : paths) {
-    if (auto file = stat_file(path)) {
-      files.push_back(std::move(*file));
-    }
-  }
-  return sorted_by_path(std::move(files));
+  return names;
 }
 
-ListTree::Answer list_tree(const ListTree& question) {
-  if (const auto names = names_in(question.root); !names) {
-    return failure(names.error());
+bool name_matches(std::string_view pattern, std::string_view name) {
+  return matches_wildcard(pattern, name);
+}
+
+Result<RegularStream> open_regular_stream(const std::string& path) {
+  auto file = open_regular(path);
+  if (!file) {
+    return failure(file.error());
   }
-  std::vector<FileInfo> files;
-  std::vector<std::string> pending = {question.root};
-  while (!pending.empty()) {
-    const std::string directory = std::move(pending.back());
-    pending.pop_back();
-    for (const std::string& path : expand_name(directory, "*")) {
-      auto file = stat_file(path);
-      const auto is_skipped = [&](const std::string& pattern) {
-        return matches_wildcard(pattern, path::file_name(path));
-      };
-      if (file && (file->kind != FileKind::directory || file->is_link)) {
-        files.push_back(std::move(*file));
-      } else if (file && std::ranges::none_of(question.skipped, is_skipped)) {
-        pending.push_back(path);
-      }
-    }
-    if (files.size() > question.limit) {
-      return failure(ErrorKind::unreadable,
-                     fmt::format("{} holds more than {} files", question.root, question.limit));
-    }
-  }
-  return sorted_by_path(std::move(files));
+  return RegularStream{.bytes = std::make_unique<FileStream>(std::move(file->descriptor), path),
+                       .size = file->size};
 }
 
 Result<std::unique_ptr<ByteStream>> open_stream(const std::string& path) {
@@ -228,4 +156,4 @@ Result<std::unique_ptr<SeekableBytes>> open_seekable(const std::string& path) {
   return std::make_unique<FileBytes>(std::move(*file), path);
 }
 
-}  // namespace cuready::posix
+}  // namespace cuready::native

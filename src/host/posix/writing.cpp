@@ -1,5 +1,3 @@
-#include "host/posix/writing.hpp"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <ftw.h>
@@ -12,12 +10,16 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "host/native/system.hpp"
 #include "host/posix/descriptor.hpp"
-#include "host/posix/reading.hpp"
 #include "util/path.hpp"
 
-namespace cuready::posix {
+namespace cuready::native {
 namespace {
+
+using posix::Descriptor;
+using posix::write_all;
+using posix::write_error;
 
 class HeldLock final : public FileLock {
  public:
@@ -134,4 +136,4 @@ Result<std::unique_ptr<FileLock>> lock(const std::string& path, Waiting waiting)
   return failure(write_error("lock", path));
 }
 
-}  // namespace cuready::posix
+}  // namespace cuready::native
