@@ -21,11 +21,6 @@ constexpr int format_version = 1;
 constexpr std::chrono::milliseconds watch_period(20);
 constexpr int watches_between_saves = 10;
 
-std::string setting(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// Unlike CUPTI's clock, this one is sure to be the same in every process.
 std::uint64_t wall_clock() {
   const auto elapsed = std::chrono::system_clock::now().time_since_epoch();
@@ -96,12 +91,12 @@ void keep_saving() {
   }
 }
 
-void save_at_exit() {
+void save_at_exit(bool threads_run) {
   Recorder& files = recorder();
   if (is_fork()) {
     return;
   }
-  if (!threads_outlive_main()) {
+  if (!threads_run) {
     if (session().mutex.try_lock()) {
       session().mutex.unlock();
       files.save("running");
@@ -131,7 +126,7 @@ void start() {
   files.problem = attach();
   files.save("running");
   if (files.problem.empty()) {
-    std::atexit(save_at_exit);
+    before_exit(save_at_exit);
     delay_fatal_signals(files.last_words);
     start_background_thread(keep_saving);
   }

@@ -6,6 +6,9 @@
 
 namespace profiler {
 
+/// An environment variable, or "". All text here is UTF-8.
+std::string setting(const char* name);
+
 unsigned long process_id();
 /// The running program's path, or "".
 std::string program_path();
@@ -40,7 +43,8 @@ void delay_fatal_signals(LastWords& last_words);
 /// Starts a detached thread that receives none of the program's signals.
 void start_background_thread(void (*work)());
 
-/// Whether other threads, CUPTI's among them, still run during this library's exit handlers.
-bool threads_outlive_main();
+/// Calls `work` once as the program ends, if possible while other threads, CUPTI's among them,
+/// still run. If they do not, they may have died holding locks.
+void before_exit(void (*work)(bool threads_run));
 
 }  // namespace profiler

@@ -46,12 +46,20 @@ class EnvCommand final : public Subcommand {
     options.example("eval \"$(cuready env)\"");
     options.example("cuready env --shell fish | source");
     options.example("cuready env --shell powershell | Out-String | Invoke-Expression");
+    options.example("cuready env --shell cmd > cuda.cmd && call cuda.cmd");
     options.example("cuready env --cuda 12.9 --persist");
   }
 
   Result<Report> run(Context& context) override {
     Host& host = context.host;
     const Result<Shell> shell = shell_ ? *shell_ : login_shell(host.facts());
+    // Git Bash and its kin keep PATH in a form of their own, which Windows' would wreck.
+    if (host.facts().is_windows && shell && *shell != Shell::powershell && *shell != Shell::cmd) {
+      return failure(ErrorKind::usage,
+                     fmt::format("on Windows, env writes for powershell or cmd; name one with "
+                                 "--shell, or start this shell with `cuready exec -- {}`",
+                                 name_of(*shell)));
+    }
     const auto found = shell.and_then(
         [&](Shell) { return prepare(host, host.facts().working_directory, request_); });
     if (!found) {

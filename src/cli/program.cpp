@@ -10,17 +10,23 @@
 namespace cuready::cli {
 namespace {
 
-Style style_for(const Environment& environment, const Console& console) {
+Style style_for(const HostFacts& facts, const Console& console) {
+  const Environment& environment = facts.environment;
   std::string locale;
   for (const std::string_view name : {"LANG", "LC_CTYPE", "LC_ALL"}) {
     if (!variable(environment, name).empty()) {
       locale = to_lower(variable(environment, name));
     }
   }
+  // Of Windows' consoles, only these have fonts with the marks.
+  const bool is_modern_console =
+      console.is_terminal(Channel::out) &&
+      (environment.contains("WT_SESSION") || variable(environment, "TERM_PROGRAM") == "vscode");
   return {.colour = console.is_terminal(Channel::out) && console.is_terminal(Channel::err) &&
                     variable(environment, "NO_COLOR").empty() &&
                     variable(environment, "TERM") != "dumb",
-          .unicode = contains(locale, "utf-8") || contains(locale, "utf8"),
+          .unicode = facts.is_windows ? is_modern_console
+                                      : contains(locale, "utf-8") || contains(locale, "utf8"),
           .columns = console.columns()};
 }
 
@@ -51,7 +57,7 @@ Result<Report> run_command(std::span<const std::string> arguments, Context& cont
 int run_program(std::span<const std::string> arguments, Host& host, Console& console) {
   Context context{.host = host,
                   .console = console,
-                  .style = style_for(host.facts().environment, console),
+                  .style = style_for(host.facts(), console),
                   .json = wants_json(arguments)};
   auto result = run_command(arguments, context);
   const Report report = result ? std::move(*result) : report_of(result.error());

@@ -19,9 +19,11 @@ enum class BuildSystem : std::uint8_t {
   setup_py,
   /// A lone .cu file.
   source,
+  /// A Visual Studio solution or project.
+  msbuild,
 };
 
-/// "command", "cmake", "make", "setup.py" or "source".
+/// "command", "cmake", "make", "setup.py", "source" or "msbuild".
 std::string_view name_of(BuildSystem system);
 
 struct BuildResult {

@@ -11,6 +11,11 @@ namespace cuready {
 namespace {
 
 std::string cpu_model(const HostReader& host) {
+  if (host.facts().is_windows) {
+    const auto key = host.ask(ReadRegistry{"HKLM/HARDWARE/DESCRIPTION/System/CentralProcessor/0"});
+    const std::string name = variable(key.value_or(RegistryKey()).values, "PROCESSORNAMESTRING");
+    return name.empty() ? host.facts().cpu : std::string(trim(name));
+  }
   static const Regex model(R"(^model name\s*:\s*(\S.*)$)");
   const std::string info = host.ask(ReadFile{"/proc/cpuinfo"}).value_or("");
   const auto found = model.search(info);
@@ -54,6 +59,10 @@ BuiltPayload build_gpu_sorts(Host& host, Console& console, const Toolchain& tool
                   .standard = toolchain.toolkit.version.part(0) >= 12 ? 17 : 14,
                   .deadline = std::chrono::minutes(20)};
   payload = suited_to(std::move(payload), inventory);
+  // From 13 on it also refuses MSVC's traditional preprocessor.
+  if (host.facts().is_windows && toolchain.toolkit.version.part(0) >= 13) {
+    payload.compile_flags = {"-Xcompiler=-Zc:preprocessor"};
+  }
   BuiltPayload built = build_payload(host, console, payload, toolchain);
   if (built.path.empty() && contains(built.log, "cub")) {
     payload.compile_flags = {"-DBENCH_WITHOUT_CUB"};
@@ -94,8 +103,10 @@ BenchPrograms build_bench_programs(Host& host, Console& console, const Preparati
   if (compiler == nullptr) {
     return {.findings = {make_finding("bench-no-compiler")}};
   }
-  const Payload cpu_sorts{
-      .name = "bench-cpu", .sources = {"bench/cpu_sorts.cpp"}, .link_flags = {"-pthread"}};
+  Payload cpu_sorts{.name = "bench-cpu", .sources = {"bench/cpu_sorts.cpp"}};
+  if (!host.facts().is_windows) {
+    cpu_sorts.link_flags = {"-pthread"};
+  }
   const BuiltPayload built = build_payload(host, console, cpu_sorts, *compiler);
   if (built.path.empty()) {
     return {.findings = built.findings};

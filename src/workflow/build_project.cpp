@@ -33,6 +33,8 @@ build::Built run_build_system(build::Session& session) {
       return build::build_source(session);
     case BuildSystem::cmake:
       return build::build_with_cmake(session);
+    case BuildSystem::msbuild:
+      return build::build_with_msbuild(session);
     default:
       return build::build_in_tree(session);
   }

@@ -18,6 +18,11 @@ std::vector<CuptiPlace> cupti_places(const Toolkit& toolkit, const Inventory& in
   const std::string extras = toolkit.root + "/extras/CUPTI";
   std::vector<CuptiPlace> places{{{toolkit.include_directory}, toolkit.library_directory},
                                  {{extras + "/include"}, extras + "/lib64"}};
+  if (inventory.system.platform == Platform::windows) {
+    // The name up to CUDA 10.0, and where conda keeps DLLs.
+    places.push_back({{extras + "/include"}, extras + "/libx64"});
+    places.push_back({{toolkit.include_directory}, toolkit.root + "/bin"});
+  }
   for (const std::string& directory : inventory.python.value_or(Python{}).library_directories) {
     const std::string wheel = path::parent(directory);
     // Before CUDA 13 each wheel has a folder of its own, and CUPTI's headers need the runtime's of

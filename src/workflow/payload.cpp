@@ -13,18 +13,11 @@
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
+#include "workflow/payload_commands.hpp"
+#include "workflow/toolchain_environment.hpp"
 
 namespace cuready {
 namespace {
-
-/// How to compile and link.
-struct PayloadCompiler {
-  /// The program, and the flags for every run of it.
-  std::vector<std::string> words;
-  /// The files whose change makes a cached result stale.
-  std::vector<StatFile> programs;
-  std::string description;
-};
 
 std::vector<EmbeddedFile> files_of(const Payload& payload) {
   std::vector<std::string> folders = {"payload/common", "oddeven/include"};
@@ -36,27 +29,6 @@ std::vector<EmbeddedFile> files_of(const Payload& payload) {
     append(files, embedded_files_under(folder));
   }
   return files;
-}
-
-/// Every path is relative to the build's directory: nvcc passes paths through a shell, and does
-/// not survive all that the user's own may hold.
-std::vector<Command> commands_for(const Payload& payload, const PayloadCompiler& compiler) {
-  Command link{.words = compiler.words,
-               .environment = {{"TMPDIR", "."}, {"LC_ALL", "C"}},
-               .deadline = payload.deadline};
-  std::vector<Command> commands(payload.sources.size(), link);
-  for (std::size_t i = 0; i < commands.size(); ++i) {
-    const std::string object = fmt::format("{}.o", i);
-    append(commands[i].words,
-           {fmt::format("-std=c++{}", payload.standard), "-O2", "-Ipayload", "-Ioddeven/include"});
-    append(commands[i].words, payload.compile_flags);
-    append(commands[i].words, {"-c", "payload/" + payload.sources[i], "-o", object});
-    link.words.push_back(object);
-  }
-  append(link.words, payload.link_flags);
-  append(link.words, {"-o", "out/" + payload.name});
-  commands.push_back(std::move(link));
-  return commands;
 }
 
 std::string cache_key(const HostReader& host, const Payload& payload,
@@ -71,8 +43,8 @@ std::string cache_key(const HostReader& host, const Payload& payload,
   for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
     key.add(variable(host.facts().environment, name));
   }
-  for (const Command& command : commands_for(payload, compiler)) {
-    key.add(join(command.words, "\n"));
+  for (const PayloadStep& step : payload_steps(payload, compiler)) {
+    key.add(join(step.command.words, "\n"));
   }
   for (const EmbeddedFile& file : files_of(payload)) {
     key.add(file.path).add(file.bytes);
@@ -98,13 +70,15 @@ std::vector<std::string> telling_lines(std::string_view log) {
   return lines;
 }
 
-/// Runs `commands` side by side. Each must succeed and write the file that its last word names.
-bool run_step(const HostReader& host, std::vector<Command> commands, const std::string& directory,
-              BuiltPayload& built) {
+/// Runs `steps` side by side. Each must succeed and write its file.
+bool run_steps(const HostReader& host, std::span<const PayloadStep> steps,
+               const std::string& directory, BuiltPayload& built) {
+  std::vector<Command> commands;
   std::vector<StatFile> outputs;
-  for (Command& command : commands) {
-    command.directory = directory;
-    outputs.push_back({path::join(directory, command.words.back())});
+  for (const PayloadStep& step : steps) {
+    commands.push_back(step.command);
+    commands.back().directory = directory;
+    outputs.push_back({path::join(directory, step.output)});
   }
   const auto outcomes = host.ask_each(commands);
   const auto written = host.ask_each(outputs);
@@ -138,26 +112,32 @@ Result<void> unpack_sources(Host& host, const Payload& payload, const std::strin
 /// Leaves the result in the scratch directory's out/.
 bool compile_in(Host& host, const Payload& payload, const PayloadCompiler& compiler,
                 const std::string& directory, BuiltPayload& built) {
-  if (const auto unpacked = unpack_sources(host, payload, directory); !unpacked) {
-    built.findings.push_back(finding_from(unpacked.error()));
+  const auto environment = unpack_sources(host, payload, directory).and_then([&] {
+    return compiler_environment(host, compiler.host_compiler);
+  });
+  if (!environment) {
+    built.findings.push_back(finding_from(environment.error()));
     return false;
   }
-  std::vector<Command> commands = commands_for(payload, compiler);
-  const Command link = commands.back();
-  commands.pop_back();
-  const auto run_alone = [&](const Command& one) {
-    return run_step(host, {one}, directory, built);
+  std::vector<PayloadStep> steps = payload_steps(payload, compiler);
+  for (PayloadStep& step : steps) {
+    step.command.environment.insert(environment->begin(), environment->end());
+  }
+  const auto compiles = std::span(steps).first(steps.size() - 1);
+  const auto run_alone = [&](const PayloadStep& one) {
+    return run_steps(host, std::span(&one, 1), directory, built);
   };
-  return (payload.one_at_a_time ? std::ranges::all_of(commands, run_alone)
-                                : run_step(host, commands, directory, built)) &&
-         run_alone(link);
+  return (payload.one_at_a_time ? std::ranges::all_of(compiles, run_alone)
+                                : run_steps(host, compiles, directory, built)) &&
+         run_alone(steps.back());
 }
 
 BuiltPayload build_with(Host& host, Console& console, const Payload& payload,
                         const PayloadCompiler& compiler) {
   const std::string entry = fmt::format("{}/payloads/{}-{}", folders_of(host.facts()).cache,
                                         payload.name, cache_key(host, payload, compiler));
-  const std::string cached = path::join(entry, payload.name);
+  const std::string file = payload_file(payload, compiler);
+  const std::string cached = path::join(entry, file);
   if (has_content(host.ask(StatFile{cached}))) {
     return {.path = cached, .cached = true};
   }
@@ -180,7 +160,7 @@ BuiltPayload build_with(Host& host, Console& console, const Payload& payload,
   }
   built.duration = std::chrono::duration_cast<std::chrono::milliseconds>(
       std::chrono::steady_clock::now() - start);
-  const std::string fresh = path::join(directory, "out/" + payload.name);
+  const std::string fresh = path::join(directory, "out/" + file);
   if (can_cache && host.make_directories(entry) && host.rename(fresh, cached)) {
     built.path = cached;
   } else {
@@ -200,25 +180,12 @@ Payload suited_to(Payload payload, const Inventory& inventory) {
 
 BuiltPayload build_payload(Host& host, Console& console, const Payload& payload,
                            const Toolchain& toolchain) {
-  const std::string& nvcc = toolchain.toolkit.nvcc;
-  PayloadCompiler compiler{.words = {nvcc, "-ccbin", toolchain.compiler.path},
-                           .programs = {{nvcc}, {toolchain.compiler.path}},
-                           .description = describe(toolchain)};
-  append(compiler.words, gencode_flags(toolchain.archs));
-  // A toolkit from NVIDIA's wheels looks for its libraries in a lib64 that it does not have.
-  if (const std::string& libraries = toolchain.toolkit.library_directory;
-      libraries == toolchain.toolkit.root + "/lib") {
-    compiler.words.push_back("-L" + libraries);
-  }
-  return build_with(host, console, payload, compiler);
+  return build_with(host, console, payload, payload_compiler(toolchain));
 }
 
 BuiltPayload build_payload(Host& host, Console& console, const Payload& payload,
                            const Compiler& compiler) {
-  return build_with(host, console, payload,
-                    {.words = {compiler.path},
-                     .programs = {{compiler.path}},
-                     .description = compiler.id.display()});
+  return build_with(host, console, payload, payload_compiler(compiler));
 }
 
 void forget_payload(Host& host, const BuiltPayload& built) {

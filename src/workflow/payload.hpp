@@ -14,7 +14,8 @@ namespace cuready {
 
 /// A program or library to make from embedded sources.
 struct Payload {
-  /// The file to make: "proof". It also names the payload in messages.
+  /// The file to make: "proof", to which Windows adds ".exe" unless it has an extension. It also
+  /// names the payload in messages.
   std::string name;
   /// From payload/: "proof/main.cpp". They are compiled side by side, and may include whatever is
   /// in their own folders, in payload/common and in oddeven/include.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "host/conventions.hpp"
+#include "util/lists.hpp"
 #include "util/marked_block.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -13,7 +15,22 @@ namespace {
 constexpr BlockMarks startup_marks = {.opening = "# >>> cuready >>>",
                                       .closing = "# <<< cuready <<<"};
 
-Result<std::string> startup_file(const HostFacts& facts, const std::string& home, Shell shell) {
+/// OneDrive often moves Documents. PowerShell 7 has its own folder there, and shows that it started
+/// us by having put that folder in PSModulePath.
+std::string windows_profile(const HostReader& host, const std::string& home) {
+  const auto folders = host.ask(
+      ReadRegistry{"HKCU/Software/Microsoft/Windows/CurrentVersion/Explorer/User Shell Folders"});
+  const std::string moved =
+      path::from_windows(variable(folders.value_or(RegistryKey()).values, "PERSONAL"));
+  const std::string documents =
+      path::is_absolute(moved) ? path::normalise(moved) : home + "/Documents";
+  const bool is_seven =
+      has(path_list_variable(host.facts(), "PSMODULEPATH"), documents + "/PowerShell/Modules");
+  return documents + (is_seven ? "/PowerShell" : "/WindowsPowerShell") + "/profile.ps1";
+}
+
+Result<std::string> startup_file(const HostReader& host, const std::string& home, Shell shell) {
+  const HostFacts& facts = host.facts();
   const auto directory_or = [&](std::string_view name, const std::string& fallback) {
     const std::string value = variable(facts.environment, name);
     return path::is_absolute(value) ? path::normalise(value) : fallback;
@@ -27,8 +44,7 @@ Result<std::string> startup_file(const HostFacts& facts, const std::string& home
     case Shell::fish:
       return config + "/fish/config.fish";
     case Shell::powershell:
-      return facts.is_windows ? home + "/Documents/WindowsPowerShell/profile.ps1"
-                              : config + "/powershell/profile.ps1";
+      return facts.is_windows ? windows_profile(host, home) : config + "/powershell/profile.ps1";
     case Shell::cmd:
       break;
   }
@@ -46,8 +62,13 @@ Result<std::string> startup_block(Host& host, const Toolchain& toolchain, Shell 
   if (!host.facts().environment.contains("CUDACXX")) {
     recipe->values.erase("CUDACXX");
   }
+  for (auto& [name, directories] : recipe->leading) {
+    for (std::string& directory : directories) {
+      directory = native_path(host.facts(), directory);
+    }
+  }
   return fmt::format("# {}. `cuready env --persist` rewrites this block.\n{}", describe(toolchain),
-                     startup_script(shell, *recipe, host.facts().is_windows ? ';' : ':'));
+                     startup_script(shell, *recipe, list_separator(host.facts())));
 }
 
 Result<FileChange> startup_change(const HostReader& host, const std::string& file,
@@ -71,7 +92,7 @@ Result<FileChange> startup_change(const HostReader& host, const std::string& fil
 }  // namespace
 
 Result<Shell> login_shell(const HostFacts& facts) {
-  const std::string named = variable(facts.environment, "SHELL");
+  const std::string named = path_variable(facts, "SHELL");
   if (const auto shell = parse_shell(named)) {
     return *shell;
   }
@@ -88,12 +109,12 @@ Result<Plan> persist_environment_plan(Host& host, const Toolchain& toolchain,
                                       std::optional<Shell> shell) {
   const HostFacts& facts = host.facts();
   const std::string_view home_variable = facts.is_windows ? "USERPROFILE" : "HOME";
-  const std::string home = path::normalise(variable(facts.environment, home_variable));
+  const std::string home = path::normalise(home_directory(facts));
   if (!path::is_absolute(home)) {
     return failure(ErrorKind::usage, fmt::format("{} names no home directory", home_variable));
   }
   const Result<Shell> chosen = shell ? *shell : login_shell(facts);
-  const auto file = chosen.and_then([&](Shell kind) { return startup_file(facts, home, kind); });
+  const auto file = chosen.and_then([&](Shell kind) { return startup_file(host, home, kind); });
   if (!file) {
     return failure(file.error());
   }

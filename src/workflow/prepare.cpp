@@ -3,8 +3,24 @@
 #include "compat/choice.hpp"
 #include "probe/machine.hpp"
 #include "util/path.hpp"
+#include "util/text.hpp"
+#include "util/windows_shell.hpp"
 
 namespace cuready {
+namespace {
+
+/// A command given as one string is a line for the system's shell, which on Windows is cmd.exe.
+ProjectConfig for_system(const HostFacts& facts, ProjectConfig config) {
+  for (std::vector<std::string>* command : {&config.build_command, &config.run_command}) {
+    if (facts.is_windows && command->size() == 3 && (*command)[0] == "sh" &&
+        (*command)[1] == "-c") {
+      *command = cmd_line(std::string(trim(command->back())));
+    }
+  }
+  return config;
+}
+
+}  // namespace
 
 Result<ProjectSettings> load_project_settings(const HostReader& host,
                                               const std::string& directory) {
@@ -20,8 +36,9 @@ Result<ProjectSettings> load_project_settings(const HostReader& host,
     if (texts[i] || texts[i].error().kind != ErrorKind::absent) {
       return texts[i]
           .and_then([&](const auto& text) { return parse_project_config(text, places[i].path); })
-          .map(
-              [&](const ProjectConfig& config) { return ProjectSettings{places[i].path, config}; });
+          .map([&](const ProjectConfig& config) {
+            return ProjectSettings{places[i].path, for_system(host.facts(), config)};
+          });
     }
   }
   return ProjectSettings{};

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "compat/causes.hpp"
+#include "host/conventions.hpp"
 #include "host/scratch_directory.hpp"
 #include "measure/profile_findings.hpp"
 #include "measure/profile_reader.hpp"
@@ -30,21 +31,22 @@ bool has_static_cxx_library(const HostReader& host, const Compiler& compiler) {
 BuiltPayload build_profiler(Host& host, Console& console, const Toolchain& toolchain,
                             const Cupti& cupti) {
   Payload payload{.name = host.facts().is_windows ? "profiler.dll" : "profiler.so",
-                  .link_flags = {"-shared"},
                   .deadline = std::chrono::minutes(10)};
-  for (const char* part :
-       {"activity", "arguments", "calls", "injection", "libraries", "platform", "tally"}) {
+  for (const char* part : {"activity", "arguments", "calls", "injection", "libraries", "tally",
+                           host.facts().is_windows ? "platform_windows" : "platform_posix"}) {
     payload.sources.push_back(fmt::format("profile/{}.cpp", part));
   }
   for (const std::string& directory : cupti.include_directories) {
-    payload.compile_flags.push_back("-I" + directory);
+    payload.compile_flags.push_back("-I" + native_path(host.facts(), directory));
   }
+  payload.compile_flags.push_back("-I" +
+                                  native_path(host.facts(), toolchain.toolkit.include_directory));
   if (host.facts().is_windows) {
-    return build_payload(host, console, payload, toolchain);
+    payload.link_flags = {"-LD"};
+    return build_payload(host, console, payload, toolchain.compiler);
   }
-  append(payload.compile_flags,
-         {"-I" + toolchain.toolkit.include_directory, "-fPIC", "-fvisibility=hidden", "-pthread"});
-  append(payload.link_flags, {"-pthread", "-ldl"});
+  append(payload.compile_flags, {"-fPIC", "-fvisibility=hidden", "-pthread"});
+  payload.link_flags = {"-shared", "-pthread", "-ldl"};
   if (has_static_cxx_library(host, toolchain.compiler)) {
     append(payload.link_flags, {"-static-libstdc++", "-Wl,--exclude-libs,ALL"});
   }
@@ -78,12 +80,13 @@ Result<ProfiledRun> run_injected(Host& host, const ProfileRequest& request,
   if (!scratch) {
     return failure(scratch.error());
   }
-  const Command command{.words = request.command,
-                        .environment = {{"CUDA_INJECTION64_PATH", profiler},
-                                        {"CUREADY_PROFILE_CUPTI", cupti.library},
-                                        {"CUREADY_PROFILE_DIRECTORY", (*scratch)->path()},
-                                        {"CUREADY_PROFILE_SPANS",
-                                         std::to_string(request.wants_spans ? most_spans : 0)}}};
+  const Command command{
+      .words = request.command,
+      .environment = {
+          {"CUDA_INJECTION64_PATH", native_path(host.facts(), profiler)},
+          {"CUREADY_PROFILE_CUPTI", native_path(host.facts(), cupti.library)},
+          {"CUREADY_PROFILE_DIRECTORY", native_path(host.facts(), (*scratch)->path())},
+          {"CUREADY_PROFILE_SPANS", std::to_string(request.wants_spans ? most_spans : 0)}}};
   const auto start = std::chrono::steady_clock::now();
   const Outcome outcome = host.run(command, request.streams);
   const CommandTimes times{.wall = std::chrono::steady_clock::now() - start,

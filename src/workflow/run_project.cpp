@@ -2,10 +2,12 @@
 
 #include "compat/causes.hpp"
 #include "host/interruption.hpp"
+#include "host/conventions.hpp"
 #include "inspect/judgement.hpp"
 #include "inspect/read.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/windows_shell.hpp"
 #include "workflow/build/invocation.hpp"
 #include "workflow/build/watched_runner.hpp"
 
@@ -16,7 +18,8 @@ namespace {
 std::optional<inspect::Contents> read_built_program(const HostReader& host,
                                                     const BuildResult& build,
                                                     const Command& command) {
-  const std::string file = path::normalise(path::join(command.directory, command.words.front()));
+  const std::string file = path::normalise(
+      path::join(command.directory, portable_path(host.facts(), command.words.front())));
   if (!has(build.programs, file)) {
     return std::nullopt;
   }
@@ -34,7 +37,8 @@ std::optional<inspect::Contents> read_built_program(const HostReader& host,
 /// AddressSanitizer refuses to start under that.
 bool can_line_buffer(const HostReader& host, const std::optional<inspect::Contents>& program) {
   const auto is_sanitizer = [](const std::string& name) { return name.starts_with("libasan"); };
-  return program && std::ranges::none_of(program->binaries.front().linkage.needed, is_sanitizer) &&
+  return program && !host.facts().is_windows &&
+         std::ranges::none_of(program->binaries.front().linkage.needed, is_sanitizer) &&
          host.ask(Command{.words = {"stdbuf", "--version"}}).succeeded();
 }
 
@@ -78,10 +82,12 @@ std::vector<Finding> judge_run(const Outcome& outcome, const std::string& progra
   std::erase_if(findings, [](const Finding& one) { return one.severity == Severity::note; });
   append(findings, std::move(obstacles));
   if (outcome.ending == Ending::signalled) {
-    findings.push_back(
-        make_finding("program-crashed", {{"name", std::string(path::file_name(program))},
-                                         {"program", program},
-                                         {"ending", outcome.describe()}}));
+    const bool on_windows = inventory.system.platform == Platform::windows;
+    findings.push_back(make_finding(
+        "program-crashed", {{"name", std::string(path::file_name(program))},
+                            {"program", program},
+                            {"windows", on_windows ? cmd_quote(path::to_windows(program)) : ""},
+                            {"ending", outcome.describe()}}));
   }
   return ranked(findings);
 }

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "host/conventions.hpp"
 #include "host/folders.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 #include "workflow/environment/layout.hpp"
+#include "workflow/environment/msvc.hpp"
 #include "workflow/environment/view.hpp"
 
 namespace cuready {
@@ -54,11 +56,11 @@ std::vector<std::string> flags_without_ccbin(const std::string& flags) {
 
 /// Overrides what would lead a build to another toolkit or compiler. The roots are not set
 /// unasked, because CMake warns about them in projects with old policies.
-void override_rivals(const Environment& current, const std::string& root,
-                     EnvironmentChanges& values) {
+void override_rivals(const HostFacts& facts, const std::string& root, EnvironmentChanges& values) {
+  const Environment& current = facts.environment;
   for (const char* name :
        {"CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT", "CUDA_TOOLKIT_ROOT_DIR"}) {
-    if (current.contains(name)) {
+    if (current.contains(facts.is_windows ? to_upper(name) : name)) {
       values[name] = root;
     }
   }
@@ -79,7 +81,7 @@ void override_rivals(const Environment& current, const std::string& root,
 EnvironmentRecipe recipe_at(const HostFacts& facts, const Toolchain& toolchain,
                             const std::string& root, const std::string& host_compiler) {
   EnvironmentRecipe recipe;
-  const std::string nvcc = root + (facts.is_windows ? "/bin/nvcc.exe" : "/bin/nvcc");
+  const std::string nvcc = root + "/bin/" + program_file(facts, "nvcc");
   recipe.values = {
       {"CUDA_HOME", root},
       {"CUDA_PATH", root},
@@ -90,7 +92,7 @@ EnvironmentRecipe recipe_at(const HostFacts& facts, const Toolchain& toolchain,
       {"NVCC_CCBIN", host_compiler}};
   recipe.leading["PATH"] = {root + "/bin"};
   set_architectures(toolchain.archs, recipe.values);
-  override_rivals(facts.environment, root, recipe.values);
+  override_rivals(facts, root, recipe.values);
   return recipe;
 }
 
@@ -145,18 +147,29 @@ EnvironmentRecipe view_recipe(const HostFacts& facts, const Toolchain& toolchain
   return recipe;
 }
 
-EnvironmentRecipe windows_recipe(const HostFacts& facts, const Toolchain& toolchain) {
+/// The compilers' variables keep their slashes, since CMake takes a backslash for an escape.
+EnvironmentRecipe windows_recipe(const HostFacts& facts, const Toolchain& toolchain,
+                                 EnvironmentRecipe msvc) {
   const Toolkit& toolkit = toolchain.toolkit;
   EnvironmentRecipe recipe = recipe_at(facts, toolchain, toolkit.root, toolchain.compiler.path);
   // MSBuild reads this one and never CUDA_PATH.
-  recipe.values[fmt::format("CUDA_PATH_V{}_{}", toolkit.version.part(0), toolkit.version.part(1))] =
-      toolkit.root;
+  const std::string versioned =
+      fmt::format("CUDA_PATH_V{}_{}", toolkit.version.part(0), toolkit.version.part(1));
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", versioned.c_str()}) {
+    recipe.values[name] = path::to_windows(toolkit.root);
+  }
+  recipe.values["NVCC_CCBIN"] = path::to_windows(toolchain.compiler.path);
+  // Otherwise CMake prefers a MinGW on PATH, and setuptools sets up the newest MSVC for itself.
+  recipe.values.insert({{"CC", "cl"}, {"CXX", "cl"}, {"DISTUTILS_USE_SDK", "1"}});
   if (toolkit.version.part(0) >= 13) {
     recipe.leading["PATH"].push_back(toolkit.root + "/bin/x64");
   }
-  recipe.leading["PATH"].push_back(path::parent(toolchain.compiler.path));
   if (!has_default_arch(toolchain)) {
     prepend_arch_flags(facts.environment, toolchain.archs, recipe.values);
+  }
+  recipe.values.merge(msvc.values);
+  for (auto& [name, directories] : msvc.leading) {
+    append(recipe.leading[name], std::move(directories));
   }
   return recipe;
 }
@@ -167,12 +180,30 @@ bool is_unwanted_entry(const HostFacts& facts, std::string_view list, const std:
          (list == "LD_LIBRARY_PATH" && path::file_name(entry) == "stubs");
 }
 
+EnvironmentChanges changes_by(const HostFacts& facts, EnvironmentRecipe recipe) {
+  EnvironmentChanges changes = std::move(recipe.values);
+  for (auto& [name, entries] : recipe.leading) {
+    for (const std::string& entry : path_list_variable(facts, name)) {
+      if (!is_unwanted_entry(facts, name, entry)) {
+        add_once(entries, entry);
+      }
+    }
+    for (std::string& entry : entries) {
+      entry = native_path(facts, entry);
+    }
+    changes[name] = join(entries, std::string(1, list_separator(facts)));
+  }
+  return changes;
+}
+
 }  // namespace
 
 Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchain) {
   const HostFacts& facts = host.facts();
   if (facts.is_windows) {
-    return windows_recipe(facts, toolchain);
+    return msvc_recipe(host, toolchain.compiler).map([&](EnvironmentRecipe msvc) {
+      return windows_recipe(facts, toolchain, std::move(msvc));
+    });
   }
   const ToolchainLayout layout = survey_layout(host, toolchain);
   const bool works_directly = layout.is_conventional && layout.compiler_is_default;
@@ -191,22 +222,18 @@ Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchai
 }
 
 Result<EnvironmentChanges> toolchain_environment(Host& host, const Toolchain& toolchain) {
-  auto recipe = toolchain_recipe(host, toolchain);
-  if (!recipe) {
-    return failure(recipe.error());
+  return toolchain_recipe(host, toolchain).map([&](EnvironmentRecipe recipe) {
+    return changes_by(host.facts(), std::move(recipe));
+  });
+}
+
+Result<EnvironmentChanges> compiler_environment(Host& host, const Compiler& compiler) {
+  if (compiler.id.family != CompilerFamily::msvc) {
+    return EnvironmentChanges();
   }
-  const HostFacts& facts = host.facts();
-  const char separator = facts.is_windows ? ';' : ':';
-  EnvironmentChanges changes = std::move(recipe->values);
-  for (auto& [name, entries] : recipe->leading) {
-    for (const std::string& entry : path_list(facts.environment, name, separator)) {
-      if (!is_unwanted_entry(facts, name, entry)) {
-        add_once(entries, entry);
-      }
-    }
-    changes[name] = join(entries, std::string(1, separator));
-  }
-  return changes;
+  return msvc_recipe(host, compiler).map([&](EnvironmentRecipe recipe) {
+    return changes_by(host.facts(), std::move(recipe));
+  });
 }
 
 }  // namespace cuready

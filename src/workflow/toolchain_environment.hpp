@@ -11,10 +11,14 @@ namespace cuready {
 /// nothing.
 ///
 /// Where variables alone cannot do that, it writes a view (environment/view.hpp). It fails only if
-/// the toolchain is of no use without one and cuready's data folder cannot be written.
+/// the toolchain is of no use without one and cuready's data folder cannot be written, or if
+/// Visual Studio cannot set up the compiler.
 Result<EnvironmentChanges> toolchain_environment(Host& host, const Toolchain& toolchain);
 
 /// The same, apart from what this process's environment holds.
 Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchain);
+
+/// What a host compiler needs by itself: MSVC's environment, and nothing for the others.
+Result<EnvironmentChanges> compiler_environment(Host& host, const Compiler& compiler);
 
 }  // namespace cuready

@@ -128,16 +128,5 @@ TEST_F(ToolchainEnvironment, PutsTheCMakeInstalledLastFirst) {
             "/own/toolchains/cmake-3.31/bin/cmake");
 }
 
-TEST_F(ToolchainEnvironment, SetsWhatMsBuildReadsOnWindows) {
-  host.machine.is_windows = true;
-  host.machine.environment = {{"PATH", "C:/Windows;C:/Tools"}};
-  toolchain.toolkit.root = "C:/CUDA/v13.0";
-  toolchain.compiler.path = "C:/VS/bin/cl.exe";
-  const Environment& environment = enter();
-  EXPECT_EQ(environment.at("CUDA_PATH_V13_0"), "C:/CUDA/v13.0");
-  EXPECT_THAT(environment.at("PATH"),
-              StartsWith("C:/CUDA/v13.0/bin;C:/CUDA/v13.0/bin/x64;C:/VS/bin;C:/Windows"));
-}
-
 }  // namespace
 }  // namespace cuready

@@ -23,7 +23,8 @@ Result<CMakePlaces> cmake_places(const Session& session) {
   Host& host = session.host;
   const std::string& root = session.project.root;
   // CMake and nvcc misread these in a path, so they get a link to it, and build in the cache.
-  if (root.find_first_of("\";$`\\") != std::string::npos) {
+  // Windows has no shell between them, and does not let everyone make a link.
+  if (!host.facts().is_windows && root.find_first_of("\";$`\\") != std::string::npos) {
     CMakePlaces linked{.source = session.state_directory + "/source",
                        .build = session.state_directory + "/cmake"};
     return host.remove(linked.source)
@@ -40,8 +41,21 @@ Result<CMakePlaces> cmake_places(const Session& session) {
 struct CMakeTools {
   /// Empty if CMake does not start, which the first step then reports.
   Version version;
-  bool prefers_ninja = false;
+  /// "" leaves the choice to CMake.
+  std::string generator;
 };
+
+/// Visual Studio's own generators would choose their own toolset and toolkit, and need CUDA's
+/// integration. Every toolset has NMake.
+std::string generator_for(const Session& session, bool has_make, bool has_ninja) {
+  if (!session.variable("CMAKE_GENERATOR").empty()) {
+    return "";
+  }
+  if (session.host.facts().is_windows) {
+    return has_ninja ? "Ninja" : "NMake Makefiles";
+  }
+  return has_ninja && !has_make ? "Ninja" : "";
+}
 
 CMakeTools find_cmake_tools(const Session& session) {
   std::vector<Command> questions;
@@ -50,8 +64,7 @@ CMakeTools find_cmake_tools(const Session& session) {
   }
   const std::vector<Outcome> answers = session.host.ask_each(questions);
   return {.version = Version::find_in(answers[0].out).value_or(Version()),
-          .prefers_ninja = !answers[1].succeeded() && answers[2].succeeded() &&
-                           session.variable("CMAKE_GENERATOR").empty()};
+          .generator = generator_for(session, answers[1].succeeded(), answers[2].succeeded())};
 }
 
 Command configure_command(const Session& session, const CMakeTools& tools,
@@ -60,8 +73,12 @@ Command configure_command(const Session& session, const CMakeTools& tools,
   const bool has_option_s = tools.version >= Version{3, 13};
   Command command{.words = {"cmake", (has_option_s ? "-S" : "-H") + places.source,
                             "-B" + places.build, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"}};
-  if (tools.prefers_ninja) {
-    command.words.emplace_back("-GNinja");
+  if (!tools.generator.empty()) {
+    command.words.push_back("-G" + tools.generator);
+  }
+  // With MSVC, CMake's default is Debug.
+  if (session.host.facts().is_windows && session.variable("CMAKE_BUILD_TYPE").empty()) {
+    command.words.emplace_back("-DCMAKE_BUILD_TYPE=Release");
   }
   if (session.cross) {
     command.words.push_back("-DCMAKE_TOOLCHAIN_FILE=" + session.cross->toolchain_file);

@@ -33,7 +33,8 @@ std::vector<std::string> in_tree_command(const Session& session, bool force) {
 /// CMake keeps the compiler that it first found, whatever the environment says later. A build
 /// directory that the user made is not cuready's to clear.
 void warn_of_foreign_cmake_cache(Session& session) {
-  static const Regex entry(R"(^(?:CMAKE_CUDA_COMPILER|CUDA_NVCC_EXECUTABLE):\w+=(/[^\r\n]+))");
+  static const Regex entry(
+      R"(^(?:CMAKE_CUDA_COMPILER|CUDA_NVCC_EXECUTABLE):\w+=((?:[A-Za-z]:)?/[^\r\n]+))");
   Host& host = session.host;
   const auto real_path = [&](const std::string& file) {
     return host.ask(StatFile{.path = file}).value_or(FileInfo()).real_path;

@@ -2,20 +2,25 @@
 
 #include <fmt/format.h>
 
+#include "host/conventions.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
+#include "util/windows_shell.hpp"
 
 namespace cuready::build {
 namespace {
 
-/// The one built program that `word` names as "app" or "./app".
-std::optional<std::string> program_named(const std::string& word,
+/// The one built program that `word` names as "app" or "./app", on Windows with or without ".exe".
+std::optional<std::string> program_named(const HostFacts& facts, const std::string& word,
                                          const std::vector<std::string>& programs) {
-  const std::string_view name = std::string_view(word).substr(word.starts_with("./") ? 2 : 0);
+  const std::string typed = portable_path(facts, word);
+  const std::string name = typed.substr(typed.starts_with("./") ? 2 : 0);
   std::vector<std::string> matches = programs;
-  std::erase_if(matches, [&](const std::string& one) { return path::file_name(one) != name; });
+  std::erase_if(matches, [&](const std::string& one) {
+    return path::file_name(one) != name && path::file_name(one) != program_file(facts, name);
+  });
   return matches.size() == 1 ? std::optional(matches.front()) : std::nullopt;
 }
 
@@ -55,6 +60,12 @@ Result<std::vector<std::string>> default_program(const Project& project,
 
 /// A line for the shell takes no further arguments unless it is given a place for them.
 void add_arguments(std::vector<std::string>& command, std::vector<std::string> arguments) {
+  if (is_cmd_line(command)) {
+    for (const std::string& argument : arguments) {
+      command.back() += " " + cmd_quote(argument);
+    }
+    return;
+  }
   if (command.size() == 3 && command[0] == "sh" && command[1] == "-c" && !arguments.empty()) {
     command[2] = std::string(trim(command[2])) + " \"$@\"";
     command.emplace_back("sh");
@@ -69,7 +80,7 @@ Result<Command> choose_invocation(const HostReader& host, const Project& project
                                   std::vector<std::string> words) {
   const bool is_lone_file = project.system == BuildSystem::source;
   const bool names_a_program =
-      !words.empty() && (program_named(words.front(), programs) ||
+      !words.empty() && (program_named(host.facts(), words.front(), programs) ||
                          (!is_lone_file && !cannot_be_a_program(host, project, words.front())));
   if (!names_a_program) {
     auto command = default_program(project, programs);
@@ -79,7 +90,7 @@ Result<Command> choose_invocation(const HostReader& host, const Project& project
     add_arguments(*command, std::move(words));
     words = std::move(*command);
   }
-  words.front() = program_named(words.front(), programs).value_or(words.front());
+  words.front() = program_named(host.facts(), words.front(), programs).value_or(words.front());
   return Command{.words = std::move(words),
                  .directory = is_lone_file && project.run_command.empty()
                                   ? host.facts().working_directory

@@ -5,6 +5,7 @@
 #include "inspect/elf.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/text.hpp"
 
 namespace cuready::build {
 
@@ -25,7 +26,7 @@ std::vector<std::string> programs_among(const HostReader& host,
                                         const std::vector<FileInfo>& files) {
   const auto is_program = [&](const FileInfo& file) {
     if (host.facts().is_windows) {
-      return path::extension(file.path) == ".exe";
+      return to_lower(path::extension(file.path)) == ".exe";
     }
     const auto layout = host.open_seekable(file.path).and_then(
         [](const auto& bytes) { return inspect::read_elf(*bytes); });

@@ -36,6 +36,21 @@ std::vector<std::string> files_in(const HostReader& host, const std::string& dir
   return names;
 }
 
+bool is_for_msbuild(const HostFacts& facts, std::string_view file) {
+  constexpr std::array<std::string_view, 3> extensions = {".sln", ".slnx", ".vcxproj"};
+  return facts.is_windows && has(extensions, to_lower(path::extension(file)));
+}
+
+/// The only solution, or without one the only project.
+std::optional<std::string> lone_msbuild_file(const HostFacts& facts,
+                                             std::vector<std::string> names) {
+  std::erase_if(names, [&](const std::string& name) { return !is_for_msbuild(facts, name); });
+  if (names.size() > 1) {
+    std::erase_if(names, [](const std::string& name) { return name.ends_with(".vcxproj"); });
+  }
+  return names.size() == 1 ? std::optional(names.front()) : std::nullopt;
+}
+
 std::optional<Project> project_with_build(const HostReader& host, const std::string& root,
                                           const ProjectConfig& config) {
   Project project{
@@ -46,6 +61,13 @@ std::optional<Project> project_with_build(const HostReader& host, const std::str
   const std::vector<std::string> names = files_in(host, root);
   const BuildFile* found =
       find_first(build_files, [&](const BuildFile& file) { return has(names, file.name); });
+  // The Makefile beside a solution is for other systems, as in NVIDIA's samples.
+  if (const auto solution = lone_msbuild_file(host.facts(), names);
+      solution && (found == nullptr || found->system == BuildSystem::make)) {
+    project.system = BuildSystem::msbuild;
+    project.file = path::join(root, *solution);
+    return project;
+  }
   if (found == nullptr) {
     return std::nullopt;
   }
@@ -95,20 +117,21 @@ Result<Project> project_of_directory(const HostReader& host, const std::string& 
   return lone_source_in(host, root, own);
 }
 
-Result<Project> project_of_file(const std::string& file, const ProjectSettings& settings) {
+Result<Project> project_of_file(const HostFacts& facts, const std::string& file,
+                                const ProjectSettings& settings) {
   Project project{.system = BuildSystem::source, .root = path::parent(file), .file = file};
   if (path::extension(file) == ".cu") {
     return project;
   }
   const BuildFile* known = find_first(
       build_files, [&](const BuildFile& one) { return one.name == path::file_name(file); });
-  if (known == nullptr) {
+  if (known == nullptr && !is_for_msbuild(facts, file)) {
     return failure(ErrorKind::usage,
                    fmt::format("cannot build {}: it is not a .cu file, a directory, "
-                               "CMakeLists.txt, a Makefile or setup.py",
-                               file));
+                               "CMakeLists.txt, a Makefile{} or setup.py",
+                               file, facts.is_windows ? ", a solution" : ""));
   }
-  project.system = known->system;
+  project.system = known != nullptr ? known->system : BuildSystem::msbuild;
   if (settings.path && path::parent(*settings.path) == project.root) {
     project.run_command = settings.config.run_command;
   }
@@ -136,7 +159,7 @@ Result<Project> find_project(const HostReader& host, const std::string& path,
   if (is_directory || path::file_name(absolute) == project_config_name) {
     return project_of_directory(host, root, *settings);
   }
-  return project_of_file(absolute, *settings);
+  return project_of_file(host.facts(), absolute, *settings);
 }
 
 }  // namespace cuready::build

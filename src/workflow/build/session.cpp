@@ -2,9 +2,9 @@
 
 #include "compat/causes.hpp"
 #include "host/interruption.hpp"
+#include "host/conventions.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
-#include "util/shell.hpp"
 
 namespace cuready::build {
 
@@ -28,7 +28,7 @@ bool Session::step(Command command) {
     command.directory = project.root;
   }
   command.environment.insert(environment.begin(), environment.end());
-  const std::string line = shell_join(command.words);
+  const std::string line = command_text(host.facts(), command.words);
   console.progress("$ " + line);
   WatchedRunner runner(host, console);
   const Outcome outcome = runner.run(command, {.out = out});

@@ -53,6 +53,7 @@ using Built = Result<std::optional<std::vector<std::string>>>;
 
 Built build_source(Session& session);
 Built build_with_cmake(Session& session);
+Built build_with_msbuild(Session& session);
 /// Make, setup.py and a user's own command, which all build inside the project's tree.
 Built build_in_tree(Session& session);
 

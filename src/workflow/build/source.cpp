@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "host/conventions.hpp"
 #include "host/folders.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
@@ -51,9 +52,12 @@ std::string state_of_inputs(const HostReader& host, const std::vector<std::strin
 
 /// The source with the headers that are the user's: those outside the toolchain and the system.
 std::string users_text(const Session& session, const std::vector<std::string>& inputs) {
-  const std::array foreign = {std::string("/usr"), session.toolchain.toolkit.root,
-                              session.variable("CUDA_HOME"),
-                              path::parent(path::parent(session.toolchain.compiler.path))};
+  std::vector<std::string> foreign = {"/usr", session.toolchain.toolkit.root,
+                                      session.variable("CUDA_HOME"),
+                                      path::parent(path::parent(session.toolchain.compiler.path))};
+  if (session.host.facts().is_windows) {
+    append(foreign, path_list({{"INCLUDE", session.variable("INCLUDE")}}, "INCLUDE", ';'));
+  }
   std::vector<ReadFile> questions = {{.path = session.project.file}};
   for (const std::string& input : inputs) {
     const auto holds_input = [&](const std::string& root) { return path::is_within(input, root); };
@@ -70,6 +74,10 @@ std::string users_text(const Session& session, const std::vector<std::string>& i
 
 Command nvcc_command(const Session& session, std::vector<std::string> arguments) {
   Command command{.words = {"nvcc", "-O2"}, .directory = session.host.facts().working_directory};
+  // Otherwise nvcc runs vcvars64.bat itself, for Visual Studio's default toolset.
+  if (session.toolchain.compiler.msvc) {
+    command.words.emplace_back("--use-local-env");
+  }
   if (const auto standard = session.preparation.request.standard) {
     command.words.push_back(fmt::format("-std=c++{:02}", *standard));
   }
@@ -98,8 +106,18 @@ std::optional<std::vector<std::string>> list_inputs(Session& session, const std:
 std::string program_name(const Session& session) {
   const std::string_view file = path::file_name(session.project.file);
   const std::string stem(file.substr(0, file.size() - path::extension(file).size()));
-  return (is_safe_for_nvcc(stem) ? stem : "program") +
-         (session.host.facts().is_windows ? ".exe" : "");
+  return is_safe_for_nvcc(stem) ? stem : "program";
+}
+
+std::string output_name(const Session& session, bool links) {
+  const HostFacts& facts = session.host.facts();
+  return links ? program_file(facts, program_name(session))
+               : program_name(session) + (facts.is_windows ? ".obj" : ".o");
+}
+
+/// Windows has no wrapper around nvcc, and nvcc reads NVCC_PREPEND_FLAGS only from 11.5 on.
+bool needs_arch_flags(const Session& session) {
+  return session.host.facts().is_windows && session.toolchain.toolkit.version < Version{11, 5};
 }
 
 bool is_up_to_date(const Session& session, const BuildRecord& record, const std::string& key) {
@@ -113,8 +131,7 @@ Built compile_source(Session& session, const std::string& input, BuildRecord& re
   const std::string text = users_text(session, record.inputs);
   const bool links = session.needs_program || defines_main(text);
   const std::string directory = session.state_directory + "/bin";
-  const std::string output =
-      fmt::format("{}/{}{}", directory, program_name(session), links ? "" : ".o");
+  const std::string output = path::join(directory, output_name(session, links));
   // Removing it first also lets an earlier copy go on running.
   const auto cleared = session.host.remove_tree(directory).and_then(
       [&] { return session.host.make_directories(directory); });
@@ -122,7 +139,10 @@ Built compile_source(Session& session, const std::string& input, BuildRecord& re
     return failure(cleared.error());
   }
   std::vector<std::string> arguments = {input, "-o", output};
-  append(arguments, flags_for_source(record.inputs, text));
+  append(arguments, flags_for_source(record.inputs, text, session.host.facts().is_windows));
+  if (needs_arch_flags(session)) {
+    append(arguments, gencode_flags(session.toolchain.archs));
+  }
   if (links) {
     record.programs = {output};
   } else {

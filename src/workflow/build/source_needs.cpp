@@ -30,7 +30,7 @@ std::vector<std::string> parse_dependencies(std::string_view rule) {
 }
 
 std::vector<std::string> flags_for_source(const std::vector<std::string>& headers,
-                                          std::string_view text) {
+                                          std::string_view text, bool on_windows) {
   std::set<std::string, std::less<>> names;
   for (const std::string& header : headers) {
     names.emplace(path::file_name(header));
@@ -43,7 +43,8 @@ std::vector<std::string> flags_for_source(const std::vector<std::string>& header
     const auto is_included = [&](const std::string& name) { return names.contains(name); };
     if ((wanted.empty() || std::ranges::any_of(wanted, is_included)) &&
         (pattern.empty() || Regex(pattern).search(text))) {
-      for (std::string& flag : toml_strings(rule["flags"])) {
+      for (std::string& flag :
+           toml_strings(rule[on_windows && rule["windows"] ? "windows" : "flags"])) {
         add_once(flags, std::move(flag));
       }
     }

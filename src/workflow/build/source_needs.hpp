@@ -13,7 +13,7 @@ std::vector<std::string> parse_dependencies(std::string_view rule);
 /// nvcc's flags for a source that includes `headers`, directly or not. `text` is its own text with
 /// that of the project's headers.
 std::vector<std::string> flags_for_source(const std::vector<std::string>& headers,
-                                          std::string_view text);
+                                          std::string_view text, bool on_windows = false);
 
 bool defines_main(std::string_view text);
 

@@ -60,7 +60,7 @@ ToolchainChoice choice_with(const Toolkit& toolkit, Inventory inventory,
                             const ToolchainRequest& request) {
   inventory.toolkits = {toolkit};
   ToolchainChoice choice = choose_toolchain(inventory, request);
-  if (choice.toolchain) {
+  if (choice.toolchain || inventory.system.platform == Platform::windows) {
     return choice;
   }
   inventory.compilers = compilers_to_install(toolkit, request.compiler);

@@ -47,9 +47,7 @@ class OfferBook {
  private:
   /// The packages for Arm are for servers, and do not run on a Jetson.
   static bool is_installable(const PartOrder& order) {
-    const Platform platform = order.system.platform;
-    return platform != Platform::windows &&
-           (platform != Platform::jetson || order.part.kind != PartKind::cuda);
+    return order.system.platform != Platform::jetson || order.part.kind != PartKind::cuda;
   }
 
   Installer* installer_;
@@ -64,8 +62,11 @@ Attempt<Purchase> find_purchase(Host& host, Console& console,
   if (alternatives.front().empty()) {
     return Purchase{};
   }
-  const std::shared_ptr<Installer> conda = find_conda_installer(host, console);
-  const std::shared_ptr<Installer> wheels = find_wheel_installer(host, console);
+  // Windows' toolkits and compilers come with installers of their own.
+  const bool may_shop = inventory.system.platform != Platform::windows;
+  const std::shared_ptr<Installer> conda = may_shop ? find_conda_installer(host, console) : nullptr;
+  const std::shared_ptr<Installer> wheels =
+      may_shop ? find_wheel_installer(host, console) : nullptr;
   std::vector<ToolchainPart> refused;
   for (const std::shared_ptr<Installer>& installer : {conda, wheels}) {
     if (!installer) {

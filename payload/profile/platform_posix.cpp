@@ -3,16 +3,13 @@
 #include <cstdio>
 #include <thread>
 
-#ifdef _WIN32
-#include <windows.h>
-#else
 #include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <ctime>
-#endif
 
 namespace profiler {
 namespace {
@@ -28,77 +25,12 @@ bool write_to(std::FILE* file, const std::string& contents) {
 }
 
 std::string file_name_of(const std::string& path) {
-  return path.substr(path.find_last_of("/\\") + 1);
+  return path.substr(path.rfind('/') + 1);
 }
-
-}  // namespace
-
-bool append_to_file(const std::string& path, const std::string& contents) {
-  return write_to(std::fopen(path.c_str(), "ab"), contents);
-}
-
-#ifdef _WIN32
-
-unsigned long process_id() {
-  return GetCurrentProcessId();
-}
-
-std::string program_path() {
-  char path[MAX_PATH];
-  return std::string(path, GetModuleFileNameA(nullptr, path, MAX_PATH));
-}
-
-std::string parent_program_path() {
-  return "";
-}
-
-void* open_library(const std::string& path, std::string& problem) {
-  HMODULE library = GetModuleHandleA(file_name_of(path).c_str());
-  if (library == nullptr) {
-    library = LoadLibraryA(path.c_str());
-  }
-  if (library == nullptr) {
-    problem = path + " cannot be loaded: error " + std::to_string(GetLastError());
-  }
-  return library;
-}
-
-void* open_driver() {
-  return GetModuleHandleA("nvcuda.dll");
-}
-
-void* find_symbol(void* library, const char* name) {
-  return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
-}
-
-bool replace_file(const std::string& path, const std::string& contents) {
-  const std::string draft = path + ".draft";
-  return write_to(std::fopen(draft.c_str(), "wb"), contents) &&
-         MoveFileExA(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
-}
-
-void watch_forks() {}
-
-bool is_fork() {
-  return false;
-}
-
-void delay_fatal_signals(LastWords& /*last_words*/) {}
-
-void start_background_thread(void (*work)()) {
-  std::thread(work).detach();
-}
-
-bool threads_outlive_main() {
-  return false;
-}
-
-#else
-
-namespace {
 
 LastWords* awaited_words = nullptr;
 bool has_forked = false;
+void (*exit_work)(bool) = nullptr;
 
 std::string program_of(pid_t process) {
   const std::string link = "/proc/" + std::to_string(process) + "/exe";
@@ -127,6 +59,11 @@ void await_last_words(int signal_number) {
 }
 
 }  // namespace
+
+std::string setting(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 unsigned long process_id() {
   return static_cast<unsigned long>(getpid());
@@ -165,6 +102,10 @@ bool replace_file(const std::string& path, const std::string& contents) {
          std::rename(draft.c_str(), path.c_str()) == 0;
 }
 
+bool append_to_file(const std::string& path, const std::string& contents) {
+  return write_to(std::fopen(path.c_str(), "ab"), contents);
+}
+
 void watch_forks() {
   pthread_atfork(nullptr, nullptr, [] { has_forked = true; });
 }
@@ -193,10 +134,9 @@ void start_background_thread(void (*work)()) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-bool threads_outlive_main() {
-  return true;
+void before_exit(void (*work)(bool threads_run)) {
+  exit_work = work;
+  std::atexit([] { exit_work(true); });
 }
-
-#endif
 
 }  // namespace profiler
