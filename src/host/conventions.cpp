@@ -26,10 +26,6 @@ std::vector<std::string> path_list_variable(const HostFacts& facts, std::string_
   return path_list(facts.environment, name, list_separator(facts));
 }
 
-std::string home_directory(const HostFacts& facts) {
-  return path_variable(facts, facts.is_windows ? "USERPROFILE" : "HOME");
-}
-
 std::string command_text(const HostFacts& facts, std::span<const std::string> words) {
   return facts.is_windows ? windows_join(words) : shell_join(words);
 }

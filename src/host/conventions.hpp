@@ -22,9 +22,6 @@ std::string path_variable(const HostFacts& facts, std::string_view name);
 /// A variable that holds many: see path_list().
 std::vector<std::string> path_list_variable(const HostFacts& facts, std::string_view name);
 
-/// The user's home directory, or "".
-std::string home_directory(const HostFacts& facts);
-
 /// A command as a user there would type it.
 std::string command_text(const HostFacts& facts, std::span<const std::string> words);
 

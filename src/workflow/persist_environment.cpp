@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/conventions.hpp"
+#include "host/home.hpp"
 #include "util/lists.hpp"
 #include "util/marked_block.hpp"
 #include "util/path.hpp"
@@ -15,15 +16,10 @@ namespace {
 constexpr BlockMarks startup_marks = {.opening = "# >>> cuready >>>",
                                       .closing = "# <<< cuready <<<"};
 
-/// OneDrive often moves Documents. PowerShell 7 has its own folder there, and shows that it started
-/// us by having put that folder in PSModulePath.
-std::string windows_profile(const HostReader& host, const std::string& home) {
-  const auto folders = host.ask(
-      ReadRegistry{"HKCU/Software/Microsoft/Windows/CurrentVersion/Explorer/User Shell Folders"});
-  const std::string moved =
-      path::from_windows(variable(folders.value_or(RegistryKey()).values, "PERSONAL"));
-  const std::string documents =
-      path::is_absolute(moved) ? path::normalise(moved) : home + "/Documents";
+/// PowerShell 7 has a folder of its own, and shows that it started us by having put that folder in
+/// PSModulePath.
+std::string windows_profile(const HostReader& host) {
+  const std::string documents = documents_of(host);
   const bool is_seven =
       has(path_list_variable(host.facts(), "PSMODULEPATH"), documents + "/PowerShell/Modules");
   return documents + (is_seven ? "/PowerShell" : "/WindowsPowerShell") + "/profile.ps1";
@@ -44,7 +40,7 @@ Result<std::string> startup_file(const HostReader& host, const std::string& home
     case Shell::fish:
       return config + "/fish/config.fish";
     case Shell::powershell:
-      return facts.is_windows ? windows_profile(host, home) : config + "/powershell/profile.ps1";
+      return facts.is_windows ? windows_profile(host) : config + "/powershell/profile.ps1";
     case Shell::cmd:
       break;
   }
@@ -109,7 +105,7 @@ Result<Plan> persist_environment_plan(Host& host, const Toolchain& toolchain,
                                       std::optional<Shell> shell) {
   const HostFacts& facts = host.facts();
   const std::string_view home_variable = facts.is_windows ? "USERPROFILE" : "HOME";
-  const std::string home = path::normalise(home_directory(facts));
+  const std::string home = home_of(facts);
   if (!path::is_absolute(home)) {
     return failure(ErrorKind::usage, fmt::format("{} names no home directory", home_variable));
   }
