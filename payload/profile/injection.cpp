@@ -84,7 +84,7 @@ void keep_saving() {
       session().cupti.flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
       files.save("signalled");
       files.last_words.written = true;
-    } else if (watches == 0) {
+    } else if (watches == 0 && !files.last_words.are_final) {
       session().cupti.flush(0);
       files.save("running");
     }

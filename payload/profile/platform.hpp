@@ -35,6 +35,8 @@ bool is_fork();
 struct LastWords {
   std::atomic<bool> wanted{false};
   std::atomic<bool> written{false};
+  /// Nothing may be saved after them, though the process lingers while its crash is reported.
+  std::atomic<bool> are_final{false};
 };
 
 /// Delays death by any common signal that the program does not handle, until `last_words.written`

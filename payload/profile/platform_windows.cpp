@@ -53,6 +53,7 @@ void await_last_words() {
 }
 
 LONG WINAPI on_crash(EXCEPTION_POINTERS* exception) {
+  awaited_words->are_final = true;
   await_last_words();
   return earlier_filter != nullptr ? earlier_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
 }

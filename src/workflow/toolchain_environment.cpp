@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compat/msbuild.hpp"
 #include "host/conventions.hpp"
 #include "host/folders.hpp"
 #include "util/lists.hpp"
@@ -153,8 +154,7 @@ EnvironmentRecipe windows_recipe(const HostFacts& facts, const Toolchain& toolch
   const Toolkit& toolkit = toolchain.toolkit;
   EnvironmentRecipe recipe = recipe_at(facts, toolchain, toolkit.root, toolchain.compiler.path);
   // MSBuild reads this one and never CUDA_PATH.
-  const std::string versioned =
-      fmt::format("CUDA_PATH_V{}_{}", toolkit.version.part(0), toolkit.version.part(1));
+  const std::string versioned = cuda_path_variable(toolkit.version);
   for (const char* name : {"CUDA_HOME", "CUDA_PATH", versioned.c_str()}) {
     recipe.values[name] = path::to_windows(toolkit.root);
   }

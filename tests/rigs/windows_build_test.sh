@@ -19,7 +19,7 @@ shows "\$env:VCToolsVersion = '14.16.27023'"
 shows "\$env:CUDA_PATH_V10_0 = 'C:\\Program Files\\NVIDIA GPU Computing Toolkit\\CUDA\\v10.0'"
 shows 'C:\%E8%BD%AF%E4%BB%B6 (x86)\VS & Co\VC\Tools\MSVC\14.16.27023\include;'
 lacks 14.29.30133
-[[ $(grep -c '^vcvarsall' "$calls") == 1 ]] || fail "vcvarsall.bat's answer was not kept"
+[[ $(tr -d '\0' <"$calls" | grep -c '^vcvarsall') == 1 ]] || fail "vcvarsall.bat's answer was not kept"
 cuready_exe env --shell cmd >cuda.cmd
 shows "@set \"INCLUDE=$toolset\\include;" cuda.cmd
 ends_with 2 cuready_exe env --shell bash
@@ -99,8 +99,8 @@ command = 'cl -Fofirst.obj && cl "-Fosecond one.obj"'
 [run]
 command = 'C:\built\app.exe fixed'
 TOML
-ends_with 5 cuready_exe run lines -- -n 'a&b'
-diff "$out" <(printf '[%s]\n' fixed -n 'a&b') || fail "the arguments were changed"
+ends_with 5 cuready_exe run lines -- -n 'a&b' 100%
+diff "$out" <(printf '[%s]\n' fixed -n 'a&b' 100%) || fail "the arguments were changed"
 [[ -f 'lines/second one.obj' ]] || fail "the line was not run whole"
 
 echo "Two builds of one project take turns"

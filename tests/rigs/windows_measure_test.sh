@@ -28,7 +28,7 @@ ends_with 0 cuready_exe bench --sizes 100,1000 --csv '结果\times.csv'
 shows 'MSVC 19.39'
 shows 'serial_odd_even,1000,' 结果/times.csv
 
-give_gpu
+give_gpu 86
 ends_with 0 cuready_exe check --json
 shows '"result": "pass"'
 STAND_IN_FAULT=loses-key ends_with 1 cuready_exe check --json
@@ -41,13 +41,15 @@ include=$(dirname "$(realpath "$nvcc")")/../include
 cupti=$cuda_root/extras/CUPTI
 mkdir -p "$cupti"/{include,lib64}
 touch "$cupti/include/cupti.h"
+# They have pragmas in MSVC's own syntax.
+headers=(-isystem "$include" '-D__pragma(text)=')
 # One translation unit, since CUPTI's headers take most of the time.
 for part in activity arguments calls injection libraries tally; do
   parts+=(-include "$payload/profile/$part.cpp")
 done
-cp "$(windows_build profiler.dll g++ "${portable[@]}" -Wno-cast-function-type -DNOMINMAX -isystem "$include" -shared \
+cp "$(windows_build profiler.dll g++ "${portable[@]}" -Wno-cast-function-type -DNOMINMAX "${headers[@]}" -shared \
   "${parts[@]}" "$payload/profile/platform_windows.cpp")" "$drive_c/profiler.dll"
-library=$(windows_build cupti64_2024.1.0.dll g++ -isystem "$include" -shared \
+library=$(windows_build cupti64_2024.1.0.dll g++ "${headers[@]}" -shared \
   "$wine_fixtures/../profile/stand_in_cupti.cpp")
 cp "$library" "$cupti/lib64"
 cp "$library" "$(windows_build profiled.exe g++ "$wine_fixtures/profiled.cpp" "$library")" .

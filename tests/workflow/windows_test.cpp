@@ -94,7 +94,7 @@ TEST_F(OnWindows, VcvarsallRunsAgainOnlyWhenAnSdkHasCome) {
   EXPECT_EQ(host.commands().size(), 1);
   const auto cached =
       required(host.ask(FindFiles{"C:/Users/tester/AppData/Local/cuready/cache/msvc", "*"}));
-  EXPECT_EQ(host.contents(cached.at(0).path), msvc_listing);
+  EXPECT_EQ(host.contents(cached.at(0).path), replace_all(msvc_listing, "\n", "\r\n"));
   host.add_file("C:/Program Files (x86)/Windows Kits/10/Include/10.0.22621.0/ucrt/stdio.h");
   entered();
   EXPECT_EQ(host.commands().size(), 2);

@@ -1,5 +1,6 @@
 // What Windows knows of a file: where it really is, and what this user may do with it.
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -16,7 +17,9 @@ std::chrono::nanoseconds since_epoch(const FILETIME& time) {
   using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, 10'000'000>>;
   constexpr std::chrono::seconds from_1601_to_1970(11'644'473'600);
   const Ticks ticks((std::int64_t{time.dwHighDateTime} << 32U) | time.dwLowDateTime);
-  return std::max(ticks - from_1601_to_1970, Ticks::zero());
+  constexpr auto latest = std::chrono::duration_cast<Ticks>(std::chrono::nanoseconds::max());
+  return std::clamp<Ticks>(ticks, from_1601_to_1970, latest + from_1601_to_1970) -
+         from_1601_to_1970;
 }
 
 /// A symbolic link or a junction. OneDrive's files are reparse points too, and are no links.

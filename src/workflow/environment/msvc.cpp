@@ -127,7 +127,7 @@ Result<std::string> ask_vcvarsall(const HostReader& host, const MsvcToolset& too
   const std::size_t start = std::min(outcome.out.find(wide_header), outcome.out.size());
   explain::Decoder decoder;
   std::string listing(decoder.decode("\xFF\xFE" + outcome.out.substr(start)));
-  listing += decoder.finish();
+  listing = std::string(without_bom(listing.append(decoder.finish())));
   if (outcome.succeeded() && finds_toolset(read_msvc_listing(host.facts(), listing), toolset)) {
     return listing;
   }
