@@ -37,7 +37,8 @@ std::string labelled_lines(const Style& style, Mark mark, std::string_view label
   std::string text;
   for (const std::string& whole : lines) {
     const std::string line = style.wrapped(whole, label_width + 3);
-    text += text.empty() ? fmt::format("{} {:<{}} {}\n", style.mark(mark), label, label_width, line)
+    text += text.empty() ? fmt::format("{} {:<{}} {}\n", style.mark(mark), printable(label),
+                                       label_width, line)
                          : fmt::format("  {:<{}} {}\n", "", label_width, style.dim(line));
   }
   return text;
