@@ -33,7 +33,7 @@ void fuzz_log(std::string_view log) {
 }  // namespace
 
 Targets log_targets() {
-  return {{"log", fuzz_log, [] { return fixtures("explain/fixtures/logs"); }, 120}};
+  return {{"log", fuzz_log, [] { return fixtures("explain/fixtures/logs"); }, 300}};
 }
 
 }  // namespace cuready::fuzz

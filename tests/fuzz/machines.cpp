@@ -144,7 +144,7 @@ Inputs conda_replies() {
 
 Targets machine_targets() {
   return {
-      {"probes", fuzz_probes, probed_texts, 60},
+      {"probes", fuzz_probes, probed_texts, 80},
       {"project-needs", fuzz_project_needs, [] { return fixtures("port/fixtures/arch-lists"); },
        80},
       {"vswhere", [](std::string_view text) { parse_instances(text); }, vswhere_replies, 1000},

@@ -138,7 +138,7 @@ Targets port_targets() {
       {"lexer", fuzz_lexer, source_files, 200},
       {"build-tokenisers", fuzz_build_tokenisers, build_files, 200},
       {"build-log", fuzz_build_log, [] { return fixtures("explain/fixtures/logs"); }, 300},
-      {"port", fuzz_port, fixture_trees, 150},
+      {"port", fuzz_port, fixture_trees, 300},
   };
 }
 

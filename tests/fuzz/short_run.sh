@@ -10,8 +10,8 @@ status=0
 targets=$("$fuzzer" --list)
 while read -r name runs; do
   if "$fuzzer" "--target=$name" "$work/$name" -runs="$runs" -seed=1 -reload=0 -use_cmp=0 \
-    -timeout=120 -artifact_prefix="$(dirname "$fuzzer")/$name-" >"$work/log" 2>&1; then
-    echo "$name: $(grep DONE "$work/log")"
+    -keep_seed=1 -timeout=120 -artifact_prefix="$(dirname "$fuzzer")/$name-" >"$work/log" 2>&1; then
+    echo "$name: $(grep -a DONE "$work/log")"
   else
     echo "$name: FAILED"
     tail -n 80 "$work/log"
