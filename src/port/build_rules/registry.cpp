@@ -8,6 +8,7 @@ std::span<const Rule> build_rules() {
   static constexpr auto registered = std::to_array<Rule>({
       {"copied-findcuda", build::copied_findcuda},
       {"cmake-minimum", build::cmake_minimum},
+      {"cmake-location", build::cmake_location},
       {"toolkit-version", build::toolkit_version},
       {"toolkit-path", build::toolkit_path},
       {"toolkit-variable", build::toolkit_variable},

@@ -13,6 +13,7 @@ Changes arch_pieces(const Context& context);
 Changes arch_scraping(const Context& context);
 Changes arch_selector(const Context& context);
 Changes cccl_include(const Context& context);
+Changes cmake_location(const Context& context);
 Changes cmake_minimum(const Context& context);
 Changes copied_findcuda(const Context& context);
 Changes cxx_standard(const Context& context);

@@ -37,6 +37,11 @@ bool is_only_a_hint(const Statement& statement) {
   return statement.command.starts_with("find_") || contains(statement.text, "$(wildcard");
 }
 
+/// `ln -s /usr/local/cuda-6.5 /usr/local/cuda` would come to link the toolkit to itself.
+bool links_a_toolkit(const Statement& statement, std::string_view root) {
+  return statement.has_word("ln") && statement.words.back().text == root;
+}
+
 /// A Makefile's `CUDA_DIR = path` becomes `CUDA_DIR ?= path`, which the environment can override.
 bool can_yield_to_environment(const Statement& statement, const ToolkitMention& mention,
                               const BuildIndex& index) {
@@ -99,7 +104,8 @@ Changes toolkit_path(const Context& context) {
     for (const Word& word : statement->words) {
       for (const ToolkitMention& mention : toolkits_in(*statement, word)) {
         if (mention.root == root || !is_stale_toolkit(mention, file, context) ||
-            is_only_a_hint(*statement) || is_tested_for(file, mention.root)) {
+            is_only_a_hint(*statement) || links_a_toolkit(*statement, root) ||
+            is_tested_for(file, mention.root)) {
           continue;
         }
         if (const auto variable = variable_holding(mention, *statement, context.build);
