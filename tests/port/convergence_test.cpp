@@ -58,7 +58,7 @@ TEST(Convergence, IsNarrowedByAConditionThatMayDiffer) {
   }
 }
 
-TEST(Convergence, FallsBackWhereNoVoteCanTell) {
+TEST(Convergence, IsUnknownWhereNoVoteCanTell) {
   for (const char* body : {
            "for (int i = 0; i < n; ++i) { HERE(); if (t == i) { if (data[t]) break; } }",
            "for (int i = 0; i < n; ++i) { if (t == i) continue; HERE(); if (t > i) break; }",
@@ -70,8 +70,30 @@ TEST(Convergence, FallsBackWhereNoVoteCanTell) {
            "auto f = [] { HERE(); };",
            "if (t) goto end; HERE(); end:;",
        }) {
-    EXPECT_EQ(mask_in_kernel(body), "__activemask()") << body;
+    EXPECT_EQ(mask_in_kernel(body), "") << body;
   }
+}
+
+TEST(Convergence, TrustsAMethodsCallersUnlessTheyPlainlyPart) {
+  const std::string type = "struct S { __device__ void f() { HERE(); } };";
+  EXPECT_EQ(mask_in_kernel("if (unknown()) s.f();", type), "0xffffffff");
+  EXPECT_EQ(mask_in_kernel("if (t < 16) s.f();", type), "");
+  EXPECT_EQ(mask_in_kernel("for (int i = t; i < n; i += 32) s.f();", type), "");
+  EXPECT_EQ(mask_in_kernel("if (data[t]) g(s);", type + "__device__ void g(S s) { s.f(); }"), "");
+}
+
+TEST(Convergence, LetsALeaderActForWhicheverLanesEnter) {
+  const std::string counter =
+      "struct S { __device__ void f(int* p) { int m = __ballot(1);"
+      "  if (threadIdx.x == __ffs(m) - 1) atomicAdd(p, __popc(m)); HERE(); } };";
+  EXPECT_EQ(mask_in_kernel("if (t < 16) s.f(data);", counter), "lanes_on_entry");
+  EXPECT_EQ(mask_in_kernel("", counter), "lanes_on_entry");
+  EXPECT_EQ(mask_in_kernel("s.f(data);", counter), "0xffffffff");
+}
+
+TEST(Convergence, EntersALambdaThatMakesNoDecision) {
+  EXPECT_EQ(mask_in_kernel("each<4>([&](int i) { data[i] = HERE(); });"), "0xffffffff");
+  EXPECT_EQ(mask_in_kernel("each<4>([&](int i) { if (i < t) HERE(); });"), "");
 }
 
 TEST(Convergence, FollowsCalls) {
@@ -79,7 +101,8 @@ TEST(Convergence, FollowsCalls) {
   EXPECT_EQ(mask_in_kernel("f(n);", helper), "0xffffffff");
   EXPECT_EQ(mask_in_kernel("f(t);", helper), "~lanes_in_if1");
   EXPECT_EQ(mask_in_kernel("if (t) f(n);", helper), "lane_mask");
-  EXPECT_EQ(mask_in_kernel("", helper), "__activemask()");
+  EXPECT_EQ(mask_in_kernel("", helper), "~lanes_in_if1");
+  EXPECT_EQ(mask_in_kernel("if (t) f(n); switch (t) { case 0: f(n); }", helper), "");
 }
 
 }  // namespace

@@ -2,31 +2,17 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <utility>
 
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
 #include "port/rules/rules.hpp"
+#include "port/warp/barriers.hpp"
 #include "port/warp/convergence.hpp"
 #include "port/warp/lockstep.hpp"
-#include "util/text.hpp"
 
 namespace cuready::port::rules {
 namespace {
-
-bool names_barrier(Token token) {
-  const std::string name = token.is_identifier() ? to_lower(token.text()) : "";
-  return contains(name, "syncthreads") || contains(name, "barrier") || name.ends_with("sync");
-}
-
-bool orders_memory(const CodeIndex& code, Token token) {
-  return names_barrier(token) ||
-         std::ranges::any_of(code.definitions(token.text()) | std::views::take(most_overloads),
-                             [](const Definition* callee) {
-                               return std::ranges::any_of(callee->body, names_barrier);
-                             });
-}
 
 /// The first read of an element that another lane may have written since the last barrier.
 Token unordered_read(const CodeIndex& code, const LockstepCandidate& candidate,
@@ -80,9 +66,8 @@ Changes lockstep_hazard(const Context& context) {
       changes.push_back(change_at(
           read, Grade::hazard,
           fmt::format("{} is read where another lane may just have written it, with no barrier "
-                      "between; from sm_70 on that needs __syncwarp(), or CUDA 12 with -gencode "
-                      "arch=compute_60,code=sm_{}, which keeps the old scheduling",
-                      read.text(), context.target.archs.back().number)));
+                      "between; from sm_70 on that needs __syncwarp()",
+                      read.text())));
     }
   }
   return changes;

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
 #include "port/rules/rules.hpp"
@@ -41,7 +43,7 @@ Changes missing_mask(const Context& context) {
           (needed == 3 && given.size() == 3 && has_shifted_arguments(context.code, call, given))) {
         const WarpMask mask = convergence.mask_at(call);
         Change change = change_at(
-            call, Grade::review,
+            call, std::max(Grade::review, mask.grade()),
             mask.explain(fmt::format("{} is given a mask, since its first argument looks like the "
                                      "value and shifts the others",
                                      call.text())),

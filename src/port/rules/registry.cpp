@@ -16,6 +16,7 @@ std::span<const Rule> source_rules() {
       {"device-synchronize", rules::device_synchronize},
       {"built-in-collision", rules::built_in_collision},
       {"warp-lockstep", rules::warp_lockstep},
+      {"warp-order", rules::warp_order},
       {"warp-sync", rules::warp_sync},
       {"missing-mask", rules::missing_mask},
       {"inline-ptx", rules::inline_ptx},
@@ -41,6 +42,8 @@ std::span<const Rule> source_rules() {
       {"torch-thc", rules::torch_thc},
       {"unchecked-launch", rules::unchecked_launch},
       {"core-table", rules::core_table},
+      {"divergent-barrier", rules::divergent_barrier},
+      {"active-mask", rules::active_mask},
       {"lockstep-hazard", rules::lockstep_hazard},
   });
   return all;

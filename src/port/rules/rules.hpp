@@ -15,6 +15,7 @@ Changes removed_api(const Context& context);
 Changes device_synchronize(const Context& context);
 Changes built_in_collision(const Context& context);
 Changes warp_lockstep(const Context& context);
+Changes warp_order(const Context& context);
 Changes warp_sync(const Context& context);
 Changes missing_mask(const Context& context);
 Changes inline_ptx(const Context& context);
@@ -40,6 +41,8 @@ Changes torch_tensor(const Context& context);
 Changes torch_thc(const Context& context);
 Changes unchecked_launch(const Context& context);
 Changes core_table(const Context& context);
+Changes divergent_barrier(const Context& context);
+Changes active_mask(const Context& context);
 Changes lockstep_hazard(const Context& context);
 
 }  // namespace cuready::port::rules

@@ -5,9 +5,9 @@
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
 #include "port/rules/rules.hpp"
+#include "port/warp/barriers.hpp"
 #include "port/warp/convergence.hpp"
 #include "port/warp/lockstep.hpp"
-#include "util/lists.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -16,11 +16,7 @@ namespace {
 class BarrierWriter {
  public:
   BarrierWriter(const FunctionFlow& flow, const WarpMask& mask, std::vector<Edit>& edits)
-      : flow_(flow),
-        mask_(mask.expression),
-        barrier_(mask.is_full() ? "__syncwarp();"
-                                : fmt::format("__syncwarp({});", mask.expression)),
-        edits_(edits) {}
+      : flow_(flow), mask_(mask.expression), barrier_(mask.barrier()), edits_(edits) {}
 
   void write(const LockstepRun& run) {
     for (const LockstepStep& step : run) {
@@ -98,13 +94,10 @@ Changes warp_lockstep(const Context& context) {
     for (const LockstepRun& run : find_lockstep_runs(candidate, flow.body(), differs)) {
       const Token first = run.front().whole->whole.first();
       const WarpMask mask = convergence.mask_at(first);
-      Change change = change_at(
-          first, Grade::review,
-          mask.explain("from sm_70 on the lanes of a warp do not run in lockstep, so each step "
-                       "through shared memory is given warp barriers, which order one warp only"));
-      BarrierWriter(flow, mask, change.edits).write(run);
-      append(change.edits, mask.edits);
-      changes.push_back(std::move(change));
+      std::vector<Edit> edits;
+      BarrierWriter(flow, mask, edits).write(run);
+      changes.push_back(barrier_change(first, mask, "these steps pass values through shared memory",
+                                       std::move(edits)));
     }
   }
   return changes;

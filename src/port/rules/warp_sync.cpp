@@ -15,10 +15,21 @@
 namespace cuready::port::rules {
 namespace {
 
+/// Whether the project has already given its own overload a `_sync` twin.
+bool has_sync_twin(const Definition& overload) {
+  const std::string twin = std::string(overload.name.text()) + "_sync";
+  return std::ranges::any_of(overload.name.file().definitions(), [&](const Definition& other) {
+    return other.name.is(twin) && other.specifiers().compact() == overload.specifiers().compact() &&
+           Span::inside(other.parameters)
+               .compact()
+               .ends_with(Span::inside(overload.parameters).compact());
+  });
+}
+
 /// The project's own `__shfl` for a type of its own, which follows the built-in to its new name.
 bool is_own_overload(const Definition* definition) {
   return definition != nullptr && !definition->is_macro() && is_old_intrinsic(definition->name) &&
-         !is_method(definition->name);
+         !is_method(definition->name) && !has_sync_twin(*definition);
 }
 
 Change add_mask_argument(Token name, const WarpMask& mask, const std::string& summary) {
@@ -42,6 +53,9 @@ bool keeps_its_name(const CodeIndex& code, Token use) {
   const Definition* around = use.file().definition_at(use);
   if (!is_free_name(use) || is_in_guard(use) || !use.file().reaches_device(use) ||
       use.previous().is("define")) {
+    return true;
+  }
+  if (around != nullptr && around->name == use && has_sync_twin(*around)) {
     return true;
   }
   if (around != nullptr &&

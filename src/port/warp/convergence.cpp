@@ -6,6 +6,7 @@
 
 #include "port/code/syntax.hpp"
 #include "port/warp/narrowing.hpp"
+#include "port/warp/opportunistic.hpp"
 #include "util/lists.hpp"
 
 namespace cuready::port {
@@ -13,6 +14,12 @@ namespace {
 
 constexpr std::string_view whole_warps =
     "blocks are one-dimensional, or a multiple of 32 threads wide";
+constexpr std::string_view unseen_callers_agree =
+    "callers that the tree does not show call with every lane that has not left the kernel";
+constexpr std::string_view callers_agree =
+    "each caller calls with every lane that has not left the kernel, or else the warp can hang";
+constexpr std::string_view lambda_agrees =
+    "every lane that reaches this statement runs its lambda, and as often as the others";
 constexpr int deepest_call_chain = 64;
 /// A function with more callers keeps its parameters, so that the patch stays small.
 constexpr std::size_t most_callers = 64;
@@ -40,6 +47,13 @@ bool can_take_mask(Token use) {
     return is_in_guard(use);
   }
   return around == nullptr || around->name != use || is_device_helper(*around);
+}
+
+/// `each<4>([&](int i) { ...site`, with no decision before the site.
+bool opens_plain_lambda(Token brace, Token site) {
+  const Token capture = brace.previous().is(")") ? brace.previous().partner().previous() : Token();
+  return capture.is("]") && capture.previous().is("&") && brace.enclosing().is("(") &&
+         !Span(brace, site).find({"if", "for", "while", "do", "switch", "return", "goto"});
 }
 
 }  // namespace
@@ -77,13 +91,18 @@ Convergence::Entry Convergence::join_calls(const Definition& definition,
                                            const std::vector<Token>& uses) {
   Entry entry{.control = Spread::uniform};
   bool called = false;
+  bool escapes = false;
+  // Methods of several classes share a name, and a call of one says nothing of the others.
+  const bool is_unambiguous =
+      !is_method(definition.name) || code_.definitions(definition.name.text()).size() == 1;
   for (const Token use : uses) {
     const Definition* caller = use.file().definition_at(use);
     if (caller == nullptr || !caller->body.holds(use)) {
       continue;
     }
     if (!call_opener(use) && definition.parameters) {
-      return {};
+      escapes = true;
+      continue;
     }
     // One overload that calls another adds only its own divergence.
     const bool overload = caller->name.is(use.text());
@@ -92,6 +111,11 @@ Convergence::Entry Convergence::join_calls(const Definition& definition,
     const FunctionFlow& flow = overload ? *own : flow_of(*caller);
     const Spread entered = overload ? Spread::uniform : entry_of(*caller).control;
     entry.control = combine(entry.control, combine(entered, control_within(flow, use)));
+    entry.has_unseen_callers |= !overload && entry_of(*caller).has_unseen_callers;
+    entry.is_called_by_some_lanes |= is_unambiguous && !overload &&
+                                     (entry_of(*caller).is_called_by_some_lanes ||
+                                      flow.is_behind_lane_test(use, Statement::Kind::branch) ||
+                                      flow.is_behind_lane_test(use, Statement::Kind::loop));
     const std::vector<Span> given = arguments(call_opener(use));
     for (std::size_t position = 0; position < given.size(); ++position) {
       const Spread spread = flow.of(given[position]);
@@ -102,7 +126,11 @@ Convergence::Entry Convergence::join_calls(const Definition& definition,
     }
     called = called || !overload;
   }
-  return called ? entry : Entry{};
+  if (escapes || !called) {
+    entry.has_unseen_callers = true;
+    entry.parameters.clear();
+  }
+  return entry;
 }
 
 Spread Convergence::control_in_expression(const FunctionFlow& flow, Span statement,
@@ -112,7 +140,7 @@ Spread Convergence::control_in_expression(const FunctionFlow& flow, Span stateme
     const Token opener = inner.enclosing();
     const bool nested = statement.holds(opener);
     const Definition* macro = nested ? macro_named(code_, opener.previous()) : nullptr;
-    if ((nested && opener.is("{")) ||
+    if ((nested && opener.is("{") && !opens_plain_lambda(opener, site)) ||
         (macro != nullptr && macro->body.find({"if", "for", "while", "?", "&&", "||"}))) {
       return Spread::varying;
     }
@@ -140,12 +168,15 @@ Spread Convergence::control_within(const FunctionFlow& flow, Token site) const {
 
 WarpMask Convergence::pass_mask_in(const std::vector<Token>& uses) {
   WarpMask mask{.expression = std::string(mask_parameter)};
-  bool some_are_known = false;
+  bool is_called = false;
   for (const Token use : uses) {
     const Definition* around = use.file().definition_at(use);
     if (around != nullptr && around->body.holds(use)) {
       const WarpMask given = mask_at(use);
-      some_are_known = some_are_known || (!given.is_active() && !around->name.is(use.text()));
+      if (given.is_unknown()) {
+        return given;
+      }
+      is_called = is_called || !around->name.is(use.text());
       mask.assumption = std::max(mask.assumption, given.assumption);
       append(mask.edits, given.edits);
       mask.edits.push_back(prepend_argument(call_opener(use), given.expression));
@@ -158,17 +189,17 @@ WarpMask Convergence::pass_mask_in(const std::vector<Token>& uses) {
   const auto place = [](const Edit& edit) { return std::tie(edit.path, edit.begin, edit.text); };
   std::ranges::sort(mask.edits, {}, place);
   mask.edits.erase(std::unique(mask.edits.begin(), mask.edits.end()), mask.edits.end());
-  return some_are_known ? mask : WarpMask::active();
+  return is_called ? mask : WarpMask::unknown();
 }
 
-WarpMask Convergence::mask_on_entry(const Definition& definition) {
-  if (Span::inside(definition.parameters).has(mask_parameter)) {
-    return {.expression = std::string(mask_parameter)};
-  }
-  Entry& entry = entry_of(definition);
+WarpMask Convergence::mask_from_callers(Entry& entry) {
   if (entry.control != Spread::varying) {
     WarpMask mask = WarpMask::full();
-    mask.assumption = entry.control == Spread::per_warp ? whole_warps : "";
+    if (entry.has_unseen_callers) {
+      mask.assumption = unseen_callers_agree;
+    } else if (entry.control == Spread::per_warp) {
+      mask.assumption = whole_warps;
+    }
     return mask;
   }
   if (!entry.mask) {
@@ -176,29 +207,49 @@ WarpMask Convergence::mask_on_entry(const Definition& definition) {
     entry.mask = {.expression = std::string(mask_parameter)};
     const bool can_pass =
         entry.uses.size() <= most_callers && std::ranges::all_of(entry.uses, can_take_mask);
-    entry.mask = can_pass && !entry.uses.empty() ? pass_mask_in(entry.uses) : WarpMask::active();
+    entry.mask = can_pass && !entry.uses.empty() ? pass_mask_in(entry.uses) : WarpMask::unknown();
+    if (entry.mask->is_unknown() && !entry.is_called_by_some_lanes) {
+      entry.mask = WarpMask::full();
+      entry.mask->assumption = callers_agree;
+    }
   }
   return *entry.mask;
+}
+
+WarpMask Convergence::mask_on_entry(const Definition& definition) {
+  if (Span::inside(definition.parameters).has(mask_parameter)) {
+    return {.expression = std::string(mask_parameter)};
+  }
+  if (const auto declared = declared_entry_mask(definition)) {
+    return *declared;
+  }
+  WarpMask mask = mask_from_callers(entry_of(definition));
+  const bool is_guess = mask.is_unknown() || mask.assumption == unseen_callers_agree ||
+                        mask.assumption == callers_agree;
+  return is_guess ? mask_of_whoever_enters(definition, code_).value_or(mask) : mask;
 }
 
 WarpMask Convergence::mask_at(Token site) {
   const Definition* definition = site.file().definition_at(site);
   if (definition == nullptr || !definition->body.holds(site)) {
-    return WarpMask::active();
+    return WarpMask::unknown();
   }
   const FunctionFlow& flow = flow_of(*definition);
   const std::vector<const Statement*> path = flow.body().path_to(site);
   const Statement& last = *path.back();
   WarpMask mask = mask_on_entry(*definition);
   const Spread control =
-      mask.is_active() ? Spread::varying
-                       : combine(control_in_expression(
-                                     flow, last.head.holds(site) ? last.head : last.whole, site),
-                                 narrow_along(flow, path, mask));
+      mask.is_unknown() ? Spread::varying
+                        : combine(control_in_expression(
+                                      flow, last.head.holds(site) ? last.head : last.whole, site),
+                                  narrow_along(flow, path, mask));
   if (control == Spread::per_warp && mask.assumption.empty()) {
     mask.assumption = whole_warps;
   }
-  return control == Spread::varying ? WarpMask::active() : mask;
+  if (last.kind == Statement::Kind::simple && Span(last.whole.first(), site).has("{")) {
+    mask.assumption = lambda_agrees;
+  }
+  return control == Spread::varying ? WarpMask::unknown() : mask;
 }
 
 bool has_independent_lanes(const Target& target) {

@@ -16,8 +16,8 @@ namespace cuready::port {
 ///
 /// The mask is the full one where every lane that has not left the kernel provably arrives. A
 /// divergent `if` or loop narrows it by a vote on the condition, and a function that is called with
-/// such a mask takes it as a parameter. What remains, such as a call inside `?:`, gets
-/// `__activemask()`, which on an H100 can leave out lanes that the old scheduling had present.
+/// such a mask takes it as a parameter. One that cannot, such as a method, is assumed to be entered
+/// by whole warps unless a caller plainly says otherwise. What remains is unknown.
 class Convergence {
  public:
   explicit Convergence(const CodeIndex& code) : code_(code) {}
@@ -32,6 +32,10 @@ class Convergence {
   struct Entry {
     Spread control = Spread::varying;
     std::vector<Spread> parameters{};
+    /// Whether some chain of calls that leads here starts out of sight.
+    bool has_unseen_callers = false;
+    /// Whether some chain of them plainly starts in a part of a warp.
+    bool is_called_by_some_lanes = false;
     /// Where the name occurs, in the files that can call this function.
     std::vector<Token> uses{};
     /// Set once it has been asked for.
@@ -39,6 +43,7 @@ class Convergence {
   };
 
   Entry& entry_of(const Definition& definition);
+  WarpMask mask_from_callers(Entry& entry);
   WarpMask mask_on_entry(const Definition& definition);
   WarpMask pass_mask_in(const std::vector<Token>& uses);
   Entry join_calls(const Definition& definition, const std::vector<Token>& uses);

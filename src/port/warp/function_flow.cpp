@@ -79,6 +79,24 @@ Spread FunctionFlow::control_of(const Statement& statement) const {
   return found == controls_.end() ? Spread::uniform : found->second;
 }
 
+bool FunctionFlow::is_behind_lane_test(Token site, Statement::Kind kind) const {
+  const auto names_lane = [&](Token token) {
+    return token.is("threadIdx") || of({token, token.next()}) == Spread::lane_index;
+  };
+  bool is_followed = true;
+  for (const Statement* statement : body_.path_to(site)) {
+    const Span test = statement->head;
+    // Under a macro that opens a loop, any index may be that loop's.
+    const bool differs = !is_followed || control_of(*statement) == Spread::varying;
+    if (statement->kind == kind && differs && !test.holds(site) &&
+        (test.has("[") || std::ranges::any_of(test, names_lane))) {
+      return true;
+    }
+    is_followed = is_followed && statement->kind != Statement::Kind::opaque;
+  }
+  return false;
+}
+
 Spread FunctionFlow::jumps_out_of(const Statement& statement) const {
   const auto found = jumps_.find(&statement);
   return found == jumps_.end() ? Spread::uniform : found->second;

@@ -29,6 +29,9 @@ class FunctionFlow {
   [[nodiscard]] Spread of(Span expression) const;
   /// The spread of the decision to run a branch's or loop's children.
   [[nodiscard]] Spread control_of(const Statement& statement) const;
+  /// Whether a test around the token plainly differs among lanes: it names the lane, or an element
+  /// that is the lane's own. A test that the analysis merely cannot follow does not count.
+  [[nodiscard]] bool is_behind_lane_test(Token site, Statement::Kind kind) const;
   /// The spread of the `break`, `continue` and `return` statements that leave a statement.
   [[nodiscard]] Spread jumps_out_of(const Statement& statement) const;
   /// The spread of the jumps that may pass over a statement.

@@ -45,8 +45,7 @@ void declare_before(const Statement& statement, bool in_block, const std::string
                     const std::string& declaration, std::vector<Edit>& edits) {
   const Token keyword = statement.whole.first();
   const Token before = keyword.previous();
-  const std::string gap =
-      keyword.starts_line() ? fmt::format("\n{}", indentation_of(keyword)) : " ";
+  const std::string gap = gap_before(keyword);
   const std::string text = in_block ? declaration : "{ " + declaration;
   const std::string_view between =
       keyword.file().bytes().substr(before.end(), keyword.begin() - before.end());
@@ -85,15 +84,24 @@ WarpMask WarpMask::full() {
   return {.expression = "0xffffffff"};
 }
 
-WarpMask WarpMask::active() {
-  return {.expression = "__activemask()",
-          .assumption =
-              "the lanes that should take part arrive together, which __activemask() "
-              "does not enforce; CUDA 12 with -gencode arch=compute_60,code=sm_XX keeps "
-              "the old scheduling instead"};
+Grade WarpMask::grade() const {
+  if (is_unknown()) {
+    return Grade::manual;
+  }
+  return assumption.empty() ? Grade::exact : Grade::review;
+}
+
+std::string WarpMask::barrier() const {
+  return fmt::format("__syncwarp({});", is_full() ? "" : expression);
 }
 
 std::string WarpMask::explain(std::string_view summary) const {
+  if (is_unknown()) {
+    return fmt::format(
+        "{}, once you write the mask of the lanes that take part; the code does not show it, and "
+        "__activemask() may leave some out",
+        summary);
+  }
   return assumption.empty() ? std::string(summary)
                             : fmt::format("{}; assumes that {}", summary, assumption);
 }
@@ -120,6 +128,10 @@ bool WarpMask::narrow(const Fork& fork) {
   }
   expression = name;
   return true;
+}
+
+std::string gap_before(Token first) {
+  return first.starts_line() ? fmt::format("\n{}", indentation_of(first)) : " ";
 }
 
 Edit prepend_argument(Token opener, std::string_view text) {

@@ -34,19 +34,25 @@ struct WarpMask {
 
   /// Lanes that have left the kernel, or that a small block lacks, are ignored by the hardware.
   static WarpMask full();
-  /// The last resort: whichever lanes happen to arrive together.
-  static WarpMask active();
+  /// The code does not show which lanes arrive. `__activemask()` is no answer: it names those that
+  /// happen to be together, and on an H100 it left out some that the old scheduling had present.
+  static WarpMask unknown() { return {}; }
 
   [[nodiscard]] bool is_full() const { return expression == full().expression; }
-  [[nodiscard]] bool is_active() const { return expression == active().expression; }
-  [[nodiscard]] Grade grade() const { return assumption.empty() ? Grade::exact : Grade::review; }
-  /// `summary`, and the assumption if there is one.
+  [[nodiscard]] bool is_unknown() const { return expression.empty(); }
+  [[nodiscard]] Grade grade() const;
+  /// The `__syncwarp` statement for these lanes.
+  [[nodiscard]] std::string barrier() const;
+  /// `summary`, and the assumption or what a person must do.
   [[nodiscard]] std::string explain(std::string_view summary) const;
 
   /// Keeps the lanes that take one way at a fork, by votes on its conditions. False if the
   /// statement has no place for them.
   bool narrow(const Fork& fork);
 };
+
+/// What parts a new statement from the one that starts here: a line end if that starts its line.
+std::string gap_before(Token first);
 
 /// Puts a first argument, or parameter, after a `(`.
 Edit prepend_argument(Token opener, std::string_view text);
