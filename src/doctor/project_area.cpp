@@ -3,6 +3,7 @@
 #include "compat/architectures.hpp"
 #include "compat/choice.hpp"
 #include "compat/compiler_rules.hpp"
+#include "compat/cudnn_binding.hpp"
 #include "compat/gpu_rules.hpp"
 #include "compat/machine_gpus.hpp"
 #include "doctor/areas.hpp"
@@ -37,6 +38,9 @@ std::string needs_line(const ProjectNeeds& project) {
   }
   for (const auto& release : project.msbuild_imports) {
     parts.push_back("CUDA " + release.value.text() + " for MSBuild");
+  }
+  for (const auto& binding : project.cudnn_bindings) {
+    add_once(parts, fmt::format("bindings for cuDNN {}", binding.value.major));
   }
   return parts.empty() ? "names no architecture, standard or CUDA library" : join(parts, ", ");
 }
@@ -109,6 +113,25 @@ std::vector<Finding> check_project_libraries(const ProjectNeeds& project,
   return findings;
 }
 
+std::vector<Finding> check_project_bindings(const ProjectNeeds& project, const Inventory& inventory,
+                                            const ToolchainChoice& choice) {
+  const auto cuda =
+      choice.toolchain ? std::optional(choice.toolchain->toolkit.version) : std::nullopt;
+  std::vector<Finding> findings;
+  std::vector<int> judged;
+  for (const auto& [binding, place] : project.cudnn_bindings) {
+    const BindingOutlook outlook = binding_outlook(binding, &inventory, cuda);
+    if (!outlook.is_met && !has(judged, binding.major)) {
+      judged.push_back(binding.major);
+      const char* id =
+          contains(place, ".lua:") ? "torch7-cudnn-binding-version" : "cudnn-binding-version";
+      append(findings, placed({make_finding(id, outlook.values, outlook.evidence)}, place));
+    }
+  }
+  // The rest of a project often works without its bindings.
+  return as_warnings(std::move(findings));
+}
+
 std::vector<Finding> check_project_cmake(const ProjectNeeds& project, const Inventory& inventory) {
   if (!project.cmake_minimum || inventory.cmakes.empty()) {
     return {};
@@ -159,6 +182,7 @@ Area project_area(const ProjectNeeds& project, const Inventory& inventory,
     append(area.findings, check_project_libraries(project, inventory, toolchain->toolkit));
   }
   append(area.findings, check_msbuild_imports(project, inventory, choice));
+  append(area.findings, check_project_bindings(project, inventory, choice));
   append(area.findings, check_project_cmake(project, inventory));
   return area;
 }

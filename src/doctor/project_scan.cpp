@@ -90,14 +90,45 @@ void scan_source_line(std::string_view line, const std::string& place, ProjectNe
   }
 }
 
+bool may_hold_bindings(std::string_view path) {
+  constexpr std::array extensions = {".lua", ".py", ".jl", ".rb", ".cs", ".java", ".go", ".rs"};
+  return has(extensions, path::extension(path));
+}
+
+/// A file that tries several major versions is tied to none. Windows's names are read only where
+/// there is no other, since they often lag behind.
+void scan_bindings(std::string_view path, std::string_view text, ProjectNeeds& needs) {
+  static const Regex for_linux(R"(["'](?:[^"'\s]*/)?libcudnn\.so\.(\d{1,2})[\d.]*["'])");
+  static const Regex for_windows(R"(["']cudnn64_(\d{1,2})(?:\.dll)?["'])");
+  static const Regex variable(
+      R"((?:getenv|environ|ENV)[\w.]*[(\[]\s*["'](CUDNN_?(?:LIB\w*_)?PATH)["'])");
+  std::vector<Match> names = for_linux.search_all(text);
+  names = names.empty() ? for_windows.search_all(text) : names;
+  const auto agrees = [&](const Match& name) { return name[1] == names.front()[1]; };
+  if (names.empty() || !std::ranges::all_of(names, agrees)) {
+    return;
+  }
+  const auto setting = variable.search(text);
+  const auto line = std::ranges::count(text.substr(0, names.front().position), '\n') + 1;
+  needs.cudnn_bindings.push_back({{.major = parse_integer(names.front()[1]).value_or(0),
+                                   .variable = setting ? std::string((*setting)[1]) : ""},
+                                  fmt::format("{}:{}", path, line)});
+}
+
 }  // namespace
 
 bool tells_project_needs(std::string_view path) {
-  return is_build_file(path) || is_source_file(path);
+  return is_build_file(path) || is_source_file(path) || may_hold_bindings(path);
 }
 
 void scan_project_file(std::string_view path, std::string_view text, ProjectNeeds& needs) {
   const bool is_build = is_build_file(path);
+  if (!is_build && contains(text, "cudnn")) {
+    scan_bindings(path, text, needs);
+  }
+  if (!is_build && !is_source_file(path)) {
+    return;
+  }
   int number = 0;
   for (const std::string_view line : split_lines(without_bom(text))) {
     ++number;

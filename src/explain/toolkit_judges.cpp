@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compat/cudnn_binding.hpp"
 #include "compat/library_names.hpp"
 #include "explain/judges.hpp"
 #include "util/lists.hpp"
@@ -131,6 +132,32 @@ void decide_by_disk(Diagnosis& diagnosis, const LibraryName& wanted, const Machi
   }
 }
 
+BindingOutlook outlook_for(const CudnnBinding& binding, const Clues& clues) {
+  const Toolkit* toolkit = likeliest_toolkit(clues);
+  return binding_outlook(binding, clues.machine != nullptr ? &clues.machine->inventory : nullptr,
+                         toolkit != nullptr ? toolkit->version : clues.logged_toolkit());
+}
+
+void judge_torch7_binding(Diagnosis& diagnosis, const Clues& clues) {
+  if (const auto major = parse_integer(diagnosis.value("cudnn"))) {
+    BindingOutlook outlook = outlook_for({.major = *major, .variable = "CUDNN_PATH"}, clues);
+    diagnosis.values.merge(outlook.values);
+    append(diagnosis.evidence, std::move(outlook.evidence));
+  }
+}
+
+/// Installing the cuDNN that a program asks for is no help if none fits the toolkit or the GPU.
+void add_cudnn_limits(Diagnosis& diagnosis, const Clues& clues) {
+  const auto wanted = Version::parse(diagnosis.value("cudnn"));
+  if (!wanted) {
+    return;
+  }
+  const BindingOutlook outlook = outlook_for({.major = wanted->part(0)}, clues);
+  if (outlook.values.contains("beyond_reach") || outlook.values.contains("other_cuda")) {
+    append(diagnosis.evidence, outlook.evidence);
+  }
+}
+
 void judge_shared_library(Diagnosis& diagnosis, const Clues& clues) {
   std::string& name = diagnosis.values["name"];
   name.erase(name.find_last_not_of('.') + 1);
@@ -148,6 +175,7 @@ void judge_shared_library(Diagnosis& diagnosis, const Clues& clues) {
   }
   if (clues.machine != nullptr && is_loadable_here) {
     decide_by_disk(diagnosis, wanted, *clues.machine);
+    add_cudnn_limits(diagnosis, clues);
   }
 }
 
@@ -160,6 +188,7 @@ std::span<const Judge> toolkit_judges() {
       {"nvcc-on-disk", judge_nvcc_on_disk, true},
       {"architecture-list", judge_architecture_list, true},
       {"pytorch-wheel", judge_pytorch_wheel, true},
+      {"torch7-binding", judge_torch7_binding, true},
       {"shared-library", judge_shared_library, true},
   });
   return judges;

@@ -16,6 +16,13 @@ struct Located {
   std::string place;
 };
 
+/// Code that loads one major version of cuDNN at run time.
+struct CudnnBinding {
+  int major = 0;
+  /// The environment variable from which it takes the library's path, or "".
+  std::string variable{};
+};
+
 /// What a project's files ask of a toolchain, as far as reading them tells.
 struct ProjectNeeds {
   /// Those that its build files name, sorted.
@@ -28,6 +35,8 @@ struct ProjectNeeds {
   std::optional<Located<Version>> cmake_minimum;
   /// "cublas", "cudnn", "thrust"...
   std::vector<Located<std::string>> libraries;
+  /// One for each file that names a single major version.
+  std::vector<Located<CudnnBinding>> cudnn_bindings;
   /// The CUDA releases whose MSBuild files a .vcxproj imports, sorted.
   std::vector<Located<Version>> msbuild_imports;
 };

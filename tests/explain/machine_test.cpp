@@ -89,6 +89,22 @@ TEST(MachineDecides, WhyAnInstalledDriverIsNotRunning) {
   EXPECT_EQ(decided(log, machine), "nouveau-in-use");
 }
 
+TEST(MachineDecides, WhetherTheCudnnOfBindingsExistsForIt) {
+  const std::string log = R"(ffi.lua:1753: 'libcudnn (R7\) not found in library path.)";
+  Machine machine = with_driver();
+  machine.inventory.toolkits = with_toolkit({11, 4}).inventory.toolkits;
+  EXPECT_THAT(root_of(log, &machine).summary, HasSubstr("exists for CUDA 10.2 and not for 11.4"));
+  machine.inventory.libraries = {{.path = "/opt/old/libcudnn.so.7"}};
+  EXPECT_THAT(advice_of(root_of(log, &machine)), HasSubstr("CUDNN_PATH=/opt/old/libcudnn.so.7"));
+
+  machine.inventory.driver.devices = {{.name = "NVIDIA H100", .arch = {.number = 90}}};
+  EXPECT_THAT(root_of(log, &machine).summary,
+              HasSubstr("no build of it has code for the NVIDIA H100"));
+  EXPECT_THAT(advice_of(root_of(log, &machine)), testing::Not(HasSubstr("CUDNN_PATH=")));
+  EXPECT_THAT(root_of("OSError: libcudnn.so.6: cannot open shared object file", &machine).evidence,
+              Contains("that does not compile for the NVIDIA H100 (sm_90)"));
+}
+
 TEST(MachineDecides, Error804) {
   Machine machine = with_driver();
   EXPECT_EQ(decided(error_804, machine), "undecided");

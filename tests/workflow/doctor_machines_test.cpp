@@ -343,6 +343,37 @@ TEST_F(DoctorFaults, WhatAProjectNeeds) {
   only_problem("cudnn-not-installed", project);
 }
 
+TEST(DoctorMachines, BindingsForOneCudnn) {
+  MemoryHost host;
+  install_ubuntu(host, "18.04", "2.27");
+  plug_gpu(host, "1E07", "nvidia");
+  install_driver(host, {"410.48", "10.0", "GeForce RTX 2080 Ti", 75});
+  install_toolkit(host, {"/usr/local/cuda", "10.0.130", 7});
+  install_gcc(host, "/usr/bin/g++", 7);
+  const auto words_for = [&](const std::string& file, const std::string& text) {
+    host.add_file("/" + file, text);
+    std::string words;
+    for (const Finding& finding :
+         findings_of(diagnosis_of(host, {.project = "/" + file.substr(0, 1)}))) {
+      words += finding.id.ends_with("binding-version") ? finding.id + words_of(finding) : "";
+    }
+    return words;
+  };
+
+  EXPECT_THAT(words_for("a/ffi.lua", "\nlocal names = {'libcudnn.so.5', 'cudnn64_4.dll'}"),
+              testing::AllOf(HasSubstr("torch7-"), HasSubstr("ffi.lua:2"), HasSubstr("-b R7"),
+                             HasSubstr("cuDNN 5, and no build of it has code for the GeForce")));
+  EXPECT_EQ(words_for("b/any.py", "for name in ('libcudnn.so.7', 'libcudnn.so.8'): load(name)"),
+            "");
+  const std::string seven = "lib = CDLL(os.environ.get('CUDNN_PATH', 'libcudnn.so.7'))";
+  EXPECT_THAT(words_for("c/seven.py", seven), HasSubstr("Install cuDNN 7, and put"));
+  host.add_file("/usr/local/cuda/lib64/libcudnn.so.7", "");
+  EXPECT_THAT(words_for("c/seven.py", seven),
+              HasSubstr("export CUDNN_PATH=/usr/local/cuda/lib64/libcudnn.so.7"));
+  host.machine.environment["LD_LIBRARY_PATH"] = "/usr/local/cuda/lib64";
+  EXPECT_EQ(words_for("c/seven.py", seven), "");
+}
+
 TEST_F(DoctorFaults, ASnapshotNamesNobodyAndGivesTheSameDiagnosis) {
   install_toolkit(host, {"/data/tester/workbench-cuda", "11.8.89", 11, "sm_89"});
   set("CUDA_HOME", "/data/tester/workbench-cuda");
