@@ -41,8 +41,8 @@ void weigh_builds(int major, std::span<const NamedGpu> gpus, const std::optional
   if (toolkits.empty()) {
     return;
   }
-  outlook.evidence.push_back(fmt::format("the newest CUDA for which cuDNN {} was built is {}", major,
-                                         toolkits.back().text()));
+  outlook.evidence.push_back(fmt::format("the newest CUDA for which cuDNN {} was built is {}",
+                                         major, toolkits.back().text()));
   const NamedGpu* too_new =
       find_first(gpus, [&](const NamedGpu& gpu) { return !has_machine_code(toolkits, gpu.arch); });
   if (too_new != nullptr) {

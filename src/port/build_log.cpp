@@ -45,6 +45,7 @@ const std::vector<LineForm>& line_forms() {
       {Regex(R"(CMake Error(?: at (?<path>[^:]+):(?<line>\d+) \(\w+\))?:\s*(?<message>.*))")},
       {Regex(R"(\S+: (?:line )?\d+: (?<message>.*: (?:command )?not found))")},
       {Regex(R"((?:(?!collect2)\S+: (?:fatal )?|configure: )error: (?<message>.*))")},
+      {Regex(R"((?:Error|ERROR): (?<message>[A-Za-z].*))")},
   };
   return forms;
 }

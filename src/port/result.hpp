@@ -15,17 +15,23 @@ struct BuildResult {
   std::vector<std::string> command;
   /// How many times it ran.
   int rounds = 0;
+  /// Whether it exited with status 0, which a script may do after a failure.
   bool succeeded = false;
+  bool interrupted = false;
   /// "exited with status 2".
   std::string ending;
   /// The errors that no rule answers.
   std::vector<Diagnostic> errors;
+  /// Whether one of them shows that the project's own code did not compile or link.
+  bool has_errors_in_own_code = false;
   /// The end of its output.
   std::vector<std::string> last_lines;
   /// The catalogued causes that show in its output.
   std::vector<Finding> causes;
   /// Whether the toolchain differs from the one that the user's shell finds.
   bool needed_environment = false;
+
+  [[nodiscard]] bool is_clean() const { return succeeded && errors.empty(); }
 };
 
 /// How much of a port is left to a person's judgement.

@@ -41,10 +41,9 @@ Json port_build_json(const std::optional<port::BuildResult>& build) {
                       {"line", error.line == 0 ? Json() : Json(error.line)},
                       {"message", error.message}});
   }
-  return {{"command", build->command},
-          {"succeeded", build->succeeded},
-          {"rounds", build->rounds},
-          {"errors", std::move(errors)}};
+  return {{"command", build->command},  {"succeeded", build->succeeded},
+          {"clean", build->is_clean()}, {"interrupted", build->interrupted},
+          {"rounds", build->rounds},    {"errors", std::move(errors)}};
 }
 
 Json port_fields(const port::PortResult& result, const std::string& patch) {
@@ -101,7 +100,7 @@ std::string port_closing(const port::PortResult& result) {
     text = fmt::format("This patch ports {} for {}. Nothing was written; --write applies it.\n",
                        files, goal);
   }
-  if (result.build && result.build->succeeded) {
+  if (result.build && result.build->is_clean()) {
     text += fmt::format("`{}` succeeded, in {}. The program has not been run.\n",
                         shell_join(result.build->command), counted(result.build->rounds, "round"));
   }

@@ -7,6 +7,7 @@
 
 #include "compat/architectures.hpp"
 #include "compat/causes.hpp"
+#include "port/warp/old_scheduling.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/shell.hpp"
@@ -93,15 +94,23 @@ void add_build_findings(std::vector<Finding>& findings, const port::PortResult& 
                               {"cuda", result.target.cuda.text()},
                               {"dropped", dropped_arch_in(command, result.target.cuda)},
                               {"arch", result.target.archs.front().sm()}};
-  if (!build.succeeded) {
+  if (build.interrupted) {
+    findings.push_back(make_finding("port-interrupted", values));
+  } else if (!build.succeeded) {
     append(findings, build.causes);
     findings.push_back(make_finding("port-build-failed", values, errors_left(build)));
   } else if (!build.errors.empty()) {
-    findings.push_back(make_finding("port-build-ignored-errors", values, errors_left(build)));
+    findings.push_back(
+        with_severity(make_finding("port-build-ignored-errors", values, errors_left(build)),
+                      build.has_errors_in_own_code ? Severity::error : Severity::warning));
   }
   if (build.needed_environment) {
     findings.push_back(make_finding("port-toolchain-not-on-path", values));
   }
+}
+
+std::string was_written(const port::PortResult& result) {
+  return result.written && !result.outcome.files.empty() ? "yes" : "";
 }
 
 Finding alternative_finding(const port::Alternative& other, const port::PortResult& result) {
@@ -113,8 +122,23 @@ Finding alternative_finding(const port::Alternative& other, const port::PortResu
       "port-smaller-with-other-toolkit",
       {{"cuda", other.cuda.text()},
        {"directory", result.directory},
-       {"written", result.written && !result.outcome.files.empty() ? "yes" : ""}},
+       {"written", was_written(result)}},
       {describe(result.target.cuda, other.instead_of), describe(other.cuda, other.burden)});
+}
+
+/// Where the port cannot show that lanes still meet as they did, a toolkit that compiles for
+/// compute_60 can keep the old scheduling.
+void add_scheduling_finding(std::vector<Finding>& findings, const port::PortResult& result) {
+  const std::size_t places = port::places_of_unproven_warps(result.outcome);
+  const std::optional<Version> cuda = port::release_with_lockstep(result.target);
+  if (places > 0 && cuda) {
+    findings.push_back(
+        make_finding("port-old-scheduling", {{"places", counted(places, "place")},
+                                             {"cuda", cuda->text()},
+                                             {"arch", result.target.archs.back().sm()},
+                                             {"directory", result.directory},
+                                             {"written", was_written(result)}}));
+  }
 }
 
 }  // namespace
@@ -132,6 +156,7 @@ std::vector<Finding> port_findings(const port::PortResult& result) {
     findings.push_back(make_finding("port-files-skipped", {}, result.skipped));
   }
   add_exact_finding(findings, result.outcome);
+  add_scheduling_finding(findings, result);
   if (result.alternative) {
     findings.push_back(alternative_finding(*result.alternative, result));
   }

@@ -107,7 +107,65 @@ TEST_F(PortProject, SaysWhatIsLeft) {
   EXPECT_EQ(broken.status, 1);
   EXPECT_THAT(broken.out, HasSubstr("broken.cu:2: identifier \"oops\" is undefined"));
   EXPECT_THAT(port({"--", "nvcc", "-arch=sm_35"}).out, HasSubstr("The command itself names sm_35"));
-  EXPECT_THAT(port({"--", "sh", "-c", "nvcc broken.cu; true"}).out, HasSubstr("printed errors"));
+}
+
+TEST_F(PortProject, AnInstallerThatGoesOnAfterAFailureHasNotSucceeded) {
+  box.write("p/broken.cu", "\noops;\n");
+  const Outcome own_code = port({"--", "sh", "-c", "nvcc broken.cu; true"});
+  EXPECT_EQ(own_code.status, 1);
+  EXPECT_THAT(own_code.out, HasSubstr("Part of the build failed"));
+  EXPECT_THAT(own_code.out, testing::Not(HasSubstr("succeeded")));
+
+  box.write("p/optional/Makefile", "all:\n\t@false\n");
+  for (const char* script : {"make -C optional; true", "echo 'Error: Could not satisfy qt'"}) {
+    const Outcome other = port({"--json", "--", "sh", "-c", script});
+    const auto report = nlohmann::json::parse(other.out);
+    EXPECT_EQ(other.status, 0) << script;
+    EXPECT_EQ(report["build"]["clean"], false) << script;
+    EXPECT_EQ(report["findings"][0]["id"], "port-build-ignored-errors") << script;
+  }
+}
+
+TEST_F(PortProject, ResumesAfterAKillWithOneReportAndOneUndo) {
+  const std::string before = snapshot();
+  box.write_script("build.sh",
+                   "[ -e ../killed ] || { touch ../killed; kill -9 $PPID; exit; }; make");
+  ASSERT_FALSE(port({"--", "../build.sh"}).succeeded());
+
+  const Outcome resumed = port({"--json", "--", "../build.sh"});
+  ASSERT_EQ(resumed.status, 0) << resumed.out << resumed.err;
+  EXPECT_THAT(resumed.err, HasSubstr("resuming a port that had changed 2 files"));
+  EXPECT_THAT(resumed.err, HasSubstr("s: 1 error, 1 file changed"));
+  EXPECT_EQ(nlohmann::json::parse(resumed.out)["edits"].size(), 3U);
+  EXPECT_THAT(port({"--", "make"}).err, testing::Not(HasSubstr("resuming")));
+  EXPECT_EQ(box.cuready({"undo", "p"}).status, 0);
+  EXPECT_EQ(snapshot(), before);
+}
+
+TEST_F(PortProject, ReadsTheStoredNotesOfAnUnfinishedPort) {
+  EXPECT_THAT(port({"--", "sh", "-c", "exit 130"}).out, HasSubstr("was interrupted"));
+  box.write("stored.toml", R"(version = 1
+
+[[edit]]
+rule = "arch-lists"
+grade = "review"
+path = "Makefile"
+line = 1
+ported_line = 1
+message = "as stored"
+)");
+  ASSERT_TRUE(shell("cp stored.toml \"$(find . -name unfinished-port.toml)\"").succeeded());
+  EXPECT_THAT(port({"--", "true"}).out, HasSubstr("Makefile:1: as stored [arch-lists]"));
+}
+
+TEST_F(PortProject, LeavesInstalledCopiesAlone) {
+  box.write("p/prefix/main.cu", old_source);
+  box.write("p/only.cu", old_source);
+  box.write("p/out/install_manifest.txt",
+            box.path("p/prefix/main.cu") + "\n" + box.path("p/only.cu"));
+  ASSERT_EQ(port({"--write"}).status, 0);
+  EXPECT_EQ(box.read("p/prefix/main.cu"), old_source);
+  EXPECT_NE(box.read("p/only.cu"), old_source);
 }
 
 TEST_F(PortProject, UndoRefusesAFileEditedSince) {

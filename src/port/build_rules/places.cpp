@@ -66,7 +66,9 @@ std::optional<CompilerMention> compiler_in(const Statement& statement, const Wor
       R"((?:[-\w]+=)?(?:\$\{\w+:?[-=])?((/[\w.+/-]*/|)(gcc|g\+\+|clang\+\+|clang)(-?[\d.]+|-?\$[({]\w+[)}]|))\}?)");
   static const Regex folder(R"(((?:-ccbin|--compiler-bindir)=|)(/[\w.+/-]+))");
   // Packages have the same names.
-  const auto is_package = [&] { return statement.has_word("install") || statement.has_word("pacman"); };
+  const auto is_package = [&] {
+    return statement.has_word("install") || statement.has_word("pacman");
+  };
   if (const auto match = compiler.match(word.text)) {
     const bool is_plain = (*match)[2].empty() && (*match)[4].empty();
     return is_plain || is_package()

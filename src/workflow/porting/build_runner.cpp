@@ -30,7 +30,7 @@ Result<BuildCommand> prepare_build(Host& host, const Preparation& preparation,
   return build;
 }
 
-BuildRun run_build(Host& host, Console& console, const BuildCommand& build) {
+BuildRun run_build(Host& host, Console& console, const Command& build) {
   BuildRun run;
   const auto keep = [&](std::string_view bytes) {
     console.write(Channel::err, bytes);
@@ -38,7 +38,9 @@ BuildRun run_build(Host& host, Console& console, const BuildCommand& build) {
       run.output += bytes;
     }
   };
-  run.outcome = host.run(build.command, {.out = keep, .merged = true, .input = true});
+  const auto start = std::chrono::steady_clock::now();
+  run.outcome = host.run(build, {.out = keep, .merged = true, .input = true});
+  run.time = std::chrono::round<std::chrono::seconds>(std::chrono::steady_clock::now() - start);
   return run;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -25,9 +26,10 @@ struct BuildRun {
   Outcome outcome;
   /// Both of its streams.
   std::string output;
+  std::chrono::seconds time{};
 };
 
 /// Its output also goes to the console's standard error as it comes.
-BuildRun run_build(Host& host, Console& console, const BuildCommand& build);
+BuildRun run_build(Host& host, Console& console, const Command& build);
 
 }  // namespace cuready::porting

@@ -90,6 +90,34 @@ Result<Listing> list_project(const HostReader& host, const std::string& root) {
   return listing;
 }
 
+/// Drops what `cmake --install` copied to a prefix inside the tree, if the original is there too.
+void drop_installed_copies(const HostReader& host, const FileInfo& root, Listing& listing) {
+  std::vector<std::string> manifests;
+  for (const auto& entry : listing) {
+    if (path::file_name(entry.first) == "install_manifest.txt") {
+      manifests.push_back(entry.first);
+    }
+  }
+  std::set<std::string> installed;
+  for (const ReadFile::Answer& manifest : read_each(host, root.path, manifests)) {
+    const std::string lines = manifest.value_or("");
+    for (const std::string_view line : split_lines(lines)) {
+      installed.insert(path::relative_to(path::normalise(line), root.path));
+      installed.insert(path::relative_to(path::normalise(line), root.real_path));
+    }
+  }
+  std::set<std::string> originals;
+  for (const auto& entry : listing) {
+    if (!installed.empty() && !installed.contains(entry.first)) {
+      originals.emplace(path::file_name(entry.first));
+    }
+  }
+  std::erase_if(listing, [&](const auto& entry) {
+    return installed.contains(entry.first) &&
+           originals.contains(std::string(path::file_name(entry.first)));
+  });
+}
+
 /// A link within the tree needs no word, since its file is ported under its own name.
 std::vector<std::string> choose_files(const Listing& listing, const std::string& real_root,
                                       std::vector<std::string>& skipped) {
@@ -126,10 +154,11 @@ Result<ProjectTree> read_project_tree(const HostReader& host, const std::string&
         ErrorKind::usage,
         fmt::format("{} is not a directory; name the folder that holds the project", root));
   }
-  const auto listing = list_project(host, root);
+  auto listing = list_project(host, root);
   if (!listing) {
     return failure(listing.error());
   }
+  drop_installed_copies(host, *folder, *listing);
   ProjectTree project;
   const std::vector<std::string> paths = choose_files(*listing, folder->real_path, project.skipped);
   std::uint64_t size = 0;

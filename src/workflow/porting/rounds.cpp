@@ -1,0 +1,164 @@
+#include "workflow/porting/rounds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+
+#include "host/interruption.hpp"
+#include "port/build_log.hpp"
+#include "util/lists.hpp"
+#include "util/shell.hpp"
+#include "util/text.hpp"
+#include "workflow/explain_log.hpp"
+#include "workflow/porting/front_end_pass.hpp"
+#include "workflow/porting/read_tree.hpp"
+#include "workflow/porting/unfinished_port.hpp"
+
+namespace cuready::porting {
+namespace {
+
+/// Each round needs a new edit, so this only stops rules that undo each other's work.
+constexpr int most_port_rounds = 24;
+constexpr std::size_t last_lines_shown = 10;
+
+std::vector<std::string> last_lines_of(std::string_view output) {
+  const std::vector<std::string_view> lines = split_lines(trim(output));
+  const auto shown = std::span(lines).last(std::min(lines.size(), last_lines_shown));
+  return {shown.begin(), shown.end()};
+}
+
+std::vector<Finding> causes_in(std::string_view output, const HostReader& host) {
+  std::vector<Finding> causes = errors_in(output, host);
+  for (Finding& cause : causes) {  // That has just been tried.
+    std::erase_if(cause.fixes,
+                  [](const Fix& fix) { return fix.command.starts_with("cuready port"); });
+  }
+  return causes;
+}
+
+/// As against the error of a test that a configure step expects to fail, or of a package that
+/// lacks something on this machine.
+bool is_in_own_code(const port::Diagnostic& error, const port::SourceTree& tree) {
+  const port::SourceFile* file = tree.find(error.path);
+  return (file != nullptr && port::is_code(file->kind)) ||
+         error.message.starts_with("undefined reference") ||
+         error.message.starts_with("Unsupported gpu architecture");
+}
+
+struct RoundTally {
+  int round = 0;
+  std::chrono::seconds time{};
+  std::size_t checked = 0;
+  std::size_t errors = 0;
+  std::size_t changed = 0;
+};
+
+std::string tally_line(const RoundTally& tally) {
+  const std::string checked =
+      tally.checked > 0 ? counted(tally.checked, "file") + " checked, " : "";
+  return fmt::format("cuready port: build {} took {} s: {}{}, {} changed", tally.round,
+                     tally.time.count(), checked, counted(tally.errors, "error"),
+                     counted(tally.changed, "file"));
+}
+
+}  // namespace
+
+Rounds::Rounds(Host& host, port::SourceTree tree, port::Options options, port::PortResult& result)
+    : host_(&host), tree_(std::move(tree)), options_(options), result_(&result) {}
+
+std::string Rounds::summary() const {
+  return "port to CUDA " + result_->target.cuda.text();
+}
+
+void Rounds::resume(Console& console) {
+  if (auto earlier = find_unfinished_port(*host_, result_->directory, summary())) {
+    console.progress(fmt::format("cuready port: resuming a port that had changed {}",
+                                 counted(earlier->outcome.files.size(), "file")));
+    journal_ = std::move(earlier->journal);
+    result_->outcome = std::move(earlier->outcome);
+  }
+}
+
+Result<std::size_t> Rounds::rewrite(std::span<const port::Diagnostic> diagnostics) {
+  port::Outcome outcome = port::port_tree(tree_, result_->target, diagnostics, options_);
+  const std::size_t changed = outcome.files.size();
+  if (result_->written) {
+    if (const auto written = write(outcome); !written) {
+      return failure(written.error());
+    }
+    tree_ = port::ported_tree(std::move(tree_), outcome);
+  }
+  result_->outcome = port::followed_by(std::move(result_->outcome), std::move(outcome));
+  return changed;
+}
+
+Result<void> Rounds::write(const port::Outcome& outcome) {
+  Plan plan{.summary = summary(), .root = result_->directory};
+  for (const port::ChangedFile& file : outcome.files) {
+    plan.changes.push_back({.path = file.path, .before = file.before, .after = file.after});
+  }
+  return apply_plan(*host_, plan, journal_).map([&](JournalId id) { journal_ = std::move(id); });
+}
+
+std::vector<port::Diagnostic> Rounds::judge(const BuildRun& run) {
+  port::BuildLog log = port::read_build_log(run.output, tree_, result_->directory);
+  port::BuildResult& state = result_->build.value();
+  state.succeeded = run.outcome.succeeded();
+  state.interrupted = was_interrupted(run.outcome);
+  state.ending = run.outcome.describe();
+  state.last_lines = last_lines_of(run.output);
+  state.errors = log.errors;
+  if (state.succeeded && state.errors.empty()) {  // A script may go on after a silent failure.
+    std::ranges::copy_if(log.hints, std::back_inserter(state.errors),
+                         [](const auto& hint) { return hint.message == port::failed_recipe; });
+  }
+  state.has_errors_in_own_code = std::ranges::any_of(
+      state.errors, [&](const auto& error) { return is_in_own_code(error, tree_); });
+  append(log.errors, std::move(log.hints));
+  return std::move(log.errors);
+}
+
+Result<void> Rounds::build(Console& console, const BuildCommand& command) {
+  port::BuildResult& state = result_->build.emplace();
+  state.command = command.command.words;
+  state.needed_environment = command.has_toolchain_environment;
+  FrontEndPass front_end(*host_, result_->directory, tree_, result_->target);
+  while (true) {
+    if (const auto marked = mark_unfinished(*host_, journal_, result_->outcome); !marked) {
+      return marked;
+    }
+    RoundTally tally{.round = ++state.rounds};
+    console.progress(fmt::format(
+        "cuready port: build {}: {}{}", tally.round, shell_join(state.command),
+        front_end.is_idle() ? ""
+                            : " (a CUDA file that is new to it fails on purpose once checked)"));
+    const BuildRun run = run_build(*host_, console, front_end.applied_to(command.command));
+    tree_ = read_again(*host_, result_->directory, tree_);
+    std::vector<port::Diagnostic> diagnostics = judge(run);
+    tally.checked = front_end.count_checked();
+    if (tally.checked > 0) {
+      state.errors = diagnostics = front_end.real_errors(std::move(state.errors));
+    }
+    if (state.interrupted) {
+      return {};
+    }
+    const bool may_go_on = !state.is_clean() && run.outcome.ending == Ending::exited &&
+                           state.rounds < most_port_rounds;
+    const Result<std::size_t> changed = may_go_on ? rewrite(diagnostics) : 0;
+    if (!changed) {
+      return failure(changed.error());
+    }
+    tally.time = run.time;
+    tally.errors = state.errors.size();
+    tally.changed = *changed;
+    console.progress(tally_line(tally));
+    if (tally.changed == 0 && tally.checked == 0) {
+      state.causes = state.succeeded ? std::vector<Finding>() : causes_in(run.output, *host_);
+      return mark_finished(*host_, journal_);
+    }
+  }
+}
+
+}  // namespace cuready::porting

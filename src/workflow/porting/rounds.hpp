@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "apply/apply.hpp"
+#include "host/console.hpp"
+#include "host/host.hpp"
+#include "port/result.hpp"
+#include "workflow/porting/build_runner.hpp"
+
+namespace cuready::porting {
+
+/// Carries a tree through the rounds of one port, and gathers them in `result`, whose directory,
+/// target and `written` are set.
+class Rounds {
+ public:
+  Rounds(Host& host, port::SourceTree tree, port::Options options, port::PortResult& result);
+
+  /// Takes up an interrupted port of the same tree, if there is one. It comes before rewrite().
+  void resume(Console& console);
+
+  /// How many files the rules changed.
+  Result<std::size_t> rewrite(std::span<const port::Diagnostic> diagnostics);
+
+  /// Builds and rewrites in turn until the build is clean or no rule answers its errors.
+  Result<void> build(Console& console, const BuildCommand& command);
+
+ private:
+  [[nodiscard]] std::string summary() const;
+  Result<void> write(const port::Outcome& outcome);
+  /// Records how the build ended, and gives what the rules may learn from it.
+  std::vector<port::Diagnostic> judge(const BuildRun& run);
+
+  Host* host_;
+  port::SourceTree tree_;
+  port::Options options_;
+  port::PortResult* result_;
+  JournalId journal_;
+};
+
+}  // namespace cuready::porting
