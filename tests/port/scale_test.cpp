@@ -66,8 +66,8 @@ TEST(PortScale, DeepNestingLeavesTheStackWhole) {
            "#if " + repeated("!", depth) + "A\n" + in_kernel(shuffle) + "#endif\n",
        }) {
     const Outcome outcome = port_tree(tree_of_one("a.cu", source), {.cuda = {13}, .archs = {{90}}});
-    ASSERT_FALSE(outcome.files.empty());
-    EXPECT_THAT(outcome.files.front().after.value(), testing::HasSubstr("__shfl_sync("));
+    // What is too deep to follow is left to a person.
+    EXPECT_THAT(outcome.notes, testing::Contains(testing::Field(&Note::rule, "warp-sync")));
   }
 }
 

@@ -62,7 +62,7 @@ Changes lockstep_hazard(const Context& context) {
     const Token read = unordered_read(context.code, candidate, any_index)
                            ? unordered_read(context.code, candidate, differs)
                            : Token();
-    if (read) {
+    if (read && read.file().reaches_device(read)) {
       changes.push_back(change_at(
           read, Grade::hazard,
           fmt::format("{} is read where another lane may just have written it, with no barrier "

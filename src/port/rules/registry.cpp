@@ -15,6 +15,7 @@ std::span<const Rule> source_rules() {
       {"removed-api", rules::removed_api},
       {"device-synchronize", rules::device_synchronize},
       {"built-in-collision", rules::built_in_collision},
+      {"self-call", rules::self_call},
       {"warp-lockstep", rules::warp_lockstep},
       {"warp-order", rules::warp_order},
       {"warp-sync", rules::warp_sync},

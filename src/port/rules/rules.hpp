@@ -14,6 +14,7 @@ Changes removed_status(const Context& context);
 Changes removed_api(const Context& context);
 Changes device_synchronize(const Context& context);
 Changes built_in_collision(const Context& context);
+Changes self_call(const Context& context);
 Changes warp_lockstep(const Context& context);
 Changes warp_order(const Context& context);
 Changes warp_sync(const Context& context);
