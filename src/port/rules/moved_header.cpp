@@ -70,8 +70,11 @@ bool is_missing(const Context& context, const Include& include) {
     return was_not_found(context, other) && other.quoted == include.quoted && folder_of(other) &&
            folder_of(other) == folder_of(include);
   };
-  return was_not_found(context, include) ||
-         (!context.diagnostics.empty() && std::ranges::any_of(file.includes(), shares_fate));
+  // Another program's copy of one helper would clash with the stand-in for the others.
+  const bool has_stand_in =
+      include.name.starts_with("helper_") || include.name.starts_with("cutil");
+  return was_not_found(context, include) || (!context.diagnostics.empty() && !has_stand_in &&
+                                             std::ranges::any_of(file.includes(), shares_fate));
 }
 
 /// `#include "/usr/local/cuda-8.0/include/cuda.h"`. The path stays absolute, since the compiler
