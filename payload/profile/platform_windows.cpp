@@ -20,14 +20,14 @@ std::atomic<void (*)(bool)> exit_work{nullptr};
 
 std::wstring to_wide(const std::string& text) {
   std::wstring wide(text.size() + 1, L'\0');
-  MultiByteToWideChar(CP_UTF8, 0, text.c_str(), -1, &wide[0], static_cast<int>(wide.size()));
+  MultiByteToWideChar(CP_UTF8, 0, text.c_str(), -1, &wide.front(), static_cast<int>(wide.size()));
   return wide.substr(0, wide.find(L'\0'));
 }
 
 /// Up to the first null.
 std::string to_utf8(const std::wstring& wide) {
   std::string text(3 * wide.size() + 1, '\0');
-  WideCharToMultiByte(CP_UTF8, 0, wide.c_str(), -1, &text[0], static_cast<int>(text.size()),
+  WideCharToMultiByte(CP_UTF8, 0, wide.c_str(), -1, &text.front(), static_cast<int>(text.size()),
                       nullptr, nullptr);
   return text.substr(0, text.find('\0'));
 }
@@ -111,7 +111,7 @@ void catch_exit_of(HMODULE module) {
 
 std::string setting(const char* name) {
   std::wstring value(longest_text, L'\0');
-  GetEnvironmentVariableW(to_wide(name).c_str(), &value[0], longest_text);
+  GetEnvironmentVariableW(to_wide(name).c_str(), &value.front(), longest_text);
   return to_utf8(value);
 }
 
@@ -121,7 +121,7 @@ unsigned long process_id() {
 
 std::string program_path() {
   std::wstring wide(longest_text, L'\0');
-  GetModuleFileNameW(nullptr, &wide[0], longest_text);
+  GetModuleFileNameW(nullptr, &wide.front(), longest_text);
   std::replace(wide.begin(), wide.end(), L'\\', L'/');
   return to_utf8(wide);
 }
