@@ -16,6 +16,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # inside std::string and std::optional (GCC bugs 105329 and 80635).
   target_compile_options(cuready_options INTERFACE
     $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage> -Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # Clang blames the caller for what libstdc++ 12's own stable_sort uses.
+  target_compile_options(cuready_options INTERFACE -Wno-deprecated-declarations)
 endif()
 if(CUREADY_WARNINGS_AS_ERRORS)
   target_compile_options(cuready_options INTERFACE -Werror)
