@@ -18,6 +18,7 @@ namespace {
 
 /// The JSON object's own lists are never cut short.
 constexpr std::size_t most_port_errors_shown = 40;
+constexpr std::size_t most_port_repeats_shown = 5;
 
 std::string port_place(std::string_view path, std::size_t line) {
   if (path.empty()) {
@@ -29,16 +30,29 @@ std::string port_place(std::string_view path, std::size_t line) {
 void add_note_finding(std::vector<Finding>& findings, const port::PortResult& result,
                       port::Grade grade, bool applied, std::string_view id) {
   std::vector<std::string> evidence;
+  std::map<std::string, std::size_t> repeats;
+  std::size_t places = 0;
   for (const port::Note& note : result.outcome.notes) {
-    if (note.grade == grade && note.applied == applied) {
-      evidence.push_back(fmt::format(
-          "{}{} [{}]", port_place(note.path, result.written ? note.ported_line : note.line),
-          note.message, note.rule));
+    if (note.grade != grade || note.applied != applied) {
+      continue;
+    }
+    ++places;
+    const std::string text = fmt::format("{} [{}]", note.message, note.rule);
+    // One assumption made in every file would bury the others. What is left to do is all listed.
+    if (!applied || ++repeats[text] <= most_port_repeats_shown) {
+      evidence.push_back(port_place(note.path, result.written ? note.ported_line : note.line) +
+                         text);
     }
   }
-  if (!evidence.empty()) {
-    const CauseValues values = {{"places", counted(evidence.size(), "place")}};
-    findings.push_back(make_finding(id, values, std::move(evidence)));
+  for (const auto& [text, count] : repeats) {
+    if (count > most_port_repeats_shown) {
+      evidence.push_back(fmt::format("and {} more, which --json lists: {}",
+                                     count - most_port_repeats_shown, text));
+    }
+  }
+  if (places > 0) {
+    findings.push_back(
+        make_finding(id, {{"places", counted(places, "place")}}, std::move(evidence)));
   }
 }
 
