@@ -18,7 +18,7 @@
 #endif
 #pragma push_macro("TOML_UNREACHABLE")
 #undef TOML_UNREACHABLE
-#define TOML_UNREACHABLE return false
+#define TOML_UNREACHABLE return false  // NOLINT(bugprone-macro-parentheses): a statement
 #include CUREADY_TOML_UNICODE
 #pragma pop_macro("TOML_UNREACHABLE")
 

@@ -21,8 +21,7 @@ std::string member_fields(const ZipEntry& entry) {
   constexpr int version_needed = 20;
   constexpr int first_of_january_1980 = 0x21;
   const auto crc =
-      crc32_z(0, static_cast<const Bytef*>(static_cast<const void*>(entry.bytes.data())),
-              entry.bytes.size());
+      crc32_z(0, reinterpret_cast<const Bytef*>(entry.bytes.data()), entry.bytes.size());
   const std::string size = little_endian(entry.bytes.size(), 4);
   const std::string no_flags_method_or_time(6, '\0');
   return little_endian(version_needed, 2) + no_flags_method_or_time +

@@ -53,7 +53,7 @@ std::optional<std::string> control_socket(Host& local, const SshSettings& settin
     name.add(keyword).add(value);
   }
   for (const std::string& directory : socket_directories(local.facts())) {
-    const std::string socket = path::join(directory, name.text());
+    std::string socket = path::join(directory, name.text());
     // ssh would expand these two.
     const bool is_literal = socket.find_first_of("%$") == std::string::npos;
     if (socket.size() <= longest && is_literal && local.make_directories(directory)) {
