@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "util/text.hpp"
+
 namespace cuready::port {
 namespace {
 
@@ -30,6 +32,18 @@ bool overlaps_itself(const std::vector<Edit>& edits) {
     return first->path == second->path && first->end > second->begin && *first != *second;
   };
   return std::ranges::adjacent_find(order, collide) != order.end();
+}
+
+using PlacedText = std::pair<std::pair<std::size_t, std::size_t>, std::string_view>;
+
+/// Whole lines that go in at the start of a line come first, or they would part a prefix that goes
+/// in there too from its code.
+void put_whole_lines_first(std::vector<PlacedText>& edits, std::string_view bytes) {
+  std::ranges::stable_sort(edits, {}, [bytes](const PlacedText& edit) {
+    const std::string_view before = without_bom(bytes.substr(0, edit.first.first));
+    const bool starts_line = before.empty() || before.ends_with('\n') || before.ends_with('\r');
+    return std::pair(edit.first, !(starts_line && edit.second.ends_with('\n')));
+  });
 }
 
 }  // namespace
@@ -126,7 +140,9 @@ OffsetMaps EditBatch::commit() {
     OffsetMap& map = maps[path];
     std::string after;
     std::size_t copied = 0;
-    for (const auto& [range, text] : edits) {
+    std::vector<PlacedText> ordered(edits.begin(), edits.end());
+    put_whole_lines_first(ordered, before);
+    for (const auto& [range, text] : ordered) {
       after += before.substr(copied, range.first - copied);
       const std::size_t new_begin = after.size();
       append_text(after, text, crlf);

@@ -43,7 +43,8 @@ class EditBatch {
   bool take(const Change& change);
   [[nodiscard]] bool empty() const;
 
-  /// Writes what was taken into the tree. Insertions at one place keep the order of their taking.
+  /// Writes what was taken into the tree. Insertions at one place keep the order of their taking,
+  /// except that whole lines lead.
   OffsetMaps commit();
 
  private:

@@ -41,6 +41,23 @@ TEST(Engine, AnOverlappedChangeIsAskedForAgain) {
   EXPECT_EQ(outcome.files.at(0).after, "[X] X");
 }
 
+TEST(Engine, ANewLineGoesAboveAPrefixAtTheSamePlace) {
+  const Rule declare{
+      "declare", [](const Context& c) {
+        const std::string& bytes = c.tree.find("f")->bytes;
+        const std::size_t at = bytes.find("int x");
+        if (bytes.find("static") != std::string::npos) {
+          return Changes{};
+        }
+        return Changes{
+            {.path = "f", .edits = {{"f", at, at, "static "}, {"f", at, at, "#include <b>\n"}}}};
+      }};
+  for (const std::string start : {"", "\xEF\xBB\xBF", "#include <a>\n"}) {
+    EXPECT_EQ(run_on_text({declare}, start + "int x;\n").files.at(0).after,
+              start + "#include <b>\nstatic int x;\n");
+  }
+}
+
 TEST(Engine, ExactOnlyListsAReviewChangeWithoutApplyingIt) {
   const Outcome outcome = run_on_text(
       {{"sure", [](const Context& c) { return substitute(c, "a", "A"); }},
