@@ -16,7 +16,7 @@ tl::unexpected<Error> bad_address(std::string_view text, std::string_view proble
 Result<SshAddress> parse_ssh_address(std::string_view login, std::string_view text) {
   // A directory service's user may hold an @ of its own.
   static const Regex form(
-      R"((?:(\w[\w.@+-]*)@)?(?:(\w[\w.+-]*)|\[([\da-fA-F:.]+(?:%\w+)?)\])(?::(\d+))?)");
+      R"((?:(\w[\w.@+-]*)@)?(?:(\w[\w.+-]*)|\[([\da-fA-F]*:[\da-fA-F:.]+(?:%\w+)?)\])(?::(\d+))?)");
   const auto match = form.match(login);
   if (!match) {
     const bool has_password = login.find(':') < login.rfind('@') && contains(login, "@");

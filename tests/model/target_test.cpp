@@ -23,8 +23,8 @@ TEST(TargetAddress, IsReadInEachFormAndWrittenBack) {
 
 TEST(TargetAddress, CanNeverBecomeAnOptionOrShellText) {
   for (const char* text : {"", "-oProxyCommand=x", "ssh://-v", "-l@host", "me@-v", "a b", "a;b",
-                           "$(a)@b", "a\n-v", "host:0", "host:70000", "host:ssh", "http://host",
-                           "ssh://host/path", "slurm:///-p", "slurm://-v/gpu"}) {
+                           "[fe80%eth0]", "$(a)@b", "a\n-v", "host:0", "host:70000", "host:ssh",
+                           "http://host", "ssh://host/path", "slurm:///-p", "slurm://-v/gpu"}) {
     const auto target = parse_target_address(text);
     ASSERT_FALSE(target) << text;
     EXPECT_EQ(target.error().kind, ErrorKind::usage);
