@@ -2,6 +2,8 @@
 
 add_library(stand_in_libcuda SHARED libcuda.c)
 set_target_properties(stand_in_libcuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+# Programs without a sanitizer's run-time load it too.
+set_source_files_properties(libcuda.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 add_executable(stand_in_proof cpu_as_gpu.cpp ${PROJECT_SOURCE_DIR}/payload/proof/main.cpp)
 target_include_directories(stand_in_proof PRIVATE ${PROJECT_SOURCE_DIR}/payload)
