@@ -8,6 +8,7 @@
 
 #include "cli/reference/help.hpp"
 #include "util/lists.hpp"
+#include "util/regex.hpp"
 #include "util/suggest.hpp"
 #include "util/text.hpp"
 
@@ -57,6 +58,7 @@ class DeclaredCommand final : public Options {
   void example(const std::string& /*line*/) override {}
 
   [[nodiscard]] bool was_named() const { return app_->parsed(); }
+  [[nodiscard]] bool takes_trailing() const { return trailing_ != nullptr; }
 
   Result<std::unique_ptr<Subcommand>> take(std::span<const std::string> trailing_words) {
     if (trailing_ != nullptr) {
@@ -107,19 +109,29 @@ std::optional<std::string> intended_word(const CLI::App& app, const std::string&
   return nearest_word(to_lower(typed.substr(0, typed.find('='))), known);
 }
 
-Error usage_error(const CLI::App& root, const std::string& message) {
+/// CLI11 says "--on: 1 required TARGET missing".
+std::string plain_message(const std::string& message) {
+  static const Regex no_value(R"((--[\w-]+): 1 required (.+) missing)");
+  const auto match = no_value.match(message);
+  return match ? fmt::format("{} needs a value: {} {}", (*match)[1], (*match)[1], (*match)[2])
+               : message;
+}
+
+Error usage_error(const CLI::App& root, const std::string& message, bool takes_trailing) {
   const auto [app, name] = named_command(root);
   const std::string typed(trim("cuready " + name));
   const std::vector<std::string> unknown = root.remaining(true);
+  std::string advice = fmt::format("see `{} --help`", typed);
   if (unknown.empty()) {
-    return {.kind = ErrorKind::usage,
-            .message = fmt::format("{}; see `{} --help`", message, typed)};
+    return {.kind = ErrorKind::usage, .message = plain_message(message) + "; " + advice};
   }
-  const auto nearest = intended_word(*app, unknown.front());
+  if (const auto nearest = intended_word(*app, unknown.front())) {
+    advice = fmt::format("did you mean '{}'?", *nearest);
+  } else if (takes_trailing) {
+    advice = "another program's words go after --, or " + advice;
+  }
   return {.kind = ErrorKind::usage,
-          .message = fmt::format("`{}` does not take '{}'; {}", typed, unknown.front(),
-                                 nearest ? fmt::format("did you mean '{}'?", *nearest)
-                                         : fmt::format("see `{} --help`", typed))};
+          .message = fmt::format("`{}` does not take '{}'; {}", typed, unknown.front(), advice)};
 }
 
 /// Last first, as CLI11 takes them, and with `help X` and `version` spelt as its options.
@@ -173,7 +185,8 @@ Result<Invocation> parse_command_line(std::span<const std::string> arguments,
     return Invocation{
         .help = help_text(named_command(root).second, describe_commands(commands), style)};
   } catch (const CLI::ParseError& error) {
-    return failure(usage_error(root, error.what()));
+    const auto* const named = find_first(declared, std::mem_fn(&DeclaredCommand::was_named));
+    return failure(usage_error(root, error.what(), named != nullptr && named->takes_trailing()));
   }
   auto command = find_first(declared, std::mem_fn(&DeclaredCommand::was_named))
                      ->take(arguments.subspan(std::min(own.size() + 1, arguments.size())));

@@ -100,8 +100,10 @@ class NewCommand final : public Subcommand {
     }
     if (!project.existed && !request_.directory.empty()) {
       const std::string place = path::relative_to(project.root, facts.working_directory);
-      steps.push_back("Build and run it: cuready run " + path_argument(facts, place) +
-                      (request_.target.empty() ? "" : " --on " + request_.target));
+      steps.push_back(
+          "Build and run it: cuready run " + path_argument(facts, place) +
+          (request_.toolchain.cuda ? " --cuda " + request_.toolchain.cuda->text() : "") +
+          (request_.target.empty() ? "" : " --on " + request_.target));
     }
     std::string text;
     for (const std::string& step : steps) {

@@ -6,6 +6,7 @@
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/shell.hpp"
+#include "util/suggest.hpp"
 #include "util/text.hpp"
 #include "workflow/prepare.hpp"
 #include "workflow/remote/connect.hpp"
@@ -86,9 +87,28 @@ void aim_fixes(Report& report, const HostReader& local, const Target& target) {
       }
     }
   }
+  report.closing = replace_all(report.closing, "`cuready check`",
+                               fmt::format("`cuready check {}`", on_words(local, target)));
   if (is_any_for_its_shell) {
     report.closing += fmt::format("The system commands above are for {}.\n", target.name);
   }
+}
+
+/// A name that is not stored is taken for a host's, so a slip shows only as a host not reached.
+Finding with_likely_target(Finding finding, const HostReader& local, const Target& target) {
+  std::vector<std::string> names;
+  for (const Result<Target>& stored : remote::list_targets(local)) {
+    if (stored) {
+      names.push_back(stored->name);
+    }
+  }
+  const auto nearest = nearest_word(target.name, names);
+  if (finding.id == "target-unreachable" && nearest && *nearest != target.name) {
+    finding.fixes.insert(
+        finding.fixes.begin(),
+        {.summary = fmt::format("No target has this name; did you mean '{}'?", *nearest)});
+  }
+  return finding;
 }
 
 /// When Slurm ends a job, the program's death can be reported before the link's. So after a failure
@@ -175,9 +195,14 @@ bool has_lost_link(const HostReader& machine) {
 
 Result<Report> run_on_target(Context& context, const Target& target,
                              const OnOption::RemoteWork& work) {
+  // What follows says "this machine" of the target.
+  if (context.console.is_terminal(Channel::err)) {
+    context.console.progress(fmt::format("On {}:", target.name));
+  }
   const auto machine = remote::connect(context.host, context.console, target, prompts_of(context));
-  auto report = machine ? judged(work_until_settled(work, **machine, target), **machine, target)
-                        : unreached_report(machine.error());
+  auto report = machine
+                    ? judged(work_until_settled(work, **machine, target), **machine, target)
+                    : unreached_report(with_likely_target(machine.error(), context.host, target));
   if (report) {
     aim_fixes(*report, context.host, target);
     Json& field = report->fields["target"];

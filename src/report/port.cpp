@@ -103,6 +103,8 @@ std::string port_closing(const port::PortResult& result) {
   if (result.build && result.build->is_clean()) {
     text += fmt::format("`{}` succeeded, in {}. The program has not been run.\n",
                         shell_join(result.build->command), counted(result.build->rounds, "round"));
+  } else if (result.build && !result.build->succeeded && !result.build->interrupted) {
+    text += fmt::format("`{}` still fails.\n", shell_join(result.build->command));
   }
   return printable(text);
 }

@@ -6,6 +6,7 @@
 #include "compat/causes.hpp"
 #include "compat/choice.hpp"
 #include "compat/compiler_choice.hpp"
+#include "compat/gpu_rules.hpp"
 #include "compat/machine_gpus.hpp"
 #include "compat/releases.hpp"
 #include "compat/visual_studio.hpp"
@@ -26,6 +27,14 @@ Result<scaffold::IdeToolkit> toolkit_from_tables(const ToolchainRequest& request
   }
   if (toolkit.version.size() == 0) {
     return failure(ErrorKind::usage, "cuready knows no CUDA " + text_of(request.cuda));
+  }
+  for (const Arch& arch : toolkit.archs) {
+    const auto faults =
+        check_target(toolkit_of_release(toolkit.version), {.name = arch.sm(), .arch = arch});
+    if (!faults.empty()) {
+      return failure(ErrorKind::usage, faults.front().summary + "; `cuready compat --arch " +
+                                           arch.sm() + "` says which CUDA fits");
+    }
   }
   if (toolkit.archs.empty()) {
     toolkit.archs = {archs_of_release(toolkit.version).front()};

@@ -1,8 +1,8 @@
 #include "workflow/run_project.hpp"
 
 #include "compat/causes.hpp"
-#include "host/interruption.hpp"
 #include "host/conventions.hpp"
+#include "host/interruption.hpp"
 #include "inspect/judgement.hpp"
 #include "inspect/read.hpp"
 #include "util/lists.hpp"

@@ -23,6 +23,12 @@ TEST(Help, ASlipGetsASuggestion) {
   EXPECT_THAT(box.cuready({"check", "--cdua=12"}).err, HasSubstr("did you mean '--cuda'?"));
 }
 
+TEST(Help, AUsageErrorShowsTheWayForward) {
+  const Sandbox box;
+  EXPECT_THAT(box.cuready({"port", "old", "make"}).err, HasSubstr("go after --"));
+  EXPECT_THAT(box.cuready({"doctor", "--on"}).err, HasSubstr("--on needs a value: --on TARGET"));
+}
+
 TEST(Help, ComesHoweverItIsAskedFor) {
   const Sandbox box;
   const Outcome outcome = box.cuready({"toolchain", "use", "--help"});

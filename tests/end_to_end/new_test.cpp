@@ -25,6 +25,17 @@ TEST(NewCommand, WritesNothingIfItWouldOverwrite) {
   EXPECT_FALSE(sandbox.exists("p/CMakeLists.txt"));
 }
 
+TEST(NewCommand, HoldsToACudaThatIsNotInstalled) {
+  const Sandbox box;
+  const Outcome refused =
+      box.cuready({"new", "p", "--ide", "visualstudio", "--cuda", "10.0", "--arch", "sm_89"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, testing::HasSubstr("cuready compat --arch sm_89"));
+  EXPECT_FALSE(box.exists("p"));
+  EXPECT_THAT(box.cuready({"new", "p", "--ide", "visualstudio", "--cuda", "10.0"}).out,
+              testing::HasSubstr("cuready run p --cuda 10.0"));
+}
+
 TEST(NewCommand, KeepsAFreshClonesReadme) {
   const Sandbox sandbox;
   sandbox.write("p/README.md", "mine");

@@ -1,8 +1,8 @@
 #include "workflow/build/session.hpp"
 
 #include "compat/causes.hpp"
-#include "host/interruption.hpp"
 #include "host/conventions.hpp"
+#include "host/interruption.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
 
