@@ -88,10 +88,17 @@ TEST_F(SshMachine, AClosedPortAndASilentOneAreUnreachable) {
   const LoopbackPort port;
   server->write_config(fmt::format("Port {}\nConnectTimeout 2", port.number()));
   EXPECT_THAT(expect_fault("target-unreachable").dump(), HasSubstr("Connection refused"));
-  ASSERT_EQ(box.cuready({"target", "add", "ring", "rig"}).status, 0);
-  EXPECT_THAT(expect_fault("target-unreachable").dump(), HasSubstr("did you mean 'ring'?"));
   port.listen();
   EXPECT_THAT(expect_fault("target-unreachable").dump(), HasSubstr("timed out"));
+}
+
+TEST_F(SshMachine, ASlipInATargetsNameGetsASuggestion) {
+  const LoopbackPort port;
+  server->write_config(fmt::format("Port {}", port.number()));
+  ASSERT_EQ(box.cuready({"target", "remove", "rig"}).status, 0);
+  ASSERT_EQ(box.cuready({"target", "add", "ring", "rig"}).status, 0);
+  EXPECT_THAT(box.cuready({"doctor", "--on", "rig", "--ssh-config", server->config()}).err,
+              HasSubstr("did you mean 'ring'?"));
 }
 
 TEST_F(SshMachine, ARefusedKeyIsToldFromTheBanner) {
