@@ -34,10 +34,12 @@ set_source_files_properties(util/diff.cpp util/regex.cpp util/toml_library.cpp c
 set_source_files_properties(cli/command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS CUREADY_VERSION="${PROJECT_VERSION}")
 
-# dtl 1.20 assigns in a const member that nothing calls, which Clang 19 and later reject on sight.
+# dtl 1.20 assigns in a const member that nothing calls, which Clang 19 and GCC 15 reject on sight.
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   set_source_files_properties(util/diff.cpp PROPERTIES COMPILE_OPTIONS
     "-fdelayed-template-parsing;-Wno-unknown-warning-option;-Wno-delayed-template-parsing-in-cxx20")
+elseif(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  set_source_files_properties(util/diff.cpp PROPERTIES COMPILE_OPTIONS -Wno-template-body)
 endif()
 
 add_executable(cuready main.cpp)
