@@ -1,6 +1,4 @@
-// Inline PTX with a 32-bit address of global memory, which ptxas refuses from sm_90 on.
-
-#include <algorithm>
+// Inline PTX with a 32-bit address of global memory, which ptxas now refuses for every GPU.
 
 #include "port/code/code_index.hpp"
 #include "port/code/edits.hpp"
@@ -47,10 +45,8 @@ void widen_addresses(Token keyword, Changes& changes) {
 }  // namespace
 
 Changes narrow_address(const Context& context) {
-  constexpr int first_without = 90;
   Changes changes;
-  if (context.target.cuda < Version{12} ||
-      (!context.target.any_gpu && std::ranges::max(context.target.archs).number < first_without)) {
+  if (context.target.cuda < Version{12}) {
     return changes;
   }
   for (const CodeFile* file : context.code.files()) {
