@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <span>
 
 #include "port/code/code_index.hpp"
@@ -98,7 +99,17 @@ bool is_brought_in(const CodeIndex& code, const Definition& definition) {
          });
 }
 
+/// A stand-in for a shuffle may take the shared memory that it works in. No built-in does.
+bool takes_scratch_memory(const Definition& definition) {
+  const std::vector<Span> parameters = arguments(definition.parameters);
+  return std::ranges::any_of(parameters | std::views::drop(1),
+                             [](Span parameter) { return bool(parameter.find({"*", "["})); });
+}
+
 const BuiltIn* built_in_like(const Definition& definition) {
+  if (takes_scratch_memory(definition)) {
+    return nullptr;
+  }
   return find_first(built_ins, [&](const BuiltIn& built_in) {
     const std::string_view name = definition.name.text();
     return matches_wildcard(built_in.name, name) && !name.ends_with("_sync") &&
