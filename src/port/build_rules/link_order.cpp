@@ -87,25 +87,42 @@ std::optional<Change> link_last(const Statement& command, const std::string& opt
                    fmt::format("the linker needs {} after the files that use it", option), edits);
 }
 
-std::optional<Change> link_last_in_cmake(const Statement& statement, const std::string& library) {
-  const Word* own = nullptr;
+/// FindCUDA's macros link the runtime ahead of whatever the project adds.
+bool is_made_by_find_cuda(std::string_view target, const BuildIndex& index) {
+  return std::ranges::any_of(index.active(), [&](const Statement* statement) {
+    return (statement->command == "cuda_add_executable" ||
+            statement->command == "cuda_add_library") &&
+           !statement->words.empty() && statement->words.front().text == target;
+  });
+}
+
+std::optional<Change> link_last_in_cmake(const Statement& statement, const std::string& library,
+                                         const BuildIndex& index) {
+  constexpr std::string_view runtime = "${CUDA_LIBRARIES}";
+  const Word* place = nullptr;
+  std::string_view name = runtime;
   for (const Word& word : statement.words) {
     if (word.text == library || word.text == "-l" + library ||
-        (library == "cudart" && word.text == "${CUDA_LIBRARIES}")) {
-      own = &word;
+        (library == "cudart" && word.text == runtime)) {
+      place = &word;
+      name = word.text;
     }
   }
-  if (own == nullptr ||
-      std::none_of(std::next(own), std::to_address(statement.words.end()), [](const Word& word) {
+  if (place == nullptr && library == "cudart" && !statement.words.empty() &&
+      is_made_by_find_cuda(statement.words.front().text, index)) {
+    place = &statement.words.front();
+  }
+  if (place == nullptr ||
+      std::none_of(std::next(place), std::to_address(statement.words.end()), [](const Word& word) {
         return !contains(word.text, "CUDA") &&
                may_need_libraries("-l" + replace_all(word.text, "-l", ""));
       })) {
     return std::nullopt;
   }
   return change_at(
-      *statement.file, own->text, Grade::exact,
-      fmt::format("the linker needs {} after the libraries that use it", own->text),
-      {add_words_after(statement, statement.words.back(), std::vector{std::string(own->text)})});
+      *statement.file, place->text, Grade::exact,
+      fmt::format("the linker needs {} after the libraries that use it", name),
+      {add_words_after(statement, statement.words.back(), std::vector{std::string(name)})});
 }
 
 /// Make's own rule for linking puts LDFLAGS before the objects, and LDLIBS after them.
@@ -148,7 +165,7 @@ Changes link_order(const Context& context) {
     for (const Statement* statement : context.build.active()) {
       std::optional<Change> change;
       if (statement->command == "target_link_libraries") {
-        change = link_last_in_cmake(*statement, library);
+        change = link_last_in_cmake(*statement, library, context.build);
       } else if (program_word(context.build, *statement, Tool::host_compiler) != nullptr ||
                  (library != "cudart" && has_failed(*statement, context) &&
                   program_word(context.build, *statement, Tool::nvcc) != nullptr)) {
