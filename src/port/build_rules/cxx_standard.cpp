@@ -37,8 +37,8 @@ std::vector<const CodeFile*> shim_includers(const CodeIndex& code) {
 std::vector<StandardNeed> standard_needs(const Context& context) {
   static const Regex torch(R"(^(?:torch|ATen|c10)/)");
   static const Regex demand(
-      R"((?:requires at least|requires|minimum language standard is|You need) C\+\+ ?(14|17|20))"
-      R"(|C\+\+(14|17|20) or later|(__is_nothrow_new_constructible))");
+      R"((?:requires at least|requires|minimum language standard is|You need|versions less than))"
+      R"( C\+\+ ?(14|17|20)|C\+\+(14|17|20) or (?:later|newer|higher)|(__is_nothrow_new_constructible))");
   std::vector<StandardNeed> needs;
   if (auto users = cccl_users(context.code); context.target.cuda >= Version{13} && !users.empty()) {
     needs.push_back(

@@ -34,9 +34,9 @@ const std::vector<GoneOption>& gone_options() {
   return options;
 }
 
-bool is_complained_of(const GoneOption& option, std::span<const Diagnostic> diagnostics) {
+bool is_complained_of(std::string_view complaint, std::span<const Diagnostic> diagnostics) {
   return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
-    return contains(diagnostic.message, option.complaint);
+    return contains(diagnostic.message, complaint);
   });
 }
 
@@ -67,12 +67,27 @@ void remove_from_list(const Statement& statement, Changes& changes) {
   }
 }
 
+/// `-po NAME=VALUE` passed an option to ptxas.
+void respell_ptxas_options(const BuildIndex& index, Changes& changes) {
+  static const Regex option(R"((?<![^\s="'])-po[= ]-*(?=\w+=))");
+  for (const Statement* statement : index.active()) {
+    for (const Match& match : option.search_all(statement->text)) {
+      changes.push_back(change_at(*statement->file, match[0], Grade::exact,
+                                  "nvcc no longer takes -po; -Xptxas passes the option on",
+                                  {replace(*statement->file, match[0], "-Xptxas=-")}));
+    }
+  }
+}
+
 }  // namespace
 
 Changes removed_option(const Context& context) {
   Changes changes;
+  if (is_complained_of("Unknown option '-po", context.diagnostics)) {
+    respell_ptxas_options(context.build, changes);
+  }
   for (const GoneOption& option : gone_options()) {
-    if (is_complained_of(option, context.diagnostics)) {
+    if (is_complained_of(option.complaint, context.diagnostics)) {
       for (const Statement* statement : context.build.active()) {
         const std::size_t before = changes.size();
         if (option.complaint == abi_complaint) {
