@@ -9,6 +9,7 @@
 #include "port/code/edits.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port {
@@ -36,8 +37,8 @@ Token code_after(Token directive) {
   return file.code_on_line(file.lines().line_of(directive.begin())).stop();
 }
 
-bool is_at_file_scope(const Include& include) {
-  const Token next = code_after(include.token);
+bool is_at_file_scope(Token directive) {
+  const Token next = code_after(directive);
   return !next.enclosing() && !next.is("}");
 }
 
@@ -55,6 +56,19 @@ std::string feature_test(const CodeFile& file, std::uint32_t branch) {
     return "";
   }
   return keyword.is("ifdef") ? "defined(" + condition.compact() + ")" : condition.one_line();
+}
+
+/// The last token of `#ifdef __CUDA_RUNTIME_H__`, which asks whether another's header came before.
+/// An include ahead of it could change the answer.
+Token header_test(const CodeFile& file, std::uint32_t branch) {
+  static const Regex toolkit_guard(R"(_*(?:CU|DRIVER_TYPES)\w*_H_*|__cuda_cuda_h__)");
+  const Token keyword(file, file.layout().branches[branch].keyword);
+  const Span condition = Span::rest(keyword.next());
+  const bool asks = branch != 0 && keyword.is_any({"if", "ifdef"}) && !condition.has("!") &&
+                    std::ranges::any_of(condition, [](Token name) {
+                      return toolkit_guard.match(name.text()).has_value();
+                    });
+  return asks && is_at_file_scope(keyword) ? condition.last() : Token();
 }
 
 bool must_come_first(const Include& include) {
@@ -106,7 +120,7 @@ Edit add_include(std::span<const Token> uses, const std::string& header) {
     std::vector<Include> includes = file.includes();
     std::erase_if(includes, [&](const Include& include) {
       return include.token.branch() != branch || include.token.begin() > first_use ||
-             !is_at_file_scope(include);
+             !is_at_file_scope(include.token);
     });
     if (!includes.empty()) {
       // A header of the project may be what defines the feature.
@@ -114,6 +128,9 @@ Edit add_include(std::span<const Token> uses, const std::string& header) {
                  ? among_includes(includes, line)
                  : insert_lines_after(includes.back().token,
                                       "#if " + join(features, " && ") + "\n" + line + "#endif\n");
+    }
+    if (const Token test = header_test(file, branch)) {
+      return insert_lines_after(test, line);
     }
     if (const std::string feature = feature_test(file, branch); !feature.empty()) {
       features.insert(features.begin(), feature);
