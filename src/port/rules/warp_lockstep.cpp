@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"
@@ -8,6 +9,7 @@
 #include "port/warp/barriers.hpp"
 #include "port/warp/convergence.hpp"
 #include "port/warp/lockstep.hpp"
+#include "util/text.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -92,6 +94,35 @@ class BarrierWriter {
   std::vector<Edit>& edits_;
 };
 
+/// A class that can be added to in `volatile` memory need not have a copy from there.
+void read_classes_in_place(const Context& context, Changes& changes) {
+  if (std::ranges::none_of(context.diagnostics, [](const Diagnostic& error) {
+        return contains(error.message, "copy constructor");
+      })) {
+    return;
+  }
+  std::set<const Definition*> refused;
+  const std::vector<Token> copies = context.code.find("next_value");
+  const auto is_copy = [](Token name) {
+    return name.previous().is("auto") && name.previous().previous().is("const");
+  };
+  for (const Token name : copies) {
+    if (is_copy(name) && name.file().is_blamed(name)) {
+      refused.insert(name.file().definition_at(name));
+    }
+  }
+  for (const Token name : copies) {
+    if (is_copy(name) && refused.contains(name.file().definition_at(name)) &&
+        operand_ending_at(statement_end(name).previous()).first() == name.next().next()) {
+      changes.push_back(change_at(
+          name, Grade::review,
+          "this type cannot be copied out of volatile memory, so the step reads as it writes; "
+          "assumes that the lanes stay together from one barrier to the next",
+          {replace(Span(name.previous().previous(), name), "auto&")}));
+    }
+  }
+}
+
 }  // namespace
 
 Changes warp_lockstep(const Context& context) {
@@ -99,6 +130,7 @@ Changes warp_lockstep(const Context& context) {
   if (!has_independent_lanes(context.target)) {
     return changes;
   }
+  read_classes_in_place(context, changes);
   Convergence convergence(context.flows);
   for (const LockstepCandidate& candidate : lockstep_candidates(context.code)) {
     if (find_lockstep_runs(candidate, parse_block(candidate.function->body), any_index).empty()) {
