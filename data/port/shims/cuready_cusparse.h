@@ -63,11 +63,26 @@ static __inline void* cuready_host_copy(const void* array, size_t bytes) {
 }
 
 //+ cusparse_symmetric.h
+//: cuready_count_entries
+static __inline cusparseStatus_t cuready_count_entries(const int* row_starts, int rows,
+                                                       cusparseMatDescr_t layout, int* entries) {
+  if (cudaDeviceSynchronize() != cudaSuccess ||
+      cudaMemcpy(entries, row_starts + rows, sizeof(int), cudaMemcpyDefault) != cudaSuccess) {
+    return CUSPARSE_STATUS_EXECUTION_FAILED;
+  }
+  *entries -= cusparseGetMatIndexBase(layout) == CUSPARSE_INDEX_BASE_ONE ? 1 : 0;
+  return CUSPARSE_STATUS_SUCCESS;
+}
+
 //: cuready_describe_csr
+/* The old calls went by `row_starts`, and let a wrong number of `entries` pass. */
 static __inline cusparseStatus_t cuready_describe_csr(CureadySparseCall* call, cudaDataType type,
                                                       int rows, int columns, int entries,
                                                       cusparseMatDescr_t layout, const void* values,
                                                       const int* row_starts, const int* column_of) {
+  if (column_of && cuready_count_entries(row_starts, rows, layout, &entries)) {
+    return CUSPARSE_STATUS_EXECUTION_FAILED;
+  }
 #ifdef CUREADY_MIRROR
   if (cusparseGetMatType(layout) == CUSPARSE_MATRIX_TYPE_SYMMETRIC && values && rows == columns) {
     return CUREADY_MIRROR(call, type, rows, entries, layout, values, row_starts, column_of);
@@ -79,17 +94,6 @@ static __inline cusparseStatus_t cuready_describe_csr(CureadySparseCall* call, c
   return cusparseCreateCsr(&call->sparse, rows, columns, entries, (void*)row_starts,
                            (void*)column_of, (void*)values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
                            cusparseGetMatIndexBase(layout), type);
-}
-
-//: cuready_count_entries
-static __inline cusparseStatus_t cuready_count_entries(const int* row_starts, int rows,
-                                                       cusparseMatDescr_t layout, int* entries) {
-  if (cudaDeviceSynchronize() != cudaSuccess ||
-      cudaMemcpy(entries, row_starts + rows, sizeof(int), cudaMemcpyDefault) != cudaSuccess) {
-    return CUSPARSE_STATUS_EXECUTION_FAILED;
-  }
-  *entries -= cusparseGetMatIndexBase(layout) == CUSPARSE_INDEX_BASE_ONE ? 1 : 0;
-  return CUSPARSE_STATUS_SUCCESS;
 }
 
 //: CUREADY_CSRMV
@@ -380,11 +384,9 @@ CUREADY_DENSE2CSR(cusparseZdense2csr, cuDoubleComplex, CUDA_C_64F)
                                         const int* row_starts, const int* column_of, Value* dense, \
                                         int stride) {                                              \
     const cusparseSparseToDenseAlg_t method = CUSPARSE_SPARSETODENSE_ALG_DEFAULT;                  \
-    int entries = 0;                                                                               \
     CureadySparseCall call = cuready_sparse_call();                                                \
-    cusparseStatus_t status = cuready_count_entries(row_starts, rows, layout, &entries);           \
-    CUREADY_THEN(cuready_describe_csr(&call, type, rows, columns, entries, layout, values,         \
-                                      row_starts, column_of));                                     \
+    cusparseStatus_t status = cuready_describe_csr(&call, type, rows, columns, 0, layout, values,  \
+                                                   row_starts, column_of);                         \
     CUREADY_THEN(cusparseCreateDnMat(&call.dense[0], rows, columns, stride, dense, type,           \
                                      CUSPARSE_ORDER_COL));                                         \
     CUREADY_THEN(cusparseSparseToDense_bufferSize(handle, call.sparse, call.dense[0], method,      \
