@@ -70,7 +70,7 @@ bool holds_library_names(const Statement& setting, const BuildIndex& index) {
 std::string_view linked_name(const Statement& statement, const Word& word,
                              const BuildIndex& index) {
   static const Regex spelling(
-      R"(-l(.+)|\$\{CUDA_(\w+)_LIBRARY\}|CUDA::(\w+)|\S*/lib(\w+)\.(?:so|a))"
+      R"(-l(.+)|\$\{CUDA_(\w+)_LIBRARY\}|CUDA::(\w+)|\S*/lib([\w$(){}]+)\.(?:so|a))"
       R"(|(\w+)\.lib)");
   const bool may_match =
       word.text.starts_with("-l") || contains(word.text, "lib") || contains(word.text, "CUDA");
