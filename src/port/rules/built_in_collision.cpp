@@ -27,6 +27,7 @@ struct BuiltIn {
   int arch;
   /// The first `CUDART_VERSION` that has it; 0 for CUDA 8 or before.
   int toolkit = 0;
+  bool is_for_global_memory_only = false;
 };
 
 constexpr auto built_ins = std::to_array<BuiltIn>({
@@ -34,8 +35,8 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"atomicAdd", "float*", 200},
     {"atomicAdd", "half*", 700, 10000},
     {"atomicAdd", "half2*", 600, 10000},
-    {"atomicAdd", "float2*", 900, 12010},
-    {"atomicAdd", "float4*", 900, 12010},
+    {"atomicAdd", "float2*", 900, 12010, true},
+    {"atomicAdd", "float4*", 900, 12010, true},
     {"atomicCAS", "unsignedshort*", 700, 10010},
     {"atomicAnd", "unsignedlonglong*", 320},
     {"atomicOr", "unsignedlonglong*", 320},
@@ -64,6 +65,14 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
 
 constexpr std::string_view half_operator_guard = "defined(__CUDA_NO_HALF_OPERATORS__)";
 
+/// One name for a type that the toolkit has several names for.
+std::string_view plain_type(Token word) {
+  if (word.is_any({"cuFloatComplex", "cuComplex", "cufftComplex"})) {
+    return "float2";
+  }
+  return word.text().starts_with("__half") ? word.text().substr(2) : word.text();
+}
+
 std::string parameter_type(const Definition& definition, std::size_t position) {
   const std::vector<Span> parameters = arguments(definition.parameters);
   std::string type;
@@ -75,7 +84,7 @@ std::string parameter_type(const Definition& definition, std::size_t position) {
     const bool idle =
         token.is_any({"const", "__restrict__", "&"}) || (token.is("int") && !type.empty());
     if (token != name && !idle) {
-      type += token.text().starts_with("__half") ? token.text().substr(2) : token.text();
+      type += plain_type(token);
     }
   }
   return type;
@@ -117,12 +126,12 @@ const BuiltIn* built_in_like(const Definition& definition) {
   });
 }
 
-/// Whether a `typedef`, `using` or `#define` may make the name mean `double`.
-bool may_mean_double(const CodeIndex& code, std::string_view name) {
-  return std::ranges::any_of(code.find(name), [](Token use) {
+/// Whether a `typedef`, `using` or `#define` may make the name mean that type.
+bool may_mean(const CodeIndex& code, std::string_view name, std::string_view type) {
+  return std::ranges::any_of(code.find(name), [&](Token use) {
     const Token value = use.next().is("=") ? use.next().next() : use.next();
-    return (use.previous().is("double") && use.previous().previous().is("typedef")) ||
-           (use.previous().is_any({"define", "using"}) && value.is("double"));
+    return (plain_type(use.previous()) == type && use.previous().previous().is("typedef")) ||
+           (use.previous().is_any({"define", "using"}) && plain_type(value) == type);
   });
 }
 
@@ -134,9 +143,12 @@ const BuiltIn* built_in_behind_alias(const CodeIndex& code, const Definition& de
   }
   const std::string_view alias = std::string_view(type).substr(0, type.size() - 1);
   const bool is_unknown = !project_defines(code, alias) && alias == to_upper(alias);
-  const bool collides = may_mean_double(code, alias) ||
-                        (is_unknown && definition.name.file().is_blamed(definition.name));
-  return collides ? &built_ins.front() : nullptr;
+  const bool is_double = may_mean(code, alias, "double") ||
+                         (is_unknown && definition.name.file().is_blamed(definition.name));
+  const bool is_pair = may_mean(code, alias, "float2");
+  return find_first(built_ins, [&](const BuiltIn& built_in) {
+    return is_double ? built_in.type == "double*" : is_pair && built_in.type == "float2*";
+  });
 }
 
 bool is_guarded_by(Token token, std::string_view condition) {
@@ -180,19 +192,22 @@ bool returns_new_value(const Definition& definition) {
 }
 
 /// The built-in cannot stand in, so the function takes another name, and so do the calls after it.
-Change keep_own_addition(const Definition& definition) {
+Change keep_own_addition(const Definition& definition, std::string_view difference) {
   return change_at(
       definition.name, Grade::review,
-      "the toolkit now has this atomicAdd, which returns the former value where this one returns "
-      "the sum; it becomes own_atomicAdd, assuming that no earlier line declares it",
+      fmt::format("the toolkit now has this atomicAdd, which {}; it becomes own_atomicAdd, "
+                  "assuming that no earlier line declares it",
+                  difference),
       {replace(definition.name, "own_atomicAdd"),
        insert_lines_after(
            with_semicolon(definition).last(),
+           "#ifndef atomicAdd\n"
            "template <class Number>\n"
            "__device__ Number own_atomicAdd(Number* sum, decltype(Number()) term) {\n"
            "  return atomicAdd(sum, term);\n"
            "}\n"
-           "#define atomicAdd own_atomicAdd\n")});
+           "#define atomicAdd own_atomicAdd\n"
+           "#endif\n")});
 }
 
 /// The declarations of that name which have no body.
@@ -245,7 +260,12 @@ void guard_function(const Definition& definition, std::span<const Definition> pr
     return;
   }
   if (returns_new_value(definition) && !brought_in) {
-    changes.push_back(keep_own_addition(definition));
+    changes.push_back(
+        keep_own_addition(definition, "returns the former value where this one returns the sum"));
+    return;
+  }
+  if (built_in->is_for_global_memory_only && !brought_in) {
+    changes.push_back(keep_own_addition(definition, "fails on shared memory"));
     return;
   }
   const std::string otherwise =
