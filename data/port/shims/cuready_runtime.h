@@ -95,6 +95,16 @@ static __inline cudaError_t cuready_cudaMemAdvise(const void* memory, size_t byt
 #endif
 }
 
+//: cuready_optional_limit
+/* Takes the result of setting a limit that newer GPUs do without. */
+static __inline cudaError_t cuready_optional_limit(cudaError_t status) {
+  if (status != cudaErrorUnsupportedLimit) {
+    return status;
+  }
+  cudaGetLastError();
+  return cudaSuccess;
+}
+
 //: CUREADY_NO_EDGE_DATA
 /* The argument that CUDA 13 added to the graph calls, with its comma. */
 #if CUDART_VERSION >= 13000

@@ -11,6 +11,7 @@ std::span<const Rule> source_rules() {
       {"device-properties", rules::device_properties},
       {"pointer-attributes", rules::pointer_attributes},
       {"symbol-string", rules::symbol_string},
+      {"sync-depth", rules::sync_depth},
       {"removed-status", rules::removed_status},
       {"removed-api", rules::removed_api, RuleKind::reports},
       {"device-synchronize", rules::device_synchronize, RuleKind::reports},
