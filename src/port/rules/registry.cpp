@@ -12,6 +12,7 @@ std::span<const Rule> source_rules() {
       {"pointer-attributes", rules::pointer_attributes},
       {"symbol-string", rules::symbol_string},
       {"sync-depth", rules::sync_depth},
+      {"needless-call", rules::needless_call},
       {"removed-status", rules::removed_status},
       {"removed-api", rules::removed_api, RuleKind::reports},
       {"device-synchronize", rules::device_synchronize, RuleKind::reports},

@@ -11,6 +11,7 @@ Changes device_properties(const Context& context);
 Changes pointer_attributes(const Context& context);
 Changes symbol_string(const Context& context);
 Changes sync_depth(const Context& context);
+Changes needless_call(const Context& context);
 Changes removed_status(const Context& context);
 Changes removed_api(const Context& context);
 Changes device_synchronize(const Context& context);
