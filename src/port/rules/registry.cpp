@@ -19,6 +19,7 @@ std::span<const Rule> source_rules() {
       {"built-in-collision", rules::built_in_collision},
       {"self-call", rules::self_call},
       {"launch-bounds", rules::launch_bounds},
+      {"spin-wait", rules::spin_wait},
       {"warp-lockstep", rules::warp_lockstep},
       {"warp-order", rules::warp_order},
       {"warp-sync", rules::warp_sync},

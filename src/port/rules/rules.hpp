@@ -18,6 +18,7 @@ Changes device_synchronize(const Context& context);
 Changes built_in_collision(const Context& context);
 Changes self_call(const Context& context);
 Changes launch_bounds(const Context& context);
+Changes spin_wait(const Context& context);
 Changes warp_lockstep(const Context& context);
 Changes warp_order(const Context& context);
 Changes warp_sync(const Context& context);
