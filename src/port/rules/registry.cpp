@@ -60,6 +60,7 @@ std::span<const Rule> source_rules() {
       {"core-table", rules::core_table, RuleKind::reports},
       {"divergent-barrier", rules::divergent_barrier, RuleKind::reports},
       {"active-mask", rules::active_mask, RuleKind::reports},
+      {"wide-mask", rules::wide_mask, RuleKind::reports},
       {"lockstep-hazard", rules::lockstep_hazard, RuleKind::reports},
   });
   return all;

@@ -59,6 +59,7 @@ Changes unchecked_launch(const Context& context);
 Changes core_table(const Context& context);
 Changes divergent_barrier(const Context& context);
 Changes active_mask(const Context& context);
+Changes wide_mask(const Context& context);
 Changes lockstep_hazard(const Context& context);
 
 }  // namespace cuready::port::rules
