@@ -58,6 +58,7 @@ std::span<const Rule> source_rules() {
       {"torch-thc", rules::torch_thc},
       {"unchecked-launch", rules::unchecked_launch, RuleKind::reports},
       {"core-table", rules::core_table, RuleKind::reports},
+      {"cub-storage", rules::cub_storage, RuleKind::reports},
       {"divergent-barrier", rules::divergent_barrier, RuleKind::reports},
       {"active-mask", rules::active_mask, RuleKind::reports},
       {"wide-mask", rules::wide_mask, RuleKind::reports},

@@ -57,6 +57,7 @@ Changes torch_tensor(const Context& context);
 Changes torch_thc(const Context& context);
 Changes unchecked_launch(const Context& context);
 Changes core_table(const Context& context);
+Changes cub_storage(const Context& context);
 Changes divergent_barrier(const Context& context);
 Changes active_mask(const Context& context);
 Changes wide_mask(const Context& context);
