@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "port/code/edits.hpp"
@@ -210,6 +211,32 @@ Change synchronise(Convergence& convergence, Token keyword, const Assembly& asse
   return change;
 }
 
+/// A hand port may have given `shfl.sync` the next operand in the list, which is a summand.
+void replace_values_as_masks(Convergence& convergence, Token keyword, const Assembly& assembly,
+                             Changes& changes) {
+  static const Regex shuffle(R"(\bshfl[\w.]*\.sync\b[^;]*,\s*(%\d+)\s*;)");
+  for (const Token part : assembly.text) {
+    for (const Match& match : shuffle.search_all(part.text())) {
+      const Regex arithmetic(fmt::format(R"(\b(?:add|mul|min|max)\.[^;]*{}\b)", match[1]));
+      if (!arithmetic.search(assembly.text.text())) {
+        continue;
+      }
+      const WarpMask mask = convergence.mask_at(keyword);
+      Change change =
+          change_at(keyword, std::max(Grade::review, mask.grade()),
+                    mask.explain(fmt::format(
+                        "shfl is given a mask in place of {}, which is a value", match[1])),
+                    mask.edits);
+      const std::string operand =
+          mask.is_full() ? mask.expression : pass_as_input(assembly, mask, change.edits);
+      const std::size_t begin = part.begin() + (match[1].data() - part.text().data());
+      change.edits.push_back({part.file().path(), begin, begin + match[1].size(), operand});
+      changes.push_back(std::move(change));
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 Changes inline_ptx(const Context& context) {
@@ -228,6 +255,8 @@ Changes inline_ptx(const Context& context) {
       const auto instructions = old_instructions(context.code, assembly.text);
       if (!instructions.empty()) {
         changes.push_back(synchronise(convergence, keyword, assembly, instructions));
+      } else if (assembly.lists.size() > 1) {
+        replace_values_as_masks(convergence, keyword, assembly, changes);
       }
     }
   }
