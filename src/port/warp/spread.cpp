@@ -1,6 +1,8 @@
 #include "port/warp/spread.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <ranges>
 
 #include "port/code/syntax.hpp"
 #include "util/text.hpp"
@@ -29,14 +31,31 @@ bool is_pure_function(Token name) {
                       "unsigned", "float", "__mul24", "__umul24", "static_cast"});
 }
 
-/// Those in the token's own file, if it has any: programs side by side reuse names.
+/// Those in the token's own file, or else in the files that it includes, if these have any:
+/// programs side by side reuse names.
 std::vector<const Definition*> nearest_definitions(const CodeIndex& code, Token name) {
   const auto all = code.definitions(name.text());
-  const auto own = std::ranges::equal_range(
-      all, name.file().path(), {},
-      [](const Definition* each) -> const std::string& { return each->name.file().path(); });
-  const auto chosen = own.empty() ? all : std::span(own.begin(), own.end());
-  return {chosen.begin(), chosen.begin() + std::min(chosen.size(), most_overloads + 1)};
+  std::vector<const Definition*> chosen;
+  const auto add_those_in = [&](const CodeFile& file) {
+    std::ranges::copy(std::ranges::equal_range(all, file.path(), {},
+                                               [](const Definition* each) -> const std::string& {
+                                                 return each->name.file().path();
+                                               }) |
+                          std::views::take(most_overloads + 1),
+                      std::back_inserter(chosen));
+  };
+  add_those_in(name.file());
+  if (chosen.empty() && all.size() > 1) {
+    for (const Include& include : name.file().includes()) {
+      for (const CodeFile* included : code.resolve(include)) {
+        add_those_in(*included);
+      }
+    }
+  }
+  if (chosen.empty()) {
+    std::ranges::copy(all | std::views::take(most_overloads + 1), std::back_inserter(chosen));
+  }
+  return chosen;
 }
 
 bool append_expansion(Span tokens, const CodeIndex& code, int depth,
