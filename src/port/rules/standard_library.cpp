@@ -123,6 +123,33 @@ void convert_stream(const Diagnostic& diagnostic, Span line, Changes& changes) {
   }
 }
 
+/// `z.real() = x;`, from when libstdc++ gave a reference to the part.
+void set_complex_part(const Diagnostic& diagnostic, Span line, Changes& changes) {
+  static const Regex complaint("must be a modifiable lvalue|lvalue required as left operand");
+  for (const Token part : complaint.search(diagnostic.message) ? line : Span()) {
+    const Token sign = part.next().skip();
+    const Token end = statement_end(part);
+    if (!part.is_any({"real", "imag"}) || !is_member(part) || !part.next().next().is(")") ||
+        !is_assignment(sign) || !end || part.enclosing().is("(")) {
+      continue;
+    }
+    const Span place = operand_ending_at(sign.previous());
+    const Span value(sign.next(), end);
+    // The old form gave a value, which a chain or a comma would go on to use.
+    if (value.find_outer({","}) || is_assignment(place.first().previous()) ||
+        (!sign.is("=") && place.find({"++", "--"}))) {
+      continue;
+    }
+    const std::string_view operation = sign.text().substr(0, sign.text().size() - 1);
+    changes.push_back(change_at(
+        part, Grade::exact, fmt::format("since C++11, {}() gives a copy", part.text()),
+        {replace(Span(sign.previous(), end),
+                 sign.is("=")
+                     ? fmt::format("{})", value.text())
+                     : fmt::format("{} {} ({}))", place.text(), operation, value.text()))}));
+  }
+}
+
 /// Since LAPACK 3.9.1 a Fortran routine's declaration has a length for each string, which the
 /// header's macro for it supplies.
 void call_lapack_by_macro(const Diagnostic& diagnostic, Span line, Changes& changes) {
@@ -170,7 +197,7 @@ Changes standard_library(const Context& context) {
       continue;
     }
     for (const auto mend : {drop_wrong_scope, qualify_classifiers, rename_huge, sign_magnitude,
-                            test_stream, convert_stream, call_lapack_by_macro}) {
+                            test_stream, convert_stream, set_complex_part, call_lapack_by_macro}) {
       mend(diagnostic, file->code_on_line(diagnostic.line), changes);
     }
   }
