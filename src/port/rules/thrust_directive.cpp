@@ -96,6 +96,25 @@ Change name_each(const CodeIndex& code, Token space) {
   return change;
 }
 
+bool opens_thrust(Token space) {
+  return space.previous().is("namespace") && space.previous().previous().is("using") &&
+         space.next().is(";");
+}
+
+/// `cuda::par`, which now might also be libcu++'s.
+void qualify_backend(const CodeIndex& code, Changes& changes) {
+  if (std::ranges::none_of(code.find("thrust"), opens_thrust)) {
+    return;
+  }
+  for (const Token policy : code.find("par")) {
+    const Token backend = qualifier_of(policy);
+    if (backend.is("cuda") && !backend.previous().is("::")) {
+      changes.push_back(change_at(backend, Grade::exact, "`cuda` alone now also names libcu++",
+                                  {insert_before(backend, "thrust::")}));
+    }
+  }
+}
+
 }  // namespace
 
 Changes thrust_directive(const Context& context) {
@@ -106,9 +125,9 @@ Changes thrust_directive(const Context& context) {
   if (!surely && std::ranges::none_of(context.diagnostics, is_cuda_ambiguous)) {
     return changes;
   }
+  qualify_backend(context.code, changes);
   for (const Token space : context.code.find("thrust")) {
-    if (space.previous().is("namespace") && space.previous().previous().is("using") &&
-        space.next().is(";") && !space.enclosing() && !space.in_directive() &&
+    if (opens_thrust(space) && !space.enclosing() && !space.in_directive() &&
         space.file().kind() != FileKind::cxx) {
       changes.push_back(name_each(context.code, space));
     }

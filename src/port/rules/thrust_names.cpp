@@ -42,6 +42,22 @@ void drop_debug_flags(const CodeIndex& code, Changes& changes) {
   }
 }
 
+/// Nor does the constructor of its allocator end in `bool debug`.
+void drop_allocator_flag(const CodeIndex& code, Changes& changes) {
+  constexpr std::string_view allocator = "CachingDeviceAllocator";
+  constexpr std::size_t with_flag = 6;
+  for (const Token use :
+       project_defines(code, allocator) ? std::vector<Token>() : code.find(allocator)) {
+    const std::vector<Span> given =
+        arguments(call_opener(use.next().is_identifier() ? use.next() : use));
+    if (given.size() == with_flag) {
+      changes.push_back(
+          change_at(use, Grade::exact, "CUB's allocator has no debug argument any more",
+                    {replace(Span(given.back().first().previous(), given.back().stop()), "")}));
+    }
+  }
+}
+
 /// Before CUB 1.5 a reduction had no initial value. The named reductions still need none.
 void name_reductions(const CodeIndex& code, Changes& changes) {
   constexpr std::size_t without_initial_value = 6;
@@ -137,6 +153,7 @@ Changes thrust_names(const Context& context) {
     use_constructor(context.code, "pair", changes);
     use_constructor(context.code, "tuple", changes);
     drop_debug_flags(context.code, changes);
+    drop_allocator_flag(context.code, changes);
   }
   append(changes, supply_shim(context, shim, stand_ins, Grade::exact, "includes cuready_thrust.h"));
   return changes;
