@@ -119,13 +119,15 @@ void qualify_backend(const CodeIndex& code, Changes& changes) {
 
 Changes thrust_directive(const Context& context) {
   Changes changes;
+  if (context.target.cuda >= Version{12}) {
+    qualify_backend(context.code, changes);
+  }
   // With CUDA 13, this header brings a kernel of CUB's that the generated code has to name.
   const bool surely =
       context.target.cuda >= Version{13} && context.code.includes("device_vector.h");
   if (!surely && std::ranges::none_of(context.diagnostics, is_cuda_ambiguous)) {
     return changes;
   }
-  qualify_backend(context.code, changes);
   for (const Token space : context.code.find("thrust")) {
     if (opens_thrust(space) && !space.enclosing() && !space.in_directive() &&
         space.file().kind() != FileKind::cxx) {
