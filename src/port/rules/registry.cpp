@@ -49,6 +49,7 @@ std::span<const Rule> source_rules() {
       {"missing-return", rules::missing_return},
       {"taken-name", rules::taken_name},
       {"cub-shuffle", rules::cub_shuffle},
+      {"cub-in-place", rules::cub_in_place},
       {"macro-clash", rules::macro_clash},
       {"thrust-directive", rules::thrust_directive},
       {"version-guard", rules::version_guard},

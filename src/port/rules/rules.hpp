@@ -48,6 +48,7 @@ Changes standard_library(const Context& context);
 Changes missing_return(const Context& context);
 Changes taken_name(const Context& context);
 Changes cub_shuffle(const Context& context);
+Changes cub_in_place(const Context& context);
 Changes macro_clash(const Context& context);
 Changes thrust_directive(const Context& context);
 Changes version_guard(const Context& context);
