@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "port/code/code_index.hpp"
 #include "port/code/declarator.hpp"
 #include "port/code/edits.hpp"
 #include "port/code/syntax.hpp"

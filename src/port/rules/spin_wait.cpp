@@ -8,6 +8,7 @@
 #include "port/code/statement.hpp"
 #include "port/code/syntax.hpp"
 #include "port/rules/rules.hpp"
+#include "port/shim/shim.hpp"
 #include "port/warp/barriers.hpp"
 
 namespace cuready::port::rules {
