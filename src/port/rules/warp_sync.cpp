@@ -28,6 +28,22 @@ bool has_sync_twin(const Definition& overload) {
   });
 }
 
+/// The project supplies the old name by way of the new one. Under the new name, this function would
+/// collide with the built-in or call itself.
+bool wraps_sync_form(const Definition& definition) {
+  if (definition.is_macro() || !is_old_intrinsic(definition.name) || repeats_built_in(definition)) {
+    return false;
+  }
+  const Token call = definition.body.find({std::string(definition.name.text()) + "_sync"});
+  const std::vector<Span> given = call ? arguments(call_opener(call)) : std::vector<Span>();
+  const std::vector<Token> parameters = definition.parameter_names();
+  if (given.size() < 2 || parameters.empty()) {
+    return false;
+  }
+  return definition.specifiers().has("template") || !definition.name.text().starts_with("__shfl") ||
+         given[1].compact() == parameters[0].text();
+}
+
 /// The project's own `__shfl` for a type of its own, which follows the built-in to its new name.
 bool is_own_overload(const Definition* definition) {
   return definition != nullptr && !definition->is_macro() && is_old_intrinsic(definition->name) &&
@@ -57,7 +73,8 @@ bool keeps_its_name(const CodeIndex& code, Token use) {
       use.previous().is("define")) {
     return true;
   }
-  if (around != nullptr && around->name == use && has_sync_twin(*around)) {
+  if (around != nullptr && around->name == use &&
+      (has_sync_twin(*around) || wraps_sync_form(*around))) {
     return true;
   }
   if (around != nullptr &&
@@ -67,6 +84,7 @@ bool keeps_its_name(const CodeIndex& code, Token use) {
   return !use.file().is_blamed(use) &&
          std::ranges::any_of(code.definitions(use.text()), [&](const Definition* own) {
            return own->is_macro() ||
+                  (wraps_sync_form(*own) && own->name.file().reaches_device(own->name)) ||
                   (is_method(own->name) && around != nullptr && is_method(around->name));
          });
 }
