@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "port/build_rules/rules.hpp"
 #include "util/regex.hpp"
@@ -79,10 +80,37 @@ void respell_ptxas_options(const BuildIndex& index, Changes& changes) {
   }
 }
 
+/// Whether nvcc has said that what follows this `-O` is no level.
+bool lacks_level(const Word* next, std::span<const Diagnostic> diagnostics) {
+  if (next != nullptr && references_in(next->text).empty()) {
+    return is_complained_of(fmt::format("'{}': expected a number", next->text), diagnostics);
+  }
+  return is_complained_of("': expected a number", diagnostics) ||
+         is_complained_of("argument expected after '-O'", diagnostics);
+}
+
+/// To other programs, such as `curl`, `-O` means something else.
+void add_optimisation_levels(const Context& context, Changes& changes) {
+  for (const Statement* statement : context.build.active()) {
+    const BuildFile& file = *statement->file;
+    for (const Word& word : statement->words) {
+      const Word* next = &word == &statement->words.back() ? nullptr : std::next(&word);
+      if (word.text == "-O" && lacks_level(next, context.diagnostics) &&
+          (statement->sets_variable() ||
+           context.build.first_tool_in(file, statement->text) == Tool::nvcc)) {
+        changes.push_back(change_at(file, word.text, Grade::exact,
+                                    "nvcc no longer takes -O without a level; to GCC it means -O1",
+                                    {replace(file, word.text, "-O1")}));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Changes removed_option(const Context& context) {
   Changes changes;
+  add_optimisation_levels(context, changes);
   if (is_complained_of("Unknown option '-po", context.diagnostics)) {
     respell_ptxas_options(context.build, changes);
   }
