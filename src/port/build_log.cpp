@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include "util/path.hpp"
@@ -186,6 +188,16 @@ BuildLog read_build_log(std::string_view output, const SourceTree& tree, std::st
     std::erase_if(log.errors, is_echo);
   }
   return log;
+}
+
+std::vector<std::string> lines_up_to_failure(std::string_view output) {
+  constexpr std::size_t most_shown = 10;
+  const std::vector<std::string_view> lines = split_lines(trim(output));
+  const auto failed =
+      std::ranges::find_if(lines, [](std::string_view line) { return contains(line, ": *** ["); });
+  const std::span before(lines.begin(), failed == lines.end() ? failed : std::next(failed));
+  const auto shown = before.last(std::min(before.size(), most_shown));
+  return {shown.begin(), shown.end()};
 }
 
 }  // namespace cuready::port

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,5 +26,9 @@ struct BuildLog {
 /// Reads what a build printed. `root` is the tree's absolute path, where the build started.
 /// Every kind of single quote in a message becomes `'`.
 BuildLog read_build_log(std::string_view output, const SourceTree& tree, std::string_view root);
+
+/// A few lines that end with Make's first failed recipe, since it keeps going after that; or else
+/// the last few.
+std::vector<std::string> lines_up_to_failure(std::string_view output);
 
 }  // namespace cuready::port

@@ -26,7 +26,7 @@ struct BuildResult {
   bool has_errors_in_own_code = false;
   /// Those that may hold a file which the build misses.
   std::vector<std::string> empty_submodules;
-  /// The end of its output.
+  /// The end of its output, or of what precedes its first failed recipe.
   std::vector<std::string> last_lines;
   /// The catalogued causes that show in its output.
   std::vector<Finding> causes;

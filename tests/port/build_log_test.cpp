@@ -109,6 +109,19 @@ TEST(BuildLogs, TellFaultsOfTheCodeFromThingsThatTheMachineLacks) {
   EXPECT_FALSE(blames_code("/usr/bin/ld: cannot find -lglut: No such file or directory"));
 }
 
+TEST(BuildLogs, ShowWhatPrecedesTheFirstFailedRecipe) {
+  std::string later;
+  for (int target = 0; target < 20; ++target) {
+    later += fmt::format("Built target {}\n", target);
+  }
+  EXPECT_THAT(lines_up_to_failure("no such command\nmake[2]: *** [Makefile:7: wheel] Error 1\n" +
+                                  later + "make: *** [Makefile:1: all] Error 2\n"),
+              ElementsAre("no such command", "make[2]: *** [Makefile:7: wheel] Error 1"));
+  EXPECT_THAT(lines_up_to_failure(later), testing::SizeIs(10));
+  EXPECT_EQ(lines_up_to_failure(later).back(), "Built target 19");
+  EXPECT_THAT(lines_up_to_failure(""), testing::IsEmpty());
+}
+
 TEST(BuildLogs, DoNotGuessBetweenFilesOfOneName) {
   EXPECT_THAT(lines_of(log_of("main.cu(1): error: x\n").errors), ElementsAre("main.cu|1|x"));
 }

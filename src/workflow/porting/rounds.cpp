@@ -23,13 +23,6 @@ namespace {
 
 /// Each round needs a new edit, so this only stops rules that undo each other's work.
 constexpr int most_port_rounds = 24;
-constexpr std::size_t last_lines_shown = 10;
-
-std::vector<std::string> last_lines_of(std::string_view output) {
-  const std::vector<std::string_view> lines = split_lines(trim(output));
-  const auto shown = std::span(lines).last(std::min(lines.size(), last_lines_shown));
-  return {shown.begin(), shown.end()};
-}
 
 std::vector<Finding> causes_in(std::string_view output, const HostReader& host) {
   std::vector<Finding> causes = errors_in(output, host);
@@ -134,7 +127,7 @@ std::vector<port::Diagnostic> Rounds::judge(const BuildRun& run) {
   state.succeeded = run.outcome.succeeded();
   state.interrupted = was_interrupted(run.outcome);
   state.ending = run.outcome.describe();
-  state.last_lines = last_lines_of(run.output);
+  state.last_lines = port::lines_up_to_failure(run.output);
   state.errors = log.errors;
   if (state.succeeded && state.errors.empty()) {  // A script may go on after a silent failure.
     std::ranges::copy_if(log.hints, std::back_inserter(state.errors),
