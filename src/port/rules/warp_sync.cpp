@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "port/code/edits.hpp"
+#include "port/code/including.hpp"
 #include "port/code/syntax.hpp"
 #include "port/rules/pasted_names.hpp"
 #include "port/rules/rules.hpp"
@@ -28,6 +29,10 @@ bool has_sync_twin(const Definition& overload) {
   });
 }
 
+bool is_generic_shuffle(const Definition& definition) {
+  return definition.specifiers().has("template") && definition.name.text().starts_with("__shfl");
+}
+
 /// The project supplies the old name by way of the new one. Under the new name, this function would
 /// collide with the built-in or call itself.
 bool wraps_sync_form(const Definition& definition) {
@@ -40,8 +45,15 @@ bool wraps_sync_form(const Definition& definition) {
   if (given.size() < 2 || parameters.empty()) {
     return false;
   }
-  return definition.specifiers().has("template") || !definition.name.text().starts_with("__shfl") ||
+  return is_generic_shuffle(definition) || !definition.name.text().starts_with("__shfl") ||
          given[1].compact() == parameters[0].text();
+}
+
+/// A call of a vote reaches the built-in whatever the project defines.
+bool serves_call(const CodeIndex& code, const Definition& definition, Token use) {
+  return wraps_sync_form(definition) && is_generic_shuffle(definition) &&
+         definition.name.file().reaches_device(definition.name) &&
+         is_or_includes(code, use.file(), definition.name.file());
 }
 
 /// The project's own `__shfl` for a type of its own, which follows the built-in to its new name.
@@ -83,8 +95,7 @@ bool keeps_its_name(const CodeIndex& code, Token use) {
   }
   return !use.file().is_blamed(use) &&
          std::ranges::any_of(code.definitions(use.text()), [&](const Definition* own) {
-           return own->is_macro() ||
-                  (wraps_sync_form(*own) && own->name.file().reaches_device(own->name)) ||
+           return own->is_macro() || serves_call(code, *own, use) ||
                   (is_method(own->name) && around != nullptr && is_method(around->name));
          });
 }
