@@ -36,6 +36,20 @@ std::optional<Change> use_toolkit_library(const Include& include) {
       {replace(include.token, fmt::format("<{}>", (*match)[1]))});
 }
 
+/// `<thrust\sort.h>`, which only Windows finds. A file's others need no build of their own.
+std::optional<Change> turn_backslashes(const Context& context, const Include& include) {
+  const auto stopped_build = [&](const Include& each) {
+    return contains(each.name, "\\") && was_not_found(context, each);
+  };
+  if (!contains(include.name, "\\") ||
+      std::ranges::none_of(include.token.file().includes(), stopped_build)) {
+    return std::nullopt;
+  }
+  const std::string turned = replace_all(replace_all(include.token.text(), "\\\\", "/"), "\\", "/");
+  return change_at(include.token, Grade::exact, "only Windows takes \\ in a header's name",
+                   {replace(include.token, turned)});
+}
+
 /// A file system that ignores case and accepts `\`, or a search path that no longer exists.
 std::optional<Change> use_file_in_tree(const Context& context, const Include& include) {
   const std::string wanted = to_lower(path::file_name(replace_all(include.name, "\\", "/")));
@@ -130,9 +144,11 @@ Changes moved_header(const Context& context) {
         change.reset();
       }
       change = change ? change : follow_toolkit(context, include);
-      if (!change && is_missing(context, include)) {
+      const bool names_library = !include.quoted && contains(include.name, "\\");
+      if (!change && !names_library && is_missing(context, include)) {
         change = use_file_in_tree(context, include);
       }
+      change = change ? change : turn_backslashes(context, include);
       if (change) {
         changes.push_back(std::move(*change));
       }
