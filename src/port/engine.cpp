@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "port/build_files/build_index.hpp"
+#include "port/build_rules/copied_header.hpp"
 #include "port/build_rules/private_cub.hpp"
 #include "port/build_rules/private_thrust.hpp"
 #include "port/code/code_index.hpp"
@@ -73,6 +74,7 @@ class Passes {
  private:
   void set_aside_superseded_copies() {
     std::vector<std::string> copies = build::superseded_thrust_copies(tree_, target_);
+    append(copies, build::copied_half_headers(tree_));
     if (!build::cub_copies(tree_).empty()) {
       code_.refresh(tree_, target_, given_diagnostics_);
       append(copies, build::superseded_cub_copies(tree_, code_, target_, given_diagnostics_));

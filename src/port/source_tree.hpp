@@ -44,7 +44,7 @@ class SourceTree {
   /// Adds the file, or replaces the one of that path.
   void put(std::string path, std::string bytes);
   void remove(const std::string& path);
-  /// Makes the files in the folder of the kind `other`, so that no rule reads them.
+  /// Makes the file, or those in the folder, of the kind `other`, so that no rule reads them.
   void set_aside(std::string_view folder);
 
   /// Null when absent. The pointer stays valid until that path is removed.

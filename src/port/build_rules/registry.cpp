@@ -30,6 +30,7 @@ std::span<const Rule> build_rules() {
       {"private-cub-path", build::private_cub_path},
       {"private-cub-copy", build::private_cub_copy},
       {"private-thrust", build::private_thrust},
+      {"copied-header", build::copied_header},
       {"sample-search", build::sample_search},
       {"removed-library", build::removed_library},
       {"removed-option", build::removed_option},

@@ -19,6 +19,7 @@ Changes cccl_include(const Context& context);
 Changes cmake_location(const Context& context);
 Changes cmake_minimum(const Context& context);
 Changes copied_findcuda(const Context& context);
+Changes copied_header(const Context& context);
 Changes cxx_standard(const Context& context);
 Changes host_compiler(const Context& context);
 Changes host_standard(const Context& context);
