@@ -9,7 +9,6 @@ endif()
 
 option(CUREADY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(CUREADY_RIGS_ONLY "Of the tests, build only the rigs" OFF)
-option(CUREADY_QUICK_EDITS "Favour the rebuild after an edit over the first build" OFF)
 option(CUREADY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CUREADY_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 

@@ -1,5 +1,5 @@
-# cuready_module(NAME USES other...) makes the library cuready_NAME from all sources in src/NAME.
-# Folders named after another operating system are left out.
+# cuready_module(NAME USES other...) makes the library cuready_NAME from all sources in src/NAME,
+# with _ for each / of NAME. Folders named after another operating system are left out.
 function(cuready_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" USES)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
@@ -8,15 +8,13 @@ function(cuready_module name)
   else()
     list(FILTER sources EXCLUDE REGEX "/src/host/win32/")
   endif()
+  string(REPLACE / _ library cuready_${name})
+  list(TRANSFORM module_USES REPLACE / _)
   list(TRANSFORM module_USES PREPEND cuready_)
-  if(NOT sources)
-    add_library(cuready_${name} INTERFACE)
-    target_link_libraries(cuready_${name} INTERFACE ${module_USES})
-    return()
-  endif()
-  add_library(cuready_${name} STATIC ${sources})
-  target_include_directories(cuready_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(cuready_${name} PUBLIC ${module_USES} cuready_libraries cuready_options)
+  add_library(${library} STATIC ${sources})
+  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${library} PUBLIC ${module_USES} cuready_libraries cuready_options)
+  set_property(GLOBAL APPEND PROPERTY CUREADY_MODULES ${library})
 endfunction()
 
 # cuready_embed(TARGET folder...) compiles every file under the folders into TARGET, where

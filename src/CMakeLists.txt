@@ -1,28 +1,38 @@
+# These lines are the layering: tests/architecture reads them, and fails on an include that they do
+# not allow. A module may include whatever the modules that it uses may.
 cuready_module(util)
 cuready_module(model USES util)
 cuready_module(host USES model)
 cuready_module(compat USES model)
 cuready_module(probe USES host compat)
 cuready_module(apply USES host compat)
-cuready_module(doctor USES compat)
-cuready_module(explain USES compat)
-cuready_module(inspect USES compat)
-cuready_module(port USES compat)
-cuready_module(scaffold USES compat)
-cuready_module(measure USES compat)
-cuready_module(workflow USES probe apply doctor explain inspect port scaffold measure)
-cuready_module(report USES doctor explain inspect port scaffold measure)
-cuready_module(cli USES workflow report)
+cuready_module(output USES compat)
+cuready_module(logs USES compat)
+cuready_module(binaries USES compat)
+cuready_module(project USES host compat)
+cuready_module(diagnosis USES output)
+cuready_module(toolchain USES probe apply diagnosis logs project)
+cuready_module(build USES toolchain binaries)
+cuready_module(observe USES toolchain)
+cuready_module(remote USES build)
+cuready_module(commands/common USES remote observe)
 
-# These spend their time waiting for other programs, and -O1 compiles in two thirds of the time.
-foreach(module compat probe apply doctor measure workflow report cli)
-  target_compile_options(cuready_${module} PRIVATE $<$<CONFIG:Release>:-O1>)
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} commands/*)
+list(REMOVE_ITEM commands commands/common)
+foreach(command IN LISTS commands)
+  cuready_module(${command} USES commands/common)
 endforeach()
+cuready_module(cli USES ${commands})
 
-# Every command has files in these, so a change to one would recompile many.
-if(CUREADY_QUICK_EDITS)
-  set_target_properties(cuready_workflow cuready_report cuready_cli PROPERTIES UNITY_BUILD OFF)
-endif()
+# Only these compute. The others spend their time waiting for programs, and -O1 compiles in two
+# thirds of the time.
+get_property(waiting GLOBAL PROPERTY CUREADY_MODULES)
+list(REMOVE_ITEM waiting
+  cuready_util cuready_model cuready_host cuready_logs cuready_binaries cuready_project
+  cuready_commands_port)
+foreach(module IN LISTS waiting)
+  target_compile_options(${module} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 cuready_embed(cuready_util data payload oddeven/include)
 target_sources(cuready_host PRIVATE ${PROJECT_SOURCE_DIR}/payload/driver_query.c)

@@ -1,5 +1,6 @@
-# Each folder here becomes the program test_<folder>. A folder named after a module links that
-# module alone; the others (end_to_end, rigs...) drive the built cuready.
+# Each folder here becomes the program test_<folder>, and commands/NAME becomes test_commands_NAME.
+# A folder named after a module links that module; the others (end_to_end, rigs...) drive the built
+# cuready.
 # Whatever is in rigs/ needs real toolchains and runs only under `./dev test --all`.
 
 find_package(GTest REQUIRED)
@@ -13,8 +14,8 @@ target_compile_definitions(test_support PRIVATE
   CUREADY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CUREADY_BINARY_DIR="${PROJECT_BINARY_DIR}")
 set_source_files_properties(support/locations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders support stand_ins fixtures fuzz)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} * commands/*)
+list(REMOVE_ITEM folders commands support stand_ins fixtures fuzz)
 if(CUREADY_RIGS_ONLY)
   set(folders rigs)
 endif()
@@ -24,21 +25,23 @@ foreach(folder IN LISTS folders)
   if(NOT sources)
     continue()
   endif()
-  add_executable(test_${folder} ${sources})
-  target_link_libraries(test_${folder} PRIVATE test_support)
-  if(TARGET cuready_${folder})
-    target_link_libraries(test_${folder} PRIVATE cuready_${folder})
+  string(REPLACE / _ name ${folder})
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  if(TARGET cuready_${name})
+    target_link_libraries(test_${name} PRIVATE cuready_${name})
   else()
-    add_dependencies(test_${folder} cuready)
+    add_dependencies(test_${name} cuready)
   endif()
-  gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    TEST_PREFIX ${folder}. NO_PRETTY_VALUES PROPERTIES LABELS ${folder} TIMEOUT 1200)
+  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    TEST_PREFIX ${name}. NO_PRETTY_VALUES PROPERTIES LABELS ${name} TIMEOUT 1200)
 endforeach()
 
 # The parts of the measuring payloads that need no CUDA are tested beside their readers.
-if(TARGET test_measure)
-  target_include_directories(test_measure PRIVATE ${PROJECT_SOURCE_DIR}/payload)
-  target_sources(test_measure PRIVATE ${PROJECT_SOURCE_DIR}/payload/profile/tally.cpp)
+if(TARGET test_observe)
+  target_include_directories(test_commands_bench PRIVATE ${PROJECT_SOURCE_DIR}/payload)
+  target_include_directories(test_observe PRIVATE ${PROJECT_SOURCE_DIR}/payload)
+  target_sources(test_observe PRIVATE ${PROJECT_SOURCE_DIR}/payload/profile/tally.cpp)
 endif()
 
 if(TARGET test_end_to_end)

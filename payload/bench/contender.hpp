@@ -19,7 +19,7 @@ struct Timing {
 };
 
 struct Contender {
-  /// As src/measure/benchmark.cpp knows it.
+  /// As src/commands/bench/analysis/benchmark.cpp knows it.
   std::string name;
   /// Sorts `problem.keys()` into `output`, which has the right size. Throws if it cannot.
   std::function<Timing(const Problem& problem, std::vector<Key>& output)> run;

@@ -3,7 +3,7 @@
 //   PROGRAM curves|rows|segments BATCH_KEYS SIZE...
 //
 // For each size, in the order given, and each contender, it prints a `begin` and a `result` line.
-// src/measure/bench_reader.hpp reads them.
+// src/commands/bench/analysis/reader.hpp reads them.
 #pragma once
 
 #include <cstdio>

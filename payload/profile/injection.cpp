@@ -5,7 +5,7 @@
 //   CUREADY_PROFILE_DIRECTORY  Where each process keeps ID.totals up to date.
 //   CUREADY_PROFILE_SPANS      How many single events each process appends to ID.spans.
 //
-// Times are nanoseconds. src/measure/profile_reader.hpp reads the files.
+// Times are nanoseconds. src/observe/analysis/profile_reader.hpp reads the files.
 #include <chrono>
 #include <cstdlib>
 #include <thread>

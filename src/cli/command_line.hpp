@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/subcommand.hpp"
+#include "commands/common/subcommand.hpp"
 
 namespace cuready::cli {
 

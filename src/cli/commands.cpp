@@ -1,5 +1,23 @@
 #include "cli/commands.hpp"
 
+#include "commands/bench/command.hpp"
+#include "commands/build/command.hpp"
+#include "commands/check/command.hpp"
+#include "commands/compat/command.hpp"
+#include "commands/devices/command.hpp"
+#include "commands/doctor/command.hpp"
+#include "commands/env/command.hpp"
+#include "commands/exec/command.hpp"
+#include "commands/explain/command.hpp"
+#include "commands/inspect/command.hpp"
+#include "commands/new/command.hpp"
+#include "commands/port/command.hpp"
+#include "commands/profile/command.hpp"
+#include "commands/run/command.hpp"
+#include "commands/target/command.hpp"
+#include "commands/toolchain/command.hpp"
+#include "commands/undo/command.hpp"
+
 namespace cuready::cli {
 
 std::vector<CommandEntry> all_commands() {

@@ -10,7 +10,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
-#include "port/rule.hpp"
+#include "commands/port/engine/rule.hpp"
 #include "support/locations.hpp"
 #include "support/sandbox.hpp"
 #include "util/embedded.hpp"

@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 
 std::string inspect_fixture(const std::string& name) {
-  return source_path("tests/inspect/fixtures/" + name);
+  return source_path("tests/binaries/fixtures/" + name);
 }
 
 TEST(InspectCommand, ReportsContentsAndVerdictAsJson) {

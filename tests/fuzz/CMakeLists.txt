@@ -3,15 +3,16 @@
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(fuzz_targets PUBLIC cuready_workflow cuready_report test_support)
+target_link_libraries(fuzz_targets PUBLIC cuready_cli test_support)
 
 if(NOT CUREADY_SANITIZE OR NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   return()
 endif()
 
 # Tracing comparisons would slow every other test, and make a run depend on addresses.
-foreach(module util model host compat probe apply doctor explain inspect port measure workflow report)
-  target_compile_options(cuready_${module} PRIVATE
+get_property(modules GLOBAL PROPERTY CUREADY_MODULES)
+foreach(module IN LISTS modules)
+  target_compile_options(${module} PRIVATE
     -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth)
 endforeach()
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/util/regex.cpp TARGET_DIRECTORY cuready_util

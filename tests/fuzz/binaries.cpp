@@ -1,8 +1,8 @@
+#include "binaries/judgement.hpp"
+#include "binaries/lz4.hpp"
+#include "binaries/read.hpp"
+#include "commands/inspect/report/report.hpp"
 #include "fuzz/target.hpp"
-#include "inspect/judgement.hpp"
-#include "inspect/lz4.hpp"
-#include "inspect/read.hpp"
-#include "report/inspection.hpp"
 
 namespace cuready::fuzz {
 namespace {
@@ -32,7 +32,7 @@ void fuzz_lz4(std::string_view block) {
 }
 
 Inputs binaries(const std::vector<std::string_view>& patterns) {
-  return fixtures("inspect/fixtures", patterns);
+  return fixtures("binaries/fixtures", patterns);
 }
 
 Inputs lz4_blocks() {

@@ -1,6 +1,6 @@
-#include "explain/explanation.hpp"
-#include "explain/scanner.hpp"
 #include "fuzz/target.hpp"
+#include "logs/explanation.hpp"
+#include "logs/scanner.hpp"
 
 namespace cuready::fuzz {
 namespace {
@@ -33,7 +33,7 @@ void fuzz_log(std::string_view log) {
 }  // namespace
 
 Targets log_targets() {
-  return {{"log", fuzz_log, [] { return fixtures("explain/fixtures/logs"); }, 300}};
+  return {{"log", fuzz_log, [] { return fixtures("logs/fixtures/logs"); }, 300}};
 }
 
 }  // namespace cuready::fuzz

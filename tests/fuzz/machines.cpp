@@ -4,21 +4,21 @@
 #include <tuple>
 #include <variant>
 
+#include "build/source_needs.hpp"
+#include "commands/bench/analysis/sizes.hpp"
+#include "commands/devices/report/report.hpp"
+#include "commands/doctor/analysis/snapshot.hpp"
 #include "compat/gpu_names.hpp"
 #include "compat/library_names.hpp"
-#include "doctor/diagnose.hpp"
-#include "doctor/project_scan.hpp"
-#include "doctor/snapshot.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "diagnosis/report.hpp"
 #include "fuzz/target.hpp"
-#include "measure/bench_sizes.hpp"
 #include "probe/machine.hpp"
 #include "probe/windows/instances.hpp"
-#include "report/devices_report.hpp"
-#include "report/diagnosis_report.hpp"
+#include "project/scan.hpp"
 #include "support/machine.hpp"
+#include "toolchain/install/conda_solution.hpp"
 #include "util/lists.hpp"
-#include "workflow/build/source_needs.hpp"
-#include "workflow/install/conda_solution.hpp"
 
 namespace cuready::fuzz {
 namespace {
@@ -145,8 +145,8 @@ Inputs conda_replies() {
 Targets machine_targets() {
   return {
       {"probes", fuzz_probes, probed_texts, 80},
-      {"project-needs", fuzz_project_needs, [] { return fixtures("port/fixtures/arch-lists"); },
-       80},
+      {"project-needs", fuzz_project_needs,
+       [] { return fixtures("commands/port/fixtures/arch-lists"); }, 80},
       {"vswhere", [](std::string_view text) { parse_instances(text); }, vswhere_replies, 1000},
       {"names", fuzz_names, names, 300},
       {"conda-reply", [](std::string_view text) { parse_conda_solution(text); }, conda_replies,

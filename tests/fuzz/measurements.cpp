@@ -1,17 +1,17 @@
 // What the payloads report: the proof, the benchmark and the profiler.
 
+#include "commands/bench/analysis/reader.hpp"
+#include "commands/bench/analysis/sizes.hpp"
+#include "commands/bench/report/report.hpp"
+#include "commands/check/proof.hpp"
+#include "commands/check/report/report.hpp"
+#include "commands/profile/report/report.hpp"
+#include "commands/profile/report/trace.hpp"
 #include "fuzz/target.hpp"
-#include "measure/bench_reader.hpp"
-#include "measure/bench_sizes.hpp"
-#include "measure/profile_findings.hpp"
-#include "measure/profile_reader.hpp"
-#include "report/bench_report.hpp"
-#include "report/check_report.hpp"
-#include "report/profile_report.hpp"
-#include "report/profile_trace.hpp"
+#include "observe/analysis/profile_findings.hpp"
+#include "observe/analysis/profile_reader.hpp"
 #include "support/memory_host.hpp"
 #include "util/text.hpp"
-#include "workflow/proof.hpp"
 
 namespace cuready::fuzz {
 namespace {
@@ -62,9 +62,9 @@ void fuzz_profile(std::string_view text) {
 
 /// One input holds both a process's totals and its spans.
 Inputs profiles() {
-  Inputs inputs = fixtures("measure/fixtures", {"*.totals"});
+  Inputs inputs = fixtures("observe/fixtures", {"*.totals"});
   inputs.push_back(inputs.front() +
-                   fixtures("measure/fixtures", {"*.spans"}).at(0).substr(0, 2000));
+                   fixtures("observe/fixtures", {"*.spans"}).at(0).substr(0, 2000));
   return inputs;
 }
 
@@ -73,7 +73,8 @@ Inputs profiles() {
 Targets measurement_targets() {
   return {
       {"proof", fuzz_proof, proof_outputs, 200},
-      {"bench", fuzz_bench, [] { return fixtures("measure/fixtures", {"*_curves.txt"}); }, 100},
+      {"bench", fuzz_bench, [] { return fixtures("commands/bench/fixtures", {"*_curves.txt"}); },
+       100},
       {"profile", fuzz_profile, profiles, 100},
   };
 }

@@ -2,12 +2,12 @@
 #include <array>
 #include <map>
 
+#include "commands/port/build_files/piece.hpp"
+#include "commands/port/engine/build_log.hpp"
+#include "commands/port/engine/engine.hpp"
+#include "commands/port/report/report.hpp"
+#include "commands/port/syntax/lexer.hpp"
 #include "fuzz/target.hpp"
-#include "port/build_files/piece.hpp"
-#include "port/build_log.hpp"
-#include "port/code/lexer.hpp"
-#include "port/engine.hpp"
-#include "report/port.hpp"
 #include "support/locations.hpp"
 #include "support/required.hpp"
 #include "support/sandbox.hpp"
@@ -96,7 +96,7 @@ void fuzz_port(std::string_view input) {
 Inputs fixture_trees() {
   constexpr std::size_t largest = 4096;
   constexpr std::string_view before = "/before/";
-  const ListTree listing{.root = test::source_path("tests/port/fixtures")};
+  const ListTree listing{.root = test::source_path("tests/commands/port/fixtures")};
   std::map<std::string, std::string> trees;
   for (const FileInfo& file : test::required(test::local_host().ask(listing))) {
     if (const std::size_t at = file.path.rfind(before); at != std::string::npos) {
@@ -124,11 +124,11 @@ void fuzz_build_log(std::string_view log) {
 }
 
 Inputs source_files() {
-  return fixtures("port/fixtures/programs");
+  return fixtures("commands/port/fixtures/programs");
 }
 
 Inputs build_files() {
-  return fixtures("port/fixtures/arch-flags");
+  return fixtures("commands/port/fixtures/arch-flags");
 }
 
 }  // namespace
@@ -137,7 +137,7 @@ Targets port_targets() {
   return {
       {"lexer", fuzz_lexer, source_files, 200},
       {"build-tokenisers", fuzz_build_tokenisers, build_files, 200},
-      {"build-log", fuzz_build_log, [] { return fixtures("explain/fixtures/logs"); }, 300},
+      {"build-log", fuzz_build_log, [] { return fixtures("logs/fixtures/logs"); }, 300},
       {"port", fuzz_port, fixture_trees, 300},
   };
 }

@@ -8,10 +8,10 @@
 #include "host/remote/files.hpp"
 #include "host/remote/marked_stream.hpp"
 #include "host/remote/programs.hpp"
+#include "remote/manifest.hpp"
+#include "remote/targets.hpp"
 #include "util/ignore_rules.hpp"
 #include "util/text.hpp"
-#include "workflow/remote/manifest.hpp"
-#include "workflow/remote/targets.hpp"
 
 namespace cuready::fuzz {
 namespace {

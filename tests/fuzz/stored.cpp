@@ -3,17 +3,17 @@
 #include <tuple>
 
 #include "apply/undo.hpp"
-#include "doctor/diagnose.hpp"
-#include "doctor/snapshot.hpp"
+#include "build/record.hpp"
+#include "commands/doctor/analysis/snapshot.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "diagnosis/report.hpp"
 #include "fuzz/target.hpp"
 #include "model/project_config.hpp"
 #include "model/project_config_edit.hpp"
-#include "report/diagnosis_report.hpp"
 #include "support/memory_host.hpp"
+#include "toolchain/install/record.hpp"
 #include "util/marked_block.hpp"
 #include "util/text.hpp"
-#include "workflow/build/record.hpp"
-#include "workflow/install/record.hpp"
 
 namespace cuready::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "doctor/snapshot.hpp"
+#include "commands/doctor/analysis/snapshot.hpp"
 #include "support/locations.hpp"
 #include "support/required.hpp"
 #include "support/sandbox.hpp"

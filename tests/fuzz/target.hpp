@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/inventory.hpp"
-#include "report/report.hpp"
+#include "output/report.hpp"
 
 namespace cuready::fuzz {
 

@@ -10,7 +10,7 @@ need cuda-12.9 cuda-nvcc-impl cuda-version=12.9
 need cuobjdump cuda-cuobjdump cuda-version=13.0
 old=$rig_cache/cuda-12.0/bin/nvcc
 recent=$rig_cache/cuda-12.9/bin/nvcc
-kernel=$fixtures/../../inspect/fixtures/kernel.cu
+kernel=$fixtures/../../binaries/fixtures/kernel.cu
 both() { echo "-gencode=arch=compute_$1,code=[sm_$1,compute_$1]"; }
 
 "$old" -allow-unsupported-compiler -c "$(both 52)" "$(both 90a)" "$kernel" -o old.o

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 command -v nvcc >/dev/null && nvidia-smi -L >/dev/null 2>&1 || exit 77
-subject=$(realpath "$(dirname "$0")/../measure/fixtures/subject.cu")
+subject=$(realpath "$(dirname "$0")/../observe/fixtures/subject.cu")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 skip=77
-fixtures=$(cd "$(dirname "$0")/../port/fixtures" && pwd)
+fixtures=$(cd "$(dirname "$0")/../commands/port/fixtures" && pwd)
 command -v nvcc >/dev/null || { echo "no nvcc"; exit $skip; }
 release=$(nvcc --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
 toolkit=$(dirname "$(dirname "$(command -v nvcc)")")

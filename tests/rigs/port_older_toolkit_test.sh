@@ -7,7 +7,7 @@ source "$fixtures/project_rig.sh"
 need cuda-12.0 cuda-nvcc-impl cuda-version=12.0
 command -v g++-12 >/dev/null || skip "CUDA 12.0 needs g++-12"
 
-legacy=$fixtures/../../port/fixtures
+legacy=$fixtures/../../commands/port/fixtures
 cp "$legacy"/programs/{check.h,runtime.c,textures.cu} "$legacy"/samples/shared-textures/*.{h,cu} .
 "$CUREADY" port . --write --cuda 13.0 --arch sm_75 >/dev/null 2>&1
 

@@ -11,7 +11,7 @@ command -v nvcc >/dev/null || { echo "no nvcc"; exit $skip; }
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export CUREADY_HOME=$work/state
-cp -r "$(dirname "$0")"/../port/fixtures/programs/{torch,check.h} "$work"
+cp -r "$(dirname "$0")"/../commands/port/fixtures/programs/{torch,check.h} "$work"
 cd "$work"
 
 "$CUREADY" port . --write

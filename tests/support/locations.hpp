@@ -5,7 +5,7 @@
 
 namespace cuready::test {
 
-/// A path in the checkout: source_path("tests/port/fixtures").
+/// A path in the checkout: source_path("tests/commands/port/fixtures").
 std::string source_path(std::string_view relative);
 /// A path in the build directory: built_path("cuready").
 std::string built_path(std::string_view relative);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/subcommand.hpp"
+#include "commands/common/subcommand.hpp"
 
 // What the commands declare, as plain values. The manual and the completions are made from it, so
 // they cannot drift from what the program accepts.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "binaries/fatbin.hpp"
+#include "binaries/layout.hpp"
+
+// From the fat binaries found in a file to the modules that matter when it runs.
+namespace cuready::inspect {
+
+/// Adds to the group with the same images, or starts one.
+Result<void> add_modules(Binary& binary, ModuleGroup group);
+
+/// Adds the fat binaries of a host binary. Damage in a section that is meant for them is an error;
+/// elsewhere it is taken for data that happens to look like one.
+Result<void> add_embedded_fatbins(Binary& binary, const std::vector<Fatbin>& fatbins,
+                                  const std::vector<Section>& sections);
+
+/// Adds those of a file that holds nothing else.
+Result<void> add_bare_fatbins(Binary& binary, const std::vector<Fatbin>& fatbins);
+
+}  // namespace cuready::inspect

@@ -1,0 +1,105 @@
+#include "build/build_project.hpp"
+
+#include <fmt/format.h>
+
+#include "build/session.hpp"
+#include "host/folders.hpp"
+#include "host/locking.hpp"
+#include "toolchain/environment.hpp"
+#include "util/fingerprint.hpp"
+#include "util/lists.hpp"
+
+namespace cuready {
+namespace {
+
+/// Null where the cache cannot be written, which need not stop a build.
+std::unique_ptr<FileLock> lock_build(Host& host, Console& console, const std::string& directory) {
+  static_cast<void>(host.make_directories(directory));
+  auto lock = lock_with_notice(host, directory + "/lock", console,
+                               "Waiting for another build of this project");
+  return lock ? std::move(*lock) : nullptr;
+}
+
+build::Built run_build_system(build::Session& session) {
+  // A user's command may itself be, or call, `cuready build`, and would wait for ever.
+  const bool needs_lock =
+      session.project.system == BuildSystem::source || session.project.system == BuildSystem::cmake;
+  const auto lock =
+      needs_lock ? lock_build(session.host, session.console, session.state_directory) : nullptr;
+  switch (session.project.system) {
+    case BuildSystem::source:
+      return build::build_source(session);
+    case BuildSystem::cmake:
+      return build::build_with_cmake(session);
+    case BuildSystem::msbuild:
+      return build::build_with_msbuild(session);
+    default:
+      return build::build_in_tree(session);
+  }
+}
+
+}  // namespace
+
+std::string build_state_directory(const HostFacts& facts, const build::Project& project) {
+  const bool is_lone_file = project.system == BuildSystem::source;
+  return fmt::format("{}/builds/{}", folders_of(facts).cache,
+                     Fingerprint().add(is_lone_file ? project.file : project.root).text());
+}
+
+Result<BuildResult> run_build(build::Session& session) {
+  const build::Built programs = run_build_system(session);
+  if (!programs) {
+    return failure(programs.error());
+  }
+  for (const Finding& finding : session.preparation.choice.findings) {
+    if (finding.severity == Severity::warning) {
+      session.findings.push_back(finding);
+    }
+  }
+  return BuildResult{.system = session.project.system,
+                     .toolchain = session.toolchain,
+                     .succeeded = programs->has_value(),
+                     .programs = programs->value_or(std::vector<std::string>()),
+                     .findings = ranked(session.findings)};
+}
+
+Result<BuiltProject> build_project(Host& host, Console& console, const BuildRequest& request) {
+  const auto project = build::find_project(host, request.path, request.command);
+  if (!project) {
+    return failure(project.error());
+  }
+  const auto preparation = prepare(host, project->root, request.toolchain);
+  if (!preparation) {
+    return failure(preparation.error());
+  }
+  const ToolchainChoice& choice = preparation->choice;
+  BuiltProject built{.result = {.system = project->system, .toolchain = choice.toolchain},
+                     .project = *project,
+                     .inventory = preparation->inventory};
+  if (!choice.toolchain) {
+    built.result.findings = choice.findings;
+    return built;
+  }
+  auto environment = toolchain_environment(host, *choice.toolchain);
+  if (!environment) {
+    return failure(environment.error());
+  }
+  built.environment = std::move(*environment);
+
+  console.progress("Using " + describe(*choice.toolchain));
+  build::Session session{.host = host,
+                         .console = console,
+                         .project = *project,
+                         .preparation = *preparation,
+                         .toolchain = *choice.toolchain,
+                         .environment = built.environment,
+                         .state_directory = build_state_directory(host.facts(), *project),
+                         .out = request.out,
+                         .needs_program = request.needs_program};
+  return run_build(session).map([&](BuildResult result) {
+    built.result = std::move(result);
+    return built;
+  });
+}
+
+}  // namespace cuready

@@ -1,0 +1,53 @@
+#include "build/session.hpp"
+
+#include "compat/causes.hpp"
+#include "host/conventions.hpp"
+#include "host/interruption.hpp"
+#include "util/fingerprint.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::build {
+
+std::string Session::toolchain_key() const {
+  Fingerprint key;
+  key.add(describe(toolchain)).add(toolchain.toolkit.nvcc).add(toolchain.compiler.path);
+  for (const char* name : {"CUDA_HOME", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+    key.add(variable(name));
+  }
+  return key.text();
+}
+
+std::string Session::variable(std::string_view name) const {
+  const auto change = environment.find(name);
+  return change == environment.end() ? cuready::variable(host.facts().environment, name)
+                                     : change->second.value_or("");
+}
+
+bool Session::step(Command command) {
+  if (command.directory.empty()) {
+    command.directory = project.root;
+  }
+  command.environment.insert(environment.begin(), environment.end());
+  const std::string line = command_text(host.facts(), command.words);
+  console.progress("$ " + line);
+  WatchedRunner runner(host, console);
+  const Outcome outcome = runner.run(command, {.out = out});
+  if (outcome.succeeded()) {
+    return true;
+  }
+  if (outcome.ending == Ending::not_started) {
+    findings.push_back(
+        make_finding("program-not-started", {{"program", command.words.front()}}, {outcome.err}));
+    return false;
+  }
+  if (!was_interrupted(outcome)) {
+    append(findings, runner.explain(preparation.inventory));
+  }
+  if (!has_error(findings)) {
+    findings.push_back(make_finding(
+        "build-failed", {{"program", command.words.front()}, {"ending", outcome.describe()}}));
+  }
+  return false;
+}
+
+}  // namespace cuready::build

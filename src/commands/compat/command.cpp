@@ -1,0 +1,65 @@
+#include "commands/compat/command.hpp"
+#include "commands/common/shared_options.hpp"
+#include "commands/compat/report/report.hpp"
+#include "util/text.hpp"
+
+namespace cuready::cli {
+namespace {
+
+class CompatCommand final : public Subcommand {
+ public:
+  void declare(Options& options) override {
+    cuda_option(options, parts_.cuda, "A toolkit: 12.4, or 12 for any 12.x");
+    options.option(
+        "--gpu G",
+        [this](const std::string& text) {
+          return find_gpu(text).map([this](const NamedGpu& gpu) { parts_.gpus.push_back(gpu); });
+        },
+        "A GPU: 2080ti, \"jetson nano\", 7.5 or sm_75. May be repeated");
+    arch_option(options, archs_);
+    version_option(options, "--driver V", parts_.driver, "A driver: 535 or 535.104.05");
+    compiler_option(options, parts_.compiler,
+                    "A host compiler: gcc-14, clang-17, msvc-19.29, v142 or vs2019");
+    options.option(
+        "--std N",
+        [this](const std::string& text) {
+          parts_.standard = parse_standard(text);
+          return expect_value(parts_.standard.has_value(), text, "a C++ standard such as 17");
+        },
+        "A C++ standard: 17");
+    version_option(options, "--cudnn V", parts_.cudnn, "A cuDNN release", parse_cudnn_name);
+    version_option(options, "--cmake V", parts_.cmake, "A CMake release");
+    version_option(options, "--glibc V", parts_.glibc, "A glibc release");
+    options.option(
+        "--os O",
+        [this](const std::string& text) {
+          platform_ = parse_platform(to_lower(text));
+          return expect_value(platform_.has_value(), text, "linux, windows, wsl or jetson");
+        },
+        "linux (the default), windows, wsl or jetson");
+    options.example("cuready compat --gpu \"GTX 1080\" --driver 580");
+    options.example("cuready compat --cuda 12.4 --compiler gcc-14");
+  }
+
+  Result<Report> run(Context& context) override {
+    for (const Arch& arch : archs_) {
+      parts_.gpus.push_back({.name = arch.sm(), .arch = arch});
+    }
+    const bool is_msvc = parts_.compiler && parts_.compiler->family == CompilerFamily::msvc;
+    parts_.platform = platform_.value_or(is_msvc ? Platform::windows : Platform::linux_pc);
+    return compat_report(parts_, assess(parts_), context.style);
+  }
+
+ private:
+  Combination parts_;
+  std::vector<Arch> archs_;
+  std::optional<Platform> platform_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_compat() {
+  return std::make_unique<CompatCommand>();
+}
+
+}  // namespace cuready::cli

@@ -1,0 +1,55 @@
+#include "commands/doctor/doctor.hpp"
+
+#include "commands/doctor/analysis/snapshot.hpp"
+#include "diagnosis/diagnose.hpp"
+#include "host/folders.hpp"
+#include "project/disk/survey.hpp"
+#include "toolchain/prepare.hpp"
+
+namespace cuready {
+
+Result<Diagnosis> examine(const HostReader& host, const DoctorRequest& request) {
+  return examine(host, host, request);
+}
+
+Result<Diagnosis> examine(const HostReader& host, const HostReader& machine,
+                          const DoctorRequest& request) {
+  return plan_examination(host, request).map([&](const Examination& of) { return of(machine); });
+}
+
+Result<Examination> plan_examination(const HostReader& host, const DoctorRequest& request) {
+  const std::string directory = absolute_path(host.facts(), request.project);
+  std::optional<ProjectNeeds> project;
+  if (!request.project.empty()) {
+    auto needs = survey_project(host, directory);
+    if (!needs) {
+      return failure(needs.error());
+    }
+    project = std::move(*needs);
+  }
+  const ToolchainRequest options = request.toolchain;
+  if (!request.snapshot.empty()) {
+    return host.ask(ReadFile{.path = absolute_path(host.facts(), request.snapshot)})
+        .and_then([&](const std::string& bytes) { return read_snapshot(bytes, request.snapshot); })
+        .map([&](const Inventory& saved) -> Examination {
+          return [=](const HostReader& /*machine*/) { return diagnose(saved, options, project); };
+        });
+  }
+  return load_project_settings(host, directory)
+      .map([&](const ProjectSettings& settings) -> Examination {
+        return [=](const HostReader& machine) {
+          const Preparation preparation = prepare_under(machine, settings, options);
+          return diagnose(preparation.inventory, preparation.request, project);
+        };
+      });
+}
+
+Result<void> save_snapshot(Host& host, const HostFacts& facts, const Inventory& inventory,
+                           const std::string& path) {
+  const Identity identity = {.user = facts.user,
+                             .host_name = facts.host_name,
+                             .home = variable(facts.environment, "HOME")};
+  return host.write_file(absolute_path(host.facts(), path), write_snapshot(inventory, identity));
+}
+
+}  // namespace cuready

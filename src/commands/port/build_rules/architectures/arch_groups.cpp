@@ -1,0 +1,95 @@
+#include "commands/port/build_rules/architectures/arch_groups.hpp"
+
+#include <algorithm>
+
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+bool is_own_reference(const Statement& statement, const Word& word) {
+  const std::vector<Reference> references = references_in(word.text);
+  return references.size() == 1 && references[0].text == word.text &&
+         references[0].name == statement.variable;
+}
+
+/// `X += a`, or `set(X ${X} a)`.
+bool extends_variable(const Statement& statement) {
+  return statement.role == Role::append ||
+         (statement.role == Role::assignment && !statement.words.empty() &&
+          is_own_reference(statement, statement.words.front()));
+}
+
+bool continues_group(const ArchOption& last, const ArchOption& next) {
+  if (last.statement == next.statement) {
+    return last.words.last->list == next.words.last->list;
+  }
+  // The line of a Python or shell statement does not tell which block it is in.
+  const FileKind language = next.statement->file->language();
+  return (language == FileKind::make || language == FileKind::cmake) &&
+         std::next(last.statement) == next.statement && extends_variable(*next.statement) &&
+         last.statement->variable == next.statement->variable &&
+         !contains(last.statement->text, "$(if") && !contains(next.statement->text, "$(if");
+}
+
+bool asks_for_cubin(const Statement& statement) {
+  return statement.has_word("-cubin") || statement.has_word("--cubin");
+}
+
+std::vector<Edit> remove_from(const Statement& statement, std::span<const WordRun> runs) {
+  std::size_t left = statement.words.size();
+  for (const WordRun& run : runs) {
+    left -= static_cast<std::size_t>(run.last - run.first) + 1;
+  }
+  if (extends_variable(statement) && left == (statement.role == Role::append ? 0U : 1U)) {
+    return {remove_statement(statement)};
+  }
+  return remove_words(*statement.file, runs);
+}
+
+}  // namespace
+
+std::vector<ArchGroup> arch_groups_in(const BuildFile& file) {
+  std::vector<ArchGroup> groups;
+  for (const Statement& statement : file.statements()) {
+    if (!statement.is_active()) {
+      continue;
+    }
+    for (const ArchOption& option : arch_options_in(statement)) {
+      if (groups.empty() || !continues_group(groups.back().back(), option)) {
+        groups.emplace_back();
+      }
+      groups.back().push_back(option);
+    }
+  }
+  return groups;
+}
+
+bool makes_cubin(const ArchGroup& group) {
+  const Statement& own = *group.front().statement;
+  if (!own.sets_variable()) {
+    return asks_for_cubin(own);
+  }
+  return contains(own.file->bytes(), "-cubin") &&
+         std::ranges::any_of(own.file->statements(), [&](const Statement& user) {
+           const std::vector<Reference> used = references_in(user.text);
+           return asks_for_cubin(user) &&
+                  (&user == &own || std::ranges::count(used, own.variable, &Reference::name) > 0);
+         });
+}
+
+std::vector<Edit> remove_options(std::span<const ArchOption* const> options) {
+  std::vector<Edit> edits;
+  std::vector<WordRun> runs;
+  for (std::size_t index = 0; index < options.size(); ++index) {
+    runs.push_back(options[index]->words);
+    if (index + 1 == options.size() || options[index + 1]->statement != options[index]->statement) {
+      append(edits, remove_from(*options[index]->statement, runs));
+      runs.clear();
+    }
+  }
+  return edits;
+}
+
+}  // namespace cuready::port::build

@@ -1,0 +1,235 @@
+// Architectures that are kept apart from nvcc's options: ARCH = 35, SMS = 30 35 50,
+// CMAKE_CUDA_ARCHITECTURES, TORCH_CUDA_ARCH_LIST="3.5;5.0+PTX".
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "commands/port/build_rules/architectures/arch_variables.hpp"
+#include "commands/port/build_rules/architectures/composed_ptx.hpp"
+#include "commands/port/build_rules/architectures/coverage.hpp"
+#include "commands/port/build_rules/rules.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+struct ListedArch {
+  const Word* word = nullptr;
+  /// All of the word, but for a `-DNAME=` before it.
+  std::string_view text;
+  /// "sm_", "compute_" or nothing.
+  std::string_view prefix;
+  Arch arch;
+};
+
+/// The architectures that one statement gives to one variable.
+struct ArchList {
+  const Statement* statement = nullptr;
+  std::string_view variable;
+  std::vector<ListedArch> entries;
+};
+
+std::optional<ListedArch> listed_arch(const Word& word, std::string_view text) {
+  static const Regex entry(R"((sm_?|compute_|)([1-9]\d[af]?|1[0-2]\d[af]?|[1-9]\d?\.\d[af]?))"
+                           R"((?:\([\d.]+\))?(?:-real|-virtual|\+PTX)?)");
+  // This runs on every word, and the first letter rules out most.
+  const auto match = text.find_first_of("sc123456789") == 0 ? entry.match(text) : std::nullopt;
+  const auto arch = match ? Arch::parse((*match)[2]) : std::nullopt;
+  if (!arch) {
+    return std::nullopt;
+  }
+  return ListedArch{.word = &word, .text = text, .prefix = (*match)[1], .arch = *arch};
+}
+
+/// The 35 of a shell's `${ARCH:-35}`. Any other word stays whole.
+std::string_view without_fallback_syntax(std::string_view word) {
+  static const Regex fallback(R"(\$\{\w+:?[-=]([\w.]+)\})");
+  const auto match = word.starts_with("${") ? fallback.match(word) : std::nullopt;
+  return match ? (*match)[1] : word;
+}
+
+/// A setting whose value is architectures, with nothing but references beside them.
+std::optional<ArchList> whole_value(const Statement& statement) {
+  ArchList list{.statement = &statement, .variable = statement.variable};
+  for (const Word& word : statement.words) {
+    if (const auto entry = listed_arch(word, without_fallback_syntax(word.text))) {
+      list.entries.push_back(*entry);
+    } else if (!word.text.starts_with('$') && !is_named_for_archs(word.text) && word.text != "IN" &&
+               word.text != "ITEMS") {
+      return std::nullopt;
+    }
+  }
+  return list.entries.empty() ? std::nullopt : std::optional(list);
+}
+
+/// `CUDA_ARCHITECTURES 35 50` among a target's properties, or `-DCUDA_ARCH=35` in a command.
+std::optional<ArchList> named_in_command(const Statement& statement) {
+  static const Regex definition(R"((?:-D)?(\w+)(?::STRING)?(?:=["]?([^"]*)["]?)?)");
+  ArchList list{.statement = &statement};
+  for (const Word& word : statement.words) {
+    const auto entry = list.variable.empty() ? std::nullopt : listed_arch(word, word.text);
+    if (entry) {
+      list.entries.push_back(*entry);
+    } else if (!list.entries.empty()) {
+      break;
+    } else if (const auto match = definition.match(word.text);
+               match && is_named_for_archs((*match)[1])) {
+      list.variable = (*match)[1];
+      if (const auto first = listed_arch(word, (*match)[2])) {
+        list.entries.push_back(*first);
+      }
+    } else {
+      list.variable = {};
+    }
+  }
+  return list.entries.empty() ? std::nullopt : std::optional(list);
+}
+
+/// Whether the value picks a branch or another variable, which a new value would not.
+bool is_selector_value(const ArchList& list, const BuildIndex& index) {
+  const BuildFile& file = *list.statement->file;
+  return std::ranges::any_of(file.statements(),
+                             [&](const Statement& other) {
+                               return other.role == Role::condition &&
+                                      contains(other.text, list.variable) &&
+                                      contains(other.text, list.entries.front().text);
+                             }) ||
+         std::ranges::any_of(index.scope_of(file), [&](const BuildFile* member) {
+           return std::ranges::any_of(member->statements(), [&](const Statement& other) {
+             return (calls_arch_selector(other) && contains(other.text, list.variable)) ||
+                    (!list.entries.front().prefix.empty() &&
+                     other.variable.ends_with(list.entries.front().text));
+           });
+         });
+}
+
+std::string spelled_like(const ListedArch& model, Arch arch) {
+  return std::string(model.prefix) + (contains(model.text, ".") ? arch.dotted() : arch.digits());
+}
+
+/// A list that nvcc takes may still hold nothing for the target's GPUs.
+std::optional<Change> serve_with_ptx(const ArchList& list, std::span<const Statement* const> uses,
+                                     const Context& context) {
+  Embedded embedded;
+  std::ranges::transform(list.entries, std::back_inserter(embedded.machine_code),
+                         &ListedArch::arch);
+  const BuildFile& file = *list.statement->file;
+  std::vector<Edit> edits = add_composed_ptx(context.build, uses);
+  const std::string_view oldest = std::ranges::min(list.entries, {}, &ListedArch::arch).text;
+  if (list.variable == "TORCH_CUDA_ARCH_LIST" && !contains(list.statement->text, "+PTX")) {
+    edits.push_back(insert_after(file, oldest, "+PTX"));
+  }
+  if (edits.empty() || serves(embedded, context.target)) {
+    return std::nullopt;
+  }
+  return change_at(
+      file, oldest, Grade::exact,
+      fmt::format("nothing built for {} would run on {}; added PTX", list.variable,
+                  context.target.any_gpu ? "newer GPUs" : join_archs(context.target.archs)),
+      std::move(edits));
+}
+
+/// The first refused entry becomes the target's, and the others go.
+std::vector<Edit> rewrite_entries(const ArchList& list, std::span<const ListedArch> refused,
+                                  std::vector<Arch> wanted) {
+  const BuildFile& file = *list.statement->file;
+  const bool takes_ptx_mark =
+      list.variable == "TORCH_CUDA_ARCH_LIST" || contains(list.statement->text, "+PTX");
+  std::vector<Edit> edits;
+  std::vector<WordRun> surplus;
+  for (const ListedArch& entry : refused) {
+    if (wanted.empty() && entry.text == entry.word->text) {
+      surplus.push_back({entry.word, entry.word});
+      continue;
+    }
+    const Arch arch = wanted.empty() ? list.entries.back().arch : wanted.front();
+    edits.push_back(
+        replace(file, entry.text, spelled_like(entry, arch) + (takes_ptx_mark ? "+PTX" : "")));
+    wanted.erase(wanted.begin(), wanted.begin() + (wanted.empty() ? 0 : 1));
+  }
+  append(edits, remove_words(file, surplus));
+  return edits;
+}
+
+std::optional<Change> port_list(const ArchList& list, std::span<const Statement* const> uses,
+                                const Context& context) {
+  std::vector<ListedArch> refused;
+  std::vector<Arch> refused_archs;
+  std::vector<Arch> wanted = context.target.archs;
+  std::ranges::sort(wanted);
+  for (const ListedArch& entry : list.entries) {
+    if (is_refused(entry.arch, *list.statement, context)) {
+      refused.push_back(entry);
+      refused_archs.push_back(entry.arch);
+    } else {
+      std::erase(wanted, entry.arch);
+    }
+  }
+  if (refused.empty()) {
+    return serve_with_ptx(list, uses, context);
+  }
+  if (uses.empty() && is_selector_value(list, context.build)) {
+    return std::nullopt;
+  }
+  std::vector<Edit> edits = rewrite_entries(list, refused, wanted);
+  append(edits, add_composed_ptx(context.build, uses));
+  const bool is_python = list.statement->file->language() == FileKind::setup_py;
+  if (is_python && context.target.any_gpu) {
+    append(edits, ptx_for_machine_code(*list.statement->file));
+  }
+  const bool lacks_ptx =
+      is_python && !context.target.any_gpu && stays_without_ptx(*list.statement->file);
+  return change_at(
+      *list.statement->file, refused.front().text, Grade::review,
+      fmt::format("{}; {} now names {}, assuming that whatever else reads it can take "
+                  "that{}",
+                  refusal_text(refused_archs, context.target), list.variable,
+                  join_archs(context.target.archs),
+                  lacks_ptx ? "; the flags made from it hold no PTX for later GPUs" : ""),
+      std::move(edits));
+}
+
+/// Dotted numbers that CMake passes to no option of its own are a selector's input.
+bool is_known_by_name(const ArchList& list) {
+  const bool is_for_selector = list.statement->file->language() == FileKind::cmake &&
+                               contains(list.entries.front().text, ".") &&
+                               list.variable.ends_with("ARCHITECTURES");
+  return is_named_for_archs(list.variable) && !is_for_selector;
+}
+
+/// When nvcc still refuses an architecture, any variable of such numbers in its file is suspect.
+bool is_suspect(const ArchList& list, const Context& context) {
+  return contains(list.statement->file->bytes(), "compute_") &&
+         list.statement->role != Role::loop &&
+         std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
+           return contains(to_lower(diagnostic.message), "architecture") &&
+                  contains(diagnostic.message, '_' + list.entries.front().arch.digits() + '\'');
+         });
+}
+
+}  // namespace
+
+Changes arch_lists(const Context& context) {
+  auto flows = settings_used_as_archs(context.build);
+  Changes changes;
+  for (const Statement* statement : context.build.active()) {
+    const auto list =
+        statement->sets_variable() ? whole_value(*statement) : named_in_command(*statement);
+    if (!list || calls_arch_selector(*statement)) {
+      continue;
+    }
+    if (flows.contains(statement) || is_known_by_name(*list) ||
+        list->entries.front().prefix.ends_with('_') || is_suspect(*list, context)) {
+      if (auto change = port_list(*list, flows[statement], context)) {
+        changes.push_back(std::move(*change));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

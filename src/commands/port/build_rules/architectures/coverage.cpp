@@ -1,0 +1,87 @@
+#include "commands/port/build_rules/architectures/coverage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compat/architectures.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+bool has_machine_code(const Embedded& embedded, Arch gpu) {
+  return std::ranges::any_of(embedded.machine_code,
+                             [&](Arch code) { return machine_code_runs_on(code, gpu.plain()); });
+}
+
+bool runs_on(const Embedded& embedded, Arch gpu) {
+  return has_machine_code(embedded, gpu) ||
+         std::ranges::any_of(embedded.ptx, [&](Arch ptx) { return ptx_runs_on(ptx, gpu.plain()); });
+}
+
+bool is_named_by_diagnostic(Arch arch, std::span<const Diagnostic> diagnostics) {
+  return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
+    return contains(diagnostic.message, arch.sm() + '\'') ||
+           contains(diagnostic.message, arch.compute() + '\'');
+  });
+}
+
+}  // namespace
+
+void Embedded::add(const Embedded& more) {
+  append(machine_code, more.machine_code);
+  append(ptx, more.ptx);
+}
+
+bool is_refused(Arch arch, const Statement& statement, const Context& context) {
+  const std::vector<Arch> taken = archs_of_release(context.target.cuda);
+  if (has(taken, arch.plain()) || has(context.target.archs, arch)) {
+    return false;
+  }
+  const Architecture* known = find_architecture(arch);
+  const bool is_dropped = known != nullptr ? known->first_cuda <= context.target.cuda
+                                           : !taken.empty() && arch < taken.front();
+  return is_dropped || (known != nullptr && statement.depth == 0) ||
+         is_named_by_diagnostic(arch, context.diagnostics);
+}
+
+std::vector<Arch> lacking_machine_code(const Embedded& embedded, const Target& target) {
+  std::vector<Arch> lacking = target.archs;
+  std::erase_if(lacking, [&](Arch gpu) { return has_machine_code(embedded, gpu); });
+  std::ranges::sort(lacking);
+  return lacking;
+}
+
+bool serves(const Embedded& embedded, const Target& target) {
+  return std::ranges::all_of(target.any_gpu ? archs_of_release(target.cuda) : target.archs,
+                             [&](Arch gpu) { return runs_on(embedded, gpu); });
+}
+
+Arch lowest_arch(const Target& target) {
+  return std::ranges::min(target.archs).plain();
+}
+
+std::string code_list(std::span<const Arch> archs) {
+  return join_archs(archs, ",") + ',' + archs.front().plain().compute();
+}
+
+std::string bracketed(std::string_view codes, const BuildFile& file) {
+  const bool is_m4 = file.path().ends_with(".ac") || file.path().ends_with(".m4") ||
+                     file.path().ends_with("configure.in");
+  return is_m4 ? fmt::format("@<:@{}@:>@", codes) : fmt::format("[{}]", codes);
+}
+
+std::string gencode_value(std::span<const Arch> archs) {
+  return fmt::format("arch={},code=[{}]", archs.front().plain().compute(), code_list(archs));
+}
+
+std::string refusal_text(std::vector<Arch> refused, const Target& target) {
+  std::ranges::sort(refused);
+  refused.erase(std::unique(refused.begin(), refused.end()), refused.end());
+  return fmt::format("CUDA {} does not compile for {}", target.cuda.release().text(),
+                     join_archs(refused));
+}
+
+}  // namespace cuready::port::build

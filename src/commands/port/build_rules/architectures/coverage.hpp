@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "commands/port/build_files/build_file.hpp"
+#include "commands/port/engine/rule.hpp"
+
+// Whether the architectures that a build names suit the target.
+namespace cuready::port::build {
+
+/// The machine code and the PTX that a build embeds.
+struct Embedded {
+  std::vector<Arch> machine_code;
+  std::vector<Arch> ptx;
+
+  void add(const Embedded& more);
+};
+
+/// Whether nvcc would refuse `arch` there. One that is too new counts only outside conditionals,
+/// which usually test the toolkit's version, or if a diagnostic names it.
+bool is_refused(Arch arch, const Statement& statement, const Context& context);
+
+/// The target's architectures for which there is no machine code, sorted.
+std::vector<Arch> lacking_machine_code(const Embedded& embedded, const Target& target);
+/// Whether it runs on each GPU of the target, if need be through PTX.
+bool serves(const Embedded& embedded, const Target& target);
+/// The one architecture whose PTX serves the whole target.
+Arch lowest_arch(const Target& target);
+
+/// "sm_75,sm_90,compute_75": machine code for `archs`, which are sorted, and PTX for all of them.
+std::string code_list(std::span<const Arch> archs);
+/// The list in square brackets, which Autoconf's input must spell in another way.
+std::string bracketed(std::string_view codes, const BuildFile& file);
+/// The value of a `-gencode` for the same.
+std::string gencode_value(std::span<const Arch> archs);
+
+/// "CUDA 13.0 does not compile for sm_20, sm_35".
+std::string refusal_text(std::vector<Arch> refused, const Target& target);
+
+}  // namespace cuready::port::build

@@ -1,0 +1,207 @@
+// Flags that only a diagnostic justifies, because they would break or change other projects.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "commands/port/build_rules/flags/added_flags.hpp"
+#include "commands/port/build_rules/linking/library_users.hpp"
+#include "commands/port/build_rules/rules.hpp"
+#include "commands/port/semantic/code_index.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+struct Remedy {
+  /// Searched for in the diagnostic with its detail.
+  Regex symptom;
+  /// `TOOLKIT` in its text stands for the toolkit's root.
+  AddedFlag flag;
+  Grade grade = Grade::exact;
+  std::string_view reason;
+  /// Whether a flag of the host compiler's must also reach it through nvcc.
+  bool through_nvcc = false;
+};
+
+const std::vector<Remedy>& remedies() {
+  static const std::vector<Remedy> known = {
+      {Regex("--expt-relaxed-constexpr|calling a constexpr __host__ function"),
+       {"--expt-relaxed-constexpr"},
+       Grade::exact,
+       "device code calls the host's constexpr functions"},
+      {Regex("lambda requires --(?:expt-)?extended-lambda"),
+       {"--expt-extended-lambda"},
+       Grade::exact,
+       "a lambda is marked __device__"},
+      {Regex(R"(more than one operator[\s\S]*operand types are: .*\b(?:__)?half\b)"),
+       {"-D__CUDA_NO_HALF_OPERATORS__"},
+       Grade::review,
+       "the project's half operators collide with the toolkit's, and are assumed to be all it "
+       "needs"},
+      {Regex(R"(more than one operator[\s\S]*operand types are: .*\b(?:__)?half2\b)"),
+       {"-D__CUDA_NO_HALF2_OPERATORS__"},
+       Grade::review,
+       "the project's half2 operators collide with the toolkit's, and are assumed to be all it "
+       "needs"},
+      {Regex("static-global-template-stub"),
+       {.text = "-static-global-template-stub=false", .needs_cuda_13 = true},
+       Grade::exact,
+       "a template kernel is launched from another file than the one that instantiates it"},
+      {Regex(R"(\(\.bss[^)]*\): multiple definition of '\w+')"),
+       {.text = "-fcommon", .tool = Tool::host_compiler, .cmake_variable = "CMAKE_C_FLAGS"},
+       Grade::exact,
+       "C files share a variable that a header defines, which GCC allowed before version 10"},
+      {Regex(R"(\Anarrowing conversion of .*\[-Wnarrowing\])"),
+       {"-Wno-narrowing", Tool::host_compiler},
+       Grade::exact,
+       "braces convert a number to a narrower type, as they could before C++11",
+       true},
+      // Source rules answer the three that are excepted.
+      {Regex(R"(\A(?!.*(?:shift expression|no arguments to|later 'static')).*\[-fpermissive\])"),
+       {"-fpermissive", Tool::host_compiler},
+       Grade::review,
+       "GCC now refuses what it once took with a warning, which is assumed to be harmless",
+       true},
+      {Regex(
+           R"(\A(?:cuda(?:_runtime(?:_api)?)?|vector_types|cu(?:blas|sparse|fft|rand)\w*)\.h: No such)"),
+       {"-ITOOLKIT/include", Tool::host_compiler},
+       Grade::exact,
+       "the host compiler does not find the toolkit's headers"},
+      {Regex(R"(\A(?:thrust|cub|cuda/std)/[\w/.]+: No such)"),
+       {"-ITOOLKIT/include/cccl", Tool::host_compiler},
+       Grade::exact,
+       "CUDA 13 keeps Thrust and CUB in a folder that the host compiler does not search"},
+      {Regex("can not be used when making a PIE object"),
+       {"-no-pie", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
+       Grade::exact,
+       "GCC now links position-independent programs unasked, and an object is not built for that"},
+      {Regex(R"(inline function '\w+' declared but never defined)"),
+       {.text = "-fgnu89-inline", .tool = Tool::host_compiler, .cmake_variable = "CMAKE_C_FLAGS"},
+       Grade::exact,
+       "C files rely on an inline function being emitted, as it was before GCC 5"},
+      {Regex(R"(cannot find -lcu(?:dart|dadevrt|blas|sparse|solver|fft|rand)(?:_static)?\b)"),
+       {"-LTOOLKIT/lib64", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
+       Grade::exact,
+       "the linker does not find the toolkit's libraries"},
+      {Regex(R"(cannot find -lcuda\b)"),
+       {"-LTOOLKIT/lib64/stubs", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
+       Grade::exact,
+       "the linker does not find the driver's library, and the toolkit's stub will do for linking"},
+  };
+  return known;
+}
+
+/// The linker's only word on a template kernel without a host stub is that it is undefined.
+bool misses_template_kernel(const Diagnostic& diagnostic, const Context& context) {
+  static const Regex undefined(R"(undefined reference to 'void (?:\w+::)*(\w+)<)");
+  const auto match = undefined.search(diagnostic.message);
+  if (!match || context.target.cuda < Version{13}) {
+    return false;
+  }
+  return std::ranges::any_of(
+      context.code.definitions((*match)[1]),
+      [](const Definition* definition) { return definition->name.file().mentions("__global__"); });
+}
+
+/// With debugging information the linker names lines, and no longer says that a symbol is in
+/// `.bss`.
+bool shares_c_variable(const Diagnostic& diagnostic, const Context& context) {
+  static const Regex twice(R"(\.[ch]:\d+: multiple definition of '(\w+)')");
+  const auto match = twice.search(diagnostic.message);
+  return match && context.code.definitions((*match)[1]).empty();
+}
+
+/// Since C99 a plain `inline` function has no body of its own to link with.
+bool misses_inline_body(const Diagnostic& diagnostic, const Context& context) {
+  static const Regex undefined(R"(undefined reference to '(\w+)')");
+  const auto match = undefined.search(diagnostic.message);
+  return match && std::ranges::any_of(context.code.definitions((*match)[1]), [](const auto* each) {
+           return each->name.file().kind() == FileKind::c && each->specifiers().has("inline") &&
+                  !each->specifiers().has("static");
+         });
+}
+
+/// nvcc finds Thrust and CUB itself, so a header that it misses is one that they no longer have.
+bool is_beside_the_point(const Remedy& remedy, const Diagnostic& diagnostic,
+                         const Context& context) {
+  const CodeFile* file = context.code.file(diagnostic.path);
+  const std::vector<const CodeFile*> users = cccl_users(context.code);
+  return remedy.flag.text.ends_with("/cccl") &&
+         (context.target.cuda < Version{13} || file == nullptr || file->kind() == FileKind::cuda ||
+          std::ranges::none_of(users, is_host_source));
+}
+
+bool calls_for(const Remedy& remedy, const Diagnostic& diagnostic, const Context& context) {
+  return (remedy.symptom.search(diagnostic.message + '\n' + diagnostic.detail) &&
+          !is_beside_the_point(remedy, diagnostic, context)) ||
+         (remedy.flag.text == "-fgnu89-inline" && misses_inline_body(diagnostic, context)) ||
+         (remedy.flag.needs_cuda_13 && misses_template_kernel(diagnostic, context)) ||
+         (remedy.flag.text == "-fcommon" && shares_c_variable(diagnostic, context));
+}
+
+/// The remedy's flag for each tool that may compile `source`.
+std::vector<AddedFlag> flags_for(const Remedy& remedy, std::string_view source,
+                                 const Context& context) {
+  AddedFlag flag = remedy.flag;
+  flag.text =
+      replace_all(flag.text, "TOOLKIT", context.target.toolkit_root.value_or("/usr/local/cuda"));
+  const AddedFlag passed_on{"-Xcompiler=" + flag.text};
+  if (!remedy.through_nvcc) {
+    return {flag};
+  }
+  if (source.ends_with(".cu")) {
+    return {passed_on};
+  }
+  return {flag, passed_on};
+}
+
+std::optional<Change> apply_remedy(const Remedy& remedy, const Diagnostic& diagnostic,
+                                   std::string_view source, const Context& context) {
+  const std::vector<AddedFlag> flags = flags_for(remedy, source, context);
+  const std::string& text = flags.front().text;
+  std::vector<Edit> edits;
+  bool is_given = false;
+  for (const AddedFlag& flag : flags) {
+    append(edits, add_flag(context.build, flag, source));
+    is_given = is_given || is_flag_given(context.build, flag, source);
+  }
+  if (edits.empty() && is_given) {
+    return std::nullopt;
+  }
+  if (edits.empty()) {
+    return Change{.grade = Grade::manual,
+                  .path = diagnostic.path,
+                  .message = fmt::format("add {} to the build command: {}", text, remedy.reason)};
+  }
+  return Change{.grade = remedy.grade,
+                .path = edits.front().path,
+                .offset = edits.front().begin,
+                .message = fmt::format("added {}: {}", text, remedy.reason),
+                .edits = edits};
+}
+
+}  // namespace
+
+Changes needed_flag(const Context& context) {
+  Changes changes;
+  for (const Remedy& remedy : remedies()) {
+    std::set<std::string_view> sources;
+    for (const Diagnostic& diagnostic : context.diagnostics) {
+      const std::string_view source =
+          context.tree.find(diagnostic.path) != nullptr ? std::string_view(diagnostic.path) : "";
+      if (!calls_for(remedy, diagnostic, context) || !sources.insert(source).second) {
+        continue;
+      }
+      if (auto change = apply_remedy(remedy, diagnostic, source, context)) {
+        changes.push_back(std::move(*change));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

@@ -1,0 +1,133 @@
+// Options that nvcc no longer takes.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "commands/port/build_rules/rules.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+constexpr std::string_view abi_complaint = "option -abi";
+
+struct GoneOption {
+  /// The option, with its value after `=` or one space.
+  Regex spelling;
+  /// Part of nvcc's complaint, without which nothing is changed: other tools take some of these.
+  std::string_view complaint;
+  std::string_view consequence;
+};
+
+const std::vector<GoneOption>& gone_options() {
+  static const std::vector<GoneOption> options = {
+      {Regex("(?:-Xptxas|--ptxas-options)[= ]-abi=no"), abi_complaint, "kernels now use the ABI"},
+      {Regex("-G0"), "'-G0'", "device code is built without debugging information"},
+      {Regex("-deviceemu|--device-emulation"), "emu", "kernels now run on the GPU only"},
+      {Regex(R"((?:-Xopencc|--opencc-options)[= ]\S+)"), "opencc", "that compiler is gone"},
+      {Regex("-open64|-nvvm"), "Unknown option '-", "there is only one device compiler"},
+      {Regex(R"(--host-compilation[= ]\S+)"), "host-compilation", "host code is always C++"},
+      {Regex("-m ?32|--machine[= ]32"), "32'", "the program is now 64-bit, and must allow for it"},
+  };
+  return options;
+}
+
+bool is_complained_of(std::string_view complaint, std::span<const Diagnostic> diagnostics) {
+  return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
+    return contains(diagnostic.message, complaint);
+  });
+}
+
+void remove_option(const Statement& statement, const GoneOption& option, Changes& changes) {
+  for (const Word& word : statement.words) {
+    const Word* last = &word;
+    std::string text(word.text);
+    if (!option.spelling.match(text) && last != &statement.words.back()) {
+      ++last;
+      text.append(" ").append(last->text);
+    }
+    if (word.text.starts_with('-') && option.spelling.match(text)) {
+      changes.push_back(
+          change_at(*statement.file, word.text, Grade::review,
+                    fmt::format("nvcc no longer takes {}: {}", text, option.consequence),
+                    remove_words(*statement.file, std::vector{WordRun{&word, last}})));
+    }
+  }
+}
+
+/// `-Xptxas "-abi=no -v"` and `-Xptxas -v,-abi=no` keep their other parts.
+void remove_from_list(const Statement& statement, Changes& changes) {
+  static const Regex part(R"((?<=["'])-abi=no +| +-abi=no(?=["'])|-abi=no,|,-abi=no)");
+  for (const Match& match : part.search_all(statement.text)) {
+    changes.push_back(change_at(*statement.file, match[0], Grade::review,
+                                "ptxas no longer takes -abi=no: kernels now use the ABI",
+                                {replace(*statement.file, match[0], "")}));
+  }
+}
+
+/// `-po NAME=VALUE` passed an option to ptxas.
+void respell_ptxas_options(const BuildIndex& index, Changes& changes) {
+  static const Regex option(R"((?<![^\s="'])-po[= ]-*(?=\w+=))");
+  for (const Statement* statement : index.active()) {
+    for (const Match& match : option.search_all(statement->text)) {
+      changes.push_back(change_at(*statement->file, match[0], Grade::exact,
+                                  "nvcc no longer takes -po; -Xptxas passes the option on",
+                                  {replace(*statement->file, match[0], "-Xptxas=-")}));
+    }
+  }
+}
+
+/// Whether nvcc has said that what follows this `-O` is no level.
+bool lacks_level(const Word* next, std::span<const Diagnostic> diagnostics) {
+  if (next != nullptr && references_in(next->text).empty()) {
+    return is_complained_of(fmt::format("'{}': expected a number", next->text), diagnostics);
+  }
+  return is_complained_of("': expected a number", diagnostics) ||
+         is_complained_of("argument expected after '-O'", diagnostics);
+}
+
+/// To other programs, such as `curl`, `-O` means something else.
+void add_optimisation_levels(const Context& context, Changes& changes) {
+  for (const Statement* statement : context.build.active()) {
+    const BuildFile& file = *statement->file;
+    for (const Word& word : statement->words) {
+      const Word* next = &word == &statement->words.back() ? nullptr : std::next(&word);
+      if (word.text == "-O" && lacks_level(next, context.diagnostics) &&
+          (statement->sets_variable() ||
+           context.build.first_tool_in(file, statement->text) == Tool::nvcc)) {
+        changes.push_back(change_at(file, word.text, Grade::exact,
+                                    "nvcc no longer takes -O without a level; to GCC it means -O1",
+                                    {replace(file, word.text, "-O1")}));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Changes removed_option(const Context& context) {
+  Changes changes;
+  add_optimisation_levels(context, changes);
+  if (is_complained_of("Unknown option '-po", context.diagnostics)) {
+    respell_ptxas_options(context.build, changes);
+  }
+  for (const GoneOption& option : gone_options()) {
+    if (is_complained_of(option.complaint, context.diagnostics)) {
+      for (const Statement* statement : context.build.active()) {
+        const std::size_t before = changes.size();
+        if (option.complaint == abi_complaint) {
+          remove_from_list(*statement, changes);
+        }
+        if (changes.size() == before) {
+          remove_option(*statement, option, changes);
+        }
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

@@ -1,0 +1,127 @@
+// Libraries that a link by the host compiler lacks, though it was complete with an older toolkit.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands/port/build_files/editing.hpp"
+#include "commands/port/build_files/tools.hpp"
+#include "commands/port/build_rules/recipes/failed_recipes.hpp"
+#include "commands/port/build_rules/rules.hpp"
+#include "commands/port/semantic/code_index.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+bool links_runtime_as_c(const BuildIndex& index, const Statement& command) {
+  const Word* program = program_word(index, command, Tool::host_compiler);
+  const std::vector<std::string> names = index.expand(*command.file, program->text);
+  const auto knows_cxx = [](const std::string& name) {
+    return contains(name, "++") || contains(to_lower(name), "cxx") || contains(name, "nvcc") ||
+           contains(name, "LINK.cc") || contains(name, "LINK.cpp");
+  };
+  const std::vector<std::string> words = expanded_words(index, command);
+  return std::ranges::none_of(names, knows_cxx) && !has(words, "-c") && !has(words, "-lstdc++") &&
+         (has(words, "-lcudart") || has(words, "-lcudart_static"));
+}
+
+Change link_cxx_library(const Statement& command) {
+  return change_at(*command.file, command.text, Grade::exact,
+                   "CUDA 13's kernel launches need the C++ library, which a C compiler does not "
+                   "link unasked",
+                   {insert_after(*command.file, command.text, " -lstdc++")});
+}
+
+/// A link by any other program, such as a Fortran compiler, shows itself by failing.
+void add_cxx_runtime_where_missed(const Context& context, Changes& changes) {
+  for (const FailedRecipe& recipe : failed_recipes(context)) {
+    const std::vector<std::string> words = expanded_words(context.build, *recipe.command);
+    if (has(words, "-o") && !has(words, "-c") && !has(words, "-lstdc++") &&
+        program_word(context.build, *recipe.command, Tool::nvcc) == nullptr) {
+      changes.push_back(link_cxx_library(*recipe.command));
+    }
+  }
+}
+
+/// The launch code that CUDA 13 generates has a guarded static variable.
+void add_cxx_runtime(const Context& context, Changes& changes) {
+  std::vector<const CodeFile*> kernels = context.code.files();
+  std::erase_if(kernels, [](const CodeFile* file) { return !file->mentions("__global__"); });
+  for (const Statement* command : commands_of(context.build, Tool::host_compiler)) {
+    const BuildFile& file = *command->file;
+    const auto is_built_here = [&](const CodeFile* source) {
+      return context.build.may_compile(file, source->path());
+    };
+    if (links_runtime_as_c(context.build, *command) &&
+        std::ranges::any_of(kernels, is_built_here)) {
+      changes.push_back(link_cxx_library(*command));
+    }
+  }
+}
+
+/// `CUDA_LIBS := $(shell ...)`, whose script reads an output of nvcc's that has since changed.
+void complete_computed_libraries(const Context& context, Changes& changes) {
+  static const Regex libraries(R"((?:CUDA|NVCC)\w*(?:LIBS|LIBRARIES))");
+  const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");
+  for (const Statement* setting : context.build.active()) {
+    if (setting->file->language() == FileKind::make && libraries.match(setting->variable) &&
+        contains(setting->text, "$(shell ") && !contains(setting->text, "-lcudart")) {
+      changes.push_back(change_at(
+          *setting->file, setting->text, Grade::review,
+          fmt::format("the command in {} no longer names the runtime; assumes that the shared "
+                      "library will do",
+                      setting->variable),
+          {insert_after(*setting->file, setting->text,
+                        fmt::format(" -L{}/lib64 -lcudart", root))}));
+    }
+  }
+}
+
+/// FindCUDA seeks the driver's library only where a driver installs it.
+void find_driver_stub(const BuildIndex& index, Changes& changes) {
+  const auto links_driver = [](const BuildFile& file) {
+    return contains(file.bytes(), "${CUDA_CUDA_LIBRARY}");
+  };
+  for (const Statement* search : index.active()) {
+    if (search->command == "find_package" && search->has_word("CUDA") &&
+        !contains(search->file->bytes(), "stubs") &&
+        std::ranges::any_of(index.files(), links_driver)) {
+      changes.push_back(change_at(
+          *search->file, search->text, Grade::exact,
+          "where no driver is installed, the toolkit's stub of its library will do for linking",
+          {add_lines_after(*search,
+                           "find_library(CUDA_CUDA_LIBRARY cuda PATHS "
+                           "${CUDA_TOOLKIT_ROOT_DIR}/lib64/stubs)")}));
+    }
+  }
+}
+
+bool is_said(std::string_view words, std::span<const Diagnostic> diagnostics) {
+  return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
+    return contains(diagnostic.message, words);
+  });
+}
+
+}  // namespace
+
+Changes link_runtime(const Context& context) {
+  Changes changes;
+  if (context.target.cuda >= Version{13}) {
+    add_cxx_runtime(context, changes);
+  }
+  if (is_said("undefined reference to '__cxa_guard_acquire'", context.diagnostics)) {
+    add_cxx_runtime_where_missed(context, changes);
+  }
+  if (is_said("they are set to NOTFOUND", context.diagnostics)) {
+    find_driver_stub(context.build, changes);
+  }
+  if (is_said("undefined reference to '__cudaRegisterFatBinary", context.diagnostics)) {
+    complete_computed_libraries(context, changes);
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

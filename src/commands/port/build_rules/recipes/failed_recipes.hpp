@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "commands/port/build_files/build_file.hpp"
+#include "commands/port/engine/rule.hpp"
+
+namespace cuready::port::build {
+
+struct FailedRecipe {
+  const Statement* command = nullptr;
+  /// What Make was making.
+  std::string_view target;
+};
+
+/// The commands that start on a line where Make says that a recipe failed.
+std::vector<FailedRecipe> failed_recipes(const Context& context);
+
+}  // namespace cuready::port::build

@@ -1,0 +1,46 @@
+#include <array>
+
+#include "commands/port/build_rules/rules.hpp"
+
+namespace cuready::port {
+
+std::span<const Rule> build_rules() {
+  static constexpr auto registered = std::to_array<Rule>({
+      {"copied-findcuda", build::copied_findcuda},
+      {"cmake-minimum", build::cmake_minimum},
+      {"cmake-location", build::cmake_location},
+      {"absent-autotools", build::absent_autotools},
+      {"toolkit-version", build::toolkit_version},
+      {"version-test", build::version_test},
+      {"version-ladder", build::version_ladder},
+      {"toolkit-path", build::toolkit_path},
+      {"toolkit-variable", build::toolkit_variable},
+      {"host-compiler", build::host_compiler},
+      {"outside-include", build::outside_include},
+      {"arch-selector", build::arch_selector},
+      {"arch-flags", build::arch_flags},
+      {"arch-lists", build::arch_lists},
+      {"arch-pieces", build::arch_pieces},
+      {"arch-scraping", build::arch_scraping},
+      {"arch-leftover", build::arch_leftover},
+      {"arch-default", build::arch_default},
+      {"cxx-standard", build::cxx_standard},
+      {"host-standard", build::host_standard},
+      {"cccl-include", build::cccl_include},
+      {"private-cub-path", build::private_cub_path},
+      {"private-cub-copy", build::private_cub_copy},
+      {"private-thrust", build::private_thrust},
+      {"copied-header", build::copied_header},
+      {"sample-search", build::sample_search},
+      {"removed-library", build::removed_library},
+      {"removed-option", build::removed_option},
+      {"link-order", build::link_order},
+      {"link-runtime", build::link_runtime},
+      {"needed-flag", build::needed_flag},
+      {"output-folder", build::output_folder},
+      {"warnings-as-errors", build::warnings_as_errors},
+  });
+  return registered;
+}
+
+}  // namespace cuready::port

@@ -1,0 +1,65 @@
+// A build that insists on another toolkit by its version number.
+
+#include <fmt/format.h>
+
+#include "commands/port/build_rules/rules.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::build {
+namespace {
+
+/// `CUDA 8.0.props`, `$(CUDA_PATH_V8_0)` and `...\CUDA\v8.0`.
+Changes repin_visual_studio(const Statement& statement, const Version& cuda) {
+  static const Regex pin(R"((?:\bCUDA (?=\d+\.\d+\.(?:props|targets))|CUDA_PATH_V|\\CUDA\\v))"
+                         R"((\d+([._])\d+))");
+  Changes changes;
+  for (const Word& word : statement.words) {
+    for (const Match& match : pin.search_all(word.text)) {
+      const std::string wanted = fmt::format("{}{}{}", cuda.part(0), match[2], cuda.part(1));
+      if (match[1] != wanted) {
+        changes.push_back(
+            change_at(*statement.file, match[1], Grade::exact,
+                      fmt::format("names CUDA {}; now CUDA {}", replace_all(match[1], "_", "."),
+                                  cuda.release().text()),
+                      {replace(*statement.file, match[1], wanted)}));
+      }
+    }
+  }
+  return changes;
+}
+
+Changes drop_exact(const Statement& statement, const Version& cuda) {
+  const auto& words = statement.words;
+  const Word* exact = find_first(words, [](const Word& word) { return word.text == "EXACT"; });
+  if (exact == nullptr || words.size() < 3 ||
+      (words[0].text != "CUDA" && words[0].text != "CUDAToolkit")) {
+    return {};
+  }
+  const auto pinned = Version::parse(words[1].text);
+  if (!pinned || cuda.is_within(*pinned)) {
+    return {};
+  }
+  return {change_at(*statement.file, exact->text, Grade::review,
+                    fmt::format("takes CUDA {} alone; now that or later, assuming that nothing "
+                                "built elsewhere needs that very version",
+                                pinned->text()),
+                    remove_words(*statement.file, std::vector{WordRun{exact, exact}}))};
+}
+
+}  // namespace
+
+Changes toolkit_version(const Context& context) {
+  Changes changes;
+  for (const Statement* statement : context.build.active()) {
+    if (statement->file->language() == FileKind::vcxproj) {
+      append(changes, repin_visual_studio(*statement, context.target.cuda));
+    } else if (statement->command == "find_package") {
+      append(changes, drop_exact(*statement, context.target.cuda));
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::build

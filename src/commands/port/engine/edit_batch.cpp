@@ -1,0 +1,166 @@
+#include "commands/port/engine/edit_batch.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "util/text.hpp"
+
+namespace cuready::port {
+namespace {
+
+bool uses_crlf(std::string_view bytes) {
+  const auto first = bytes.find('\n');
+  return first != std::string_view::npos && first > 0 && bytes[first - 1] == '\r';
+}
+
+void append_text(std::string& out, std::string_view text, bool crlf) {
+  for (const char byte : text) {
+    if (byte == '\n' && crlf && !out.ends_with('\r')) {
+      out += '\r';
+    }
+    out += byte;
+  }
+}
+
+bool overlaps_itself(const std::vector<Edit>& edits) {
+  std::vector<const Edit*> order;
+  order.reserve(edits.size());
+  std::ranges::transform(edits, std::back_inserter(order), [](const Edit& edit) { return &edit; });
+  std::ranges::sort(order, {},
+                    [](const Edit* edit) { return std::tie(edit->path, edit->begin, edit->end); });
+  const auto collide = [](const Edit* first, const Edit* second) {
+    return first->path == second->path && first->end > second->begin && *first != *second;
+  };
+  return std::ranges::adjacent_find(order, collide) != order.end();
+}
+
+using PlacedText = std::pair<std::pair<std::size_t, std::size_t>, std::string_view>;
+
+/// Whole lines that go in at the start of a line come first, or they would part a prefix that goes
+/// in there too from its code.
+void put_whole_lines_first(std::vector<PlacedText>& edits, std::string_view bytes) {
+  std::ranges::stable_sort(edits, {}, [bytes](const PlacedText& edit) {
+    const std::string_view before = without_bom(bytes.substr(0, edit.first.first));
+    const bool starts_line = before.empty() || before.ends_with('\n') || before.ends_with('\r');
+    return std::pair(edit.first, !(starts_line && edit.second.ends_with('\n')));
+  });
+}
+
+}  // namespace
+
+void OffsetMap::add(std::size_t begin, std::size_t end, std::size_t new_begin,
+                    std::size_t new_end) {
+  before_.emplace_back(begin, end);
+  after_.emplace_back(new_begin, new_end);
+}
+
+std::size_t OffsetMap::forward(std::size_t offset) const {
+  return translate(before_, after_, offset);
+}
+
+std::size_t OffsetMap::backward(std::size_t offset) const {
+  return translate(after_, before_, offset);
+}
+
+std::size_t OffsetMap::translate(const Ranges& from, const Ranges& to, std::size_t offset) {
+  const auto later = std::ranges::upper_bound(from, offset, {}, &Ranges::value_type::first);
+  if (later == from.begin()) {
+    return offset;
+  }
+  const auto index = static_cast<std::size_t>(later - from.begin()) - 1;
+  return offset < from[index].second ? to[index].first
+                                     : to[index].second + (offset - from[index].second);
+}
+
+bool EditBatch::has(const Edit& edit) const {
+  const auto file = edits_.find(edit.path);
+  if (file == edits_.end()) {
+    return false;
+  }
+  const auto [first, last] = file->second.equal_range({edit.begin, edit.end});
+  return std::any_of(first, last, [&](const auto& taken) { return taken.second == edit.text; });
+}
+
+bool EditBatch::fits(const Edit& edit) const {
+  const SourceFile* file = tree_.find(edit.path);
+  if (file == nullptr || edit.begin > edit.end || edit.end > file->bytes.size() ||
+      removed_files_.contains(edit.path)) {
+    return false;
+  }
+  const auto taken = edits_.find(edit.path);
+  if (taken == edits_.end() || has(edit)) {
+    return true;
+  }
+  const auto next = taken->second.lower_bound({edit.begin, edit.end});
+  const bool hits_next = next != taken->second.end() && next->first.first < edit.end;
+  const bool hits_previous =
+      next != taken->second.begin() && std::prev(next)->first.second > edit.begin;
+  return !hits_next && !hits_previous;
+}
+
+bool EditBatch::fits_files(const Change& change) const {
+  const auto can_create = [&](const NewFile& file) {
+    const auto taken = new_files_.find(file.path);
+    return tree_.find(file.path) == nullptr &&
+           (taken == new_files_.end() || taken->second == file.bytes);
+  };
+  const auto can_remove = [&](const std::string& path) {
+    return tree_.find(path) != nullptr && !edits_.contains(path);
+  };
+  return std::ranges::all_of(change.new_files, can_create) &&
+         std::ranges::all_of(change.removed_files, can_remove);
+}
+
+bool EditBatch::take(const Change& change) {
+  if (!fits_files(change) || overlaps_itself(change.edits) ||
+      !std::ranges::all_of(change.edits, [&](const Edit& edit) { return fits(edit); })) {
+    return false;
+  }
+  for (const Edit& edit : change.edits) {
+    if (!has(edit)) {
+      edits_[edit.path].emplace(std::pair{edit.begin, edit.end}, edit.text);
+    }
+  }
+  for (const NewFile& file : change.new_files) {
+    new_files_[file.path] = file.bytes;
+  }
+  removed_files_.insert(change.removed_files.begin(), change.removed_files.end());
+  return true;
+}
+
+bool EditBatch::empty() const {
+  return edits_.empty() && new_files_.empty() && removed_files_.empty();
+}
+
+OffsetMaps EditBatch::commit() {
+  OffsetMaps maps;
+  for (const auto& [path, edits] : edits_) {
+    const std::string_view before = tree_.find(path)->bytes;
+    const bool crlf = uses_crlf(before);
+    OffsetMap& map = maps[path];
+    std::string after;
+    std::size_t copied = 0;
+    std::vector<PlacedText> ordered(edits.begin(), edits.end());
+    put_whole_lines_first(ordered, before);
+    for (const auto& [range, text] : ordered) {
+      after += before.substr(copied, range.first - copied);
+      const std::size_t new_begin = after.size();
+      append_text(after, text, crlf);
+      map.add(range.first, range.second, new_begin, after.size());
+      copied = range.second;
+    }
+    after += before.substr(copied);
+    tree_.put(path, std::move(after));
+  }
+  for (const auto& [path, bytes] : new_files_) {
+    tree_.put(path, bytes);
+    maps.try_emplace(path);
+  }
+  for (const std::string& path : removed_files_) {
+    tree_.remove(path);
+    maps.try_emplace(path);
+  }
+  return maps;
+}
+
+}  // namespace cuready::port

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "commands/port/engine/rule.hpp"
+
+namespace cuready::port {
+
+struct Options {
+  /// Leaves `review` changes unapplied; they are still listed.
+  bool exact_only = false;
+};
+
+/// A change or a hazard, as told to the user.
+struct Note {
+  std::string rule;
+  Grade grade = Grade::exact;
+  bool applied = false;
+  std::string path;
+  /// From 1, in the tree as given and in the ported tree.
+  std::size_t line = 0;
+  std::size_t ported_line = 0;
+  std::string message;
+
+  auto operator<=>(const Note&) const = default;
+};
+
+struct ChangedFile {
+  std::string path;
+  /// Empty for a new file.
+  std::optional<std::string> before;
+  /// Empty for a removed file.
+  std::optional<std::string> after;
+};
+
+struct Outcome {
+  /// Ordered by path.
+  std::vector<ChangedFile> files;
+  /// Ordered by path and line.
+  std::vector<Note> notes;
+};
+
+/// Runs the rules in passes until none proposes an edit. Of two changes that overlap, the earlier
+/// rule's is applied and the other is asked for again in the next pass. A change that is still
+/// proposed after the last pass is reported as `manual`.
+Outcome run_rules(std::span<const Rule> rules, const SourceTree& tree, const Target& target,
+                  std::span<const Diagnostic> diagnostics = {}, Options options = {});
+
+/// Runs every source rule and every build rule.
+Outcome port_tree(const SourceTree& tree, const Target& target,
+                  std::span<const Diagnostic> diagnostics = {}, Options options = {});
+
+/// The tree after the outcome's changes.
+SourceTree ported_tree(SourceTree tree, const Outcome& outcome);
+
+}  // namespace cuready::port

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/port/engine/engine.hpp"
+#include "model/finding.hpp"
+
+namespace cuready::port {
+
+/// How the last run of the user's build command ended.
+struct BuildResult {
+  std::vector<std::string> command;
+  /// How many times it ran.
+  int rounds = 0;
+  /// Whether it exited with status 0, which a script may do after a failure.
+  bool succeeded = false;
+  bool interrupted = false;
+  /// "exited with status 2".
+  std::string ending;
+  /// The errors that no rule answers.
+  std::vector<Diagnostic> errors;
+  /// Whether one of them shows that the project's own code did not compile or link.
+  bool has_errors_in_own_code = false;
+  /// Those that may hold a file which the build misses.
+  std::vector<std::string> empty_submodules;
+  /// The end of its output, or of what precedes its first failed recipe.
+  std::vector<std::string> last_lines;
+  /// The catalogued causes that show in its output.
+  std::vector<Finding> causes;
+  /// Whether the toolchain differs from the one that the user's shell finds.
+  bool needed_environment = false;
+
+  [[nodiscard]] bool is_clean() const { return succeeded && errors.empty(); }
+};
+
+/// How much of a port is left to a person's judgement.
+struct Burden {
+  std::size_t manual = 0;
+  std::size_t review = 0;
+
+  auto operator<=>(const Burden&) const = default;
+};
+
+/// An older toolkit that supports the same GPUs and needs a smaller port.
+struct Alternative {
+  Version cuda;
+  Burden burden;
+  /// The same for the target.
+  Burden instead_of;
+};
+
+/// All that `cuready port` did or would do.
+struct PortResult {
+  /// Absolute.
+  std::string directory;
+  Target target;
+  /// Of all rounds together. A note's `line` is in the tree as it was found.
+  Outcome outcome;
+  bool written = false;
+  std::size_t files_read = 0;
+  /// "PATH: why", for each source or build file that was passed over.
+  std::vector<std::string> skipped;
+  std::optional<BuildResult> build;
+  std::optional<Alternative> alternative;
+  /// Why there is no toolchain to build with, if a build was asked for.
+  std::vector<Finding> obstacles;
+};
+
+/// One outcome that does what `first` and then `second` did. What `first` left unapplied is
+/// dropped, since `second` judged it afresh.
+Outcome followed_by(Outcome first, Outcome second);
+
+/// Ports `tree` for the last release of each earlier series that supports the target's GPUs. The
+/// ports are compared as they are before any build.
+std::optional<Alternative> smaller_port(const SourceTree& tree, const Target& target);
+
+}  // namespace cuready::port

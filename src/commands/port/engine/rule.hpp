@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "commands/port/engine/change.hpp"
+#include "commands/port/engine/diagnostic.hpp"
+#include "commands/port/engine/source_tree.hpp"
+#include "commands/port/engine/target.hpp"
+
+namespace cuready::port {
+
+class CodeIndex;
+class FlowCache;
+
+namespace build {
+class BuildIndex;
+}
+
+/// All that a rule may look at.
+struct Context {
+  const SourceTree& tree;
+  const Target& target;
+  /// Their lines follow the edits made so far, so they always refer to `tree`.
+  std::span<const Diagnostic> diagnostics;
+  /// The tree's C, C++ and CUDA files as tokens.
+  const CodeIndex& code;
+  FlowCache& flows;
+  /// The tree's build files as statements.
+  const build::BuildIndex& build;
+};
+
+enum class RuleKind : std::uint8_t {
+  edits,
+  /// It proposes no edit, so it is asked only about the finished tree.
+  reports,
+};
+
+/// A rule runs again on its own output, with the same diagnostics, and must then propose no edit.
+struct Rule {
+  /// Printed in notes and JSON, and the name of the rule's fixture. Never renamed.
+  std::string_view id;
+  Changes (*propose)(const Context&);
+  RuleKind kind = RuleKind::edits;
+};
+
+/// The rules for C, C++ and CUDA files.
+std::span<const Rule> source_rules();
+
+/// The rules for CMake, Make, shell, `setup.py` and `.vcxproj` files.
+std::span<const Rule> build_rules();
+
+}  // namespace cuready::port

@@ -1,0 +1,87 @@
+#include "commands/port/loop/build_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands/port/warp/block_size.hpp"
+#include "toolchain/environment.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::porting {
+namespace {
+
+constexpr std::size_t most_output_kept = std::size_t{64} << 20U;
+
+}  // namespace
+
+Result<BuildCommand> prepare_build(Host& host, const Preparation& preparation,
+                                   const std::string& root, std::vector<std::string> words) {
+  const Toolchain& toolchain = *preparation.choice.toolchain;
+  BuildCommand build{.command = {.words = std::move(words), .directory = root}};
+  if (!has(toolchain.toolkit.origins, ToolkitOrigin::path) || !toolchain.compiler.is_default) {
+    auto environment = toolchain_environment(host, toolchain);
+    if (!environment) {
+      return failure(environment.error());
+    }
+    build.command.environment = std::move(*environment);
+    build.has_toolchain_environment = true;
+  }
+  const std::string own_flags = variable(host.facts().environment, "MAKEFLAGS");
+  build.command.environment["MAKEFLAGS"] = std::string(trim(own_flags + " --keep-going"));
+  // The diagnostics are read in English.
+  build.command.environment["LANGUAGE"] = "en";
+  return build;
+}
+
+Command with_nvcc_flags(const Host& host, Command build, std::string_view flags) {
+  const std::string name = "NVCC_APPEND_FLAGS";
+  const auto given = build.environment.find(name);
+  const std::string earlier = given == build.environment.end()
+                                  ? variable(host.facts().environment, name)
+                                  : given->second.value_or("");
+  build.environment[name] = std::string(trim(fmt::format("{} {}", earlier, flags)));
+  return build;
+}
+
+std::optional<port::RegisterReport> register_report_for(const port::SourceTree& tree,
+                                                        const port::Target& target) {
+  constexpr int most_registers = 255;
+  if (target.cuda < first_with_appended_flags) {
+    return std::nullopt;
+  }
+  port::CodeIndex code;
+  code.refresh(tree, target, {});
+  const auto may_not_fit = [](const port::LargestBlock& block) {
+    return block.threads > port::most_threads_with(most_registers);
+  };
+  return std::ranges::any_of(port::largest_blocks(code), may_not_fit)
+             ? std::optional(port::RegisterReport())
+             : std::nullopt;
+}
+
+BuildRun run_build(Host& host, Console& console, Command build,
+                   std::optional<port::RegisterReport> report) {
+  BuildRun run;
+  const auto keep = [&](std::string_view bytes) {
+    console.write(Channel::err, bytes);
+    if (run.output.size() < most_output_kept) {
+      run.output += bytes;
+    }
+  };
+  const auto read = [&](std::string_view bytes) { keep(report ? report->filter(bytes) : bytes); };
+  if (report) {
+    build = with_nvcc_flags(host, std::move(build), port::register_report_flag);
+  }
+  const auto start = std::chrono::steady_clock::now();
+  run.outcome = host.run(build, {.out = read, .merged = true, .input = true});
+  run.time = std::chrono::round<std::chrono::seconds>(std::chrono::steady_clock::now() - start);
+  if (report) {
+    keep(report->unfinished());
+    run.register_hints = report->hints();
+  }
+  return run;
+}
+
+}  // namespace cuready::porting

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands/port/engine/diagnostic.hpp"
+#include "commands/port/engine/register_report.hpp"
+#include "commands/port/engine/source_tree.hpp"
+#include "commands/port/engine/target.hpp"
+#include "host/console.hpp"
+#include "host/host.hpp"
+#include "toolchain/prepare.hpp"
+
+namespace cuready::porting {
+
+/// The first toolkit whose nvcc takes flags from the environment.
+inline const Version first_with_appended_flags{11, 5};
+
+/// The user's build command, ready to run any number of times.
+struct BuildCommand {
+  Command command;
+  /// Whether it has the toolchain's environment rather than the user's own.
+  bool has_toolchain_environment = false;
+};
+
+/// Where the user's shell already finds the chosen toolchain, the command gets no help, so that
+/// its success shows that the tree builds without cuready. Make is told to go on after errors.
+Result<BuildCommand> prepare_build(Host& host, const Preparation& preparation,
+                                   const std::string& root, std::vector<std::string> words);
+
+struct BuildRun {
+  Outcome outcome;
+  /// Both of its streams.
+  std::string output;
+  std::chrono::seconds time{};
+  /// The kernels that take many registers, if they were asked for.
+  std::vector<port::Diagnostic> register_hints;
+};
+
+/// The same command, in which each nvcc is also given `flags`.
+Command with_nvcc_flags(const Host& host, Command build, std::string_view flags);
+
+/// An empty report, if only the count of a kernel's registers can tell whether one of the tree's
+/// launches works.
+std::optional<port::RegisterReport> register_report_for(const port::SourceTree& tree,
+                                                        const port::Target& target);
+
+/// Its output also goes to the console's standard error as it comes, but for what `report` takes.
+BuildRun run_build(Host& host, Console& console, Command build,
+                   std::optional<port::RegisterReport> report);
+
+}  // namespace cuready::porting

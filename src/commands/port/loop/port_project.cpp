@@ -1,0 +1,65 @@
+#include "commands/port/loop/port_project.hpp"
+
+#include "commands/port/loop/build_runner.hpp"
+#include "commands/port/loop/choose_target.hpp"
+#include "commands/port/loop/read_tree.hpp"
+#include "commands/port/loop/rounds.hpp"
+#include "host/folders.hpp"
+
+namespace cuready {
+namespace {
+
+/// Porting for other toolkits multiplies the time, which only a build makes negligible.
+constexpr std::size_t largest_tree_compared = std::size_t{4} << 20U;
+
+std::size_t bytes_in(const port::SourceTree& tree) {
+  std::size_t size = 0;
+  for (const auto& entry : tree.files()) {
+    size += entry.second.bytes.size();
+  }
+  return size;
+}
+
+}  // namespace
+
+Result<port::PortResult> port_project(Host& host, Console& console, const PortRequest& request) {
+  const std::string root = absolute_path(host.facts(), request.directory);
+  auto project = porting::read_project_tree(host, root);
+  const auto preparation = project.and_then(
+      [&](const auto& /*tree*/) { return prepare(host, root, request.toolchain); });
+  const auto target = preparation.and_then([&](const Preparation& prepared) {
+    return porting::choose_target(host, prepared, project->tree);
+  });
+  if (!target) {
+    return failure(target.error());
+  }
+  const bool builds = !request.build_command.empty();
+  port::PortResult result{.directory = root,
+                          .target = *target,
+                          .files_read = project->tree.files().size(),
+                          .skipped = project->skipped};
+  if (builds && !preparation->choice.toolchain) {
+    result.obstacles = preparation->choice.findings;
+    return result;
+  }
+
+  result.written = request.write || builds;
+  porting::Rounds rounds(host, project->tree, {.exact_only = request.exact_only}, result);
+  if (builds) {
+    rounds.resume(console);
+  }
+  Result<void> done = rounds.rewrite({}).map([](std::size_t /*changed*/) {});
+  if (done && builds) {
+    done = porting::prepare_build(host, *preparation, root, request.build_command)
+               .and_then([&](const auto& command) { return rounds.build(console, command); });
+  }
+  if (!done) {
+    return failure(done.error());
+  }
+  if (builds || bytes_in(project->tree) <= largest_tree_compared) {
+    result.alternative = port::smaller_port(project->tree, *target);
+  }
+  return result;
+}
+
+}  // namespace cuready

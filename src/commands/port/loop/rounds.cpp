@@ -1,0 +1,206 @@
+#include "commands/port/loop/rounds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+#include <utility>
+
+#include "build/explain_log.hpp"
+#include "commands/port/engine/build_log.hpp"
+#include "commands/port/engine/submodules.hpp"
+#include "commands/port/loop/read_tree.hpp"
+#include "commands/port/loop/unfinished_port.hpp"
+#include "host/interruption.hpp"
+#include "util/lists.hpp"
+#include "util/path.hpp"
+#include "util/shell.hpp"
+#include "util/text.hpp"
+
+namespace cuready::porting {
+namespace {
+
+/// Each round needs a new edit, so this only stops rules that undo each other's work.
+constexpr int most_port_rounds = 24;
+
+std::vector<Finding> causes_in(std::string_view output, const HostReader& host) {
+  std::vector<Finding> causes = errors_in(output, host);
+  for (Finding& cause : causes) {  // That has just been tried.
+    std::erase_if(cause.fixes,
+                  [](const Fix& fix) { return fix.command.starts_with("cuready port"); });
+  }
+  return causes;
+}
+
+/// As against the error of a test that a configure step expects to fail, or of a package that
+/// lacks something on this machine.
+bool is_in_own_code(const port::Diagnostic& error, const port::SourceTree& tree) {
+  const port::SourceFile* file = tree.find(error.path);
+  return error.blames_code || (file != nullptr && port::is_code(file->kind));
+}
+
+/// A handwritten Makefile's objects seldom depend on the Makefile, or on every header.
+bool may_be_untracked(const port::ChangedFile& file) {
+  const port::FileKind kind = port::classify_file(file.path, file.after.value_or(""));
+  return kind == port::FileKind::make || kind == port::FileKind::header;
+}
+
+struct RoundTally {
+  int round = 0;
+  std::chrono::seconds time{};
+  std::size_t checked = 0;
+  std::size_t errors = 0;
+  std::size_t changed = 0;
+};
+
+std::string tally_line(const RoundTally& tally) {
+  const std::string checked =
+      tally.checked > 0 ? counted(tally.checked, "file") + " checked, " : "";
+  return fmt::format("cuready port: build {} took {} s: {}{}, {} changed", tally.round,
+                     tally.time.count(), checked, counted(tally.errors, "error"),
+                     counted(tally.changed, "file"));
+}
+
+}  // namespace
+
+Rounds::Rounds(Host& host, port::SourceTree tree, port::Options options, port::PortResult& result)
+    : host_(&host), tree_(std::move(tree)), options_(options), result_(&result) {}
+
+std::string Rounds::summary() const {
+  return "port to CUDA " + result_->target.cuda.text();
+}
+
+void Rounds::resume(Console& console) {
+  if (auto earlier = find_unfinished_port(*host_, result_->directory, summary())) {
+    console.progress(fmt::format("cuready port: resuming a port that had changed {}",
+                                 counted(earlier->outcome.files.size(), "file")));
+    journal_ = std::move(earlier->journal);
+    result_->outcome = std::move(earlier->outcome);
+  }
+}
+
+Result<std::size_t> Rounds::rewrite(std::span<const port::Diagnostic> diagnostics) {
+  port::Outcome outcome = port::port_tree(tree_, result_->target, diagnostics, options_);
+  const std::size_t changed = outcome.files.size();
+  if (result_->written) {
+    if (const auto written = write(outcome); !written) {
+      return failure(written.error());
+    }
+    objects_may_be_stale_ |=
+        !diagnostics.empty() && std::ranges::any_of(outcome.files, may_be_untracked);
+    tree_ = port::ported_tree(std::move(tree_), outcome);
+  }
+  result_->outcome = port::followed_by(std::move(result_->outcome), std::move(outcome));
+  return changed;
+}
+
+Result<void> Rounds::write(const port::Outcome& outcome) {
+  Plan plan{.summary = summary(), .root = result_->directory};
+  for (const port::ChangedFile& file : outcome.files) {
+    plan.changes.push_back({.path = file.path, .before = file.before, .after = file.after});
+  }
+  return apply_plan(*host_, plan, journal_).map([&](JournalId id) { journal_ = std::move(id); });
+}
+
+Result<bool> Rounds::outdate_objects(Console& console) {
+  const bool failed_late =
+      std::ranges::any_of(result_->build.value().errors, &port::Diagnostic::blames_code);
+  if (!failed_late || !std::exchange(objects_may_be_stale_, false)) {
+    return false;
+  }
+  console.progress("cuready port: objects may predate an edit, so the sources get today's date");
+  for (const auto& [name, file] : tree_.files()) {
+    if (port::is_code(file.kind) && file.kind != port::FileKind::header) {
+      if (const auto written = host_->write_file(path::join(result_->directory, name), file.bytes);
+          !written) {
+        return failure(written.error());
+      }
+    }
+  }
+  return true;
+}
+
+std::vector<port::Diagnostic> Rounds::judge(const BuildRun& run) {
+  port::BuildLog log = port::read_build_log(run.output, tree_, result_->directory);
+  port::BuildResult& state = result_->build.value();
+  state.succeeded = run.outcome.succeeded();
+  state.interrupted = was_interrupted(run.outcome);
+  state.ending = run.outcome.describe();
+  state.last_lines = port::lines_up_to_failure(run.output);
+  state.errors = log.errors;
+  if (state.succeeded && state.errors.empty()) {  // A script may go on after a silent failure.
+    std::ranges::copy_if(log.hints, std::back_inserter(state.errors),
+                         [](const auto& hint) { return hint.message == port::failed_recipe; });
+  }
+  state.has_errors_in_own_code = std::ranges::any_of(
+      state.errors, [&](const auto& error) { return is_in_own_code(error, tree_); });
+  append(log.errors, std::move(log.hints));
+  state.empty_submodules = port::empty_submodules_behind(log.errors, tree_);
+  return std::move(log.errors);
+}
+
+Result<bool> Rounds::answer(Console& console, const BuildRun& run, FrontEndPass& front_end) {
+  port::BuildResult& state = result_->build.value();
+  std::vector<port::Diagnostic> diagnostics = judge(run);
+  const std::size_t checked = front_end.count_checked();
+  if (checked > 0) {
+    state.errors = diagnostics = front_end.real_errors(std::move(state.errors));
+  }
+  if (state.interrupted) {
+    return false;
+  }
+  if (state.is_clean()) {
+    diagnostics.clear();
+  }
+  append(diagnostics, run.register_hints);
+  const bool has_leads = !state.is_clean() || !diagnostics.empty();
+  const bool may_go_on =
+      has_leads && run.outcome.ending == Ending::exited && state.rounds < most_port_rounds;
+  const Result<std::size_t> changed = may_go_on ? rewrite(diagnostics) : 0;
+  if (!changed) {
+    return failure(changed.error());
+  }
+  console.progress(tally_line({.round = state.rounds,
+                               .time = run.time,
+                               .checked = checked,
+                               .errors = state.errors.size(),
+                               .changed = *changed}));
+  if (*changed > 0 || checked > 0) {
+    return true;
+  }
+  return may_go_on ? outdate_objects(console) : false;
+}
+
+Result<void> Rounds::build(Console& console, const BuildCommand& command) {
+  port::BuildResult& state = result_->build.emplace();
+  state.command = command.command.words;
+  state.needed_environment = command.has_toolchain_environment;
+  FrontEndPass front_end(*host_, result_->directory, tree_, result_->target);
+  const auto register_report = register_report_for(tree_, result_->target);
+  while (true) {
+    if (const auto marked = mark_unfinished(*host_, journal_, result_->outcome); !marked) {
+      return marked;
+    }
+    console.progress(fmt::format(
+        "cuready port: build {}: {}{}", ++state.rounds, shell_join(state.command),
+        front_end.is_idle() ? ""
+                            : " (a CUDA file that is new to it fails on purpose once checked)"));
+    const BuildRun run =
+        run_build(*host_, console, front_end.applied_to(command.command), register_report);
+    tree_ = read_again(*host_, result_->directory, tree_);
+    const Result<bool> builds_again = answer(console, run, front_end);
+    if (!builds_again) {
+      return failure(builds_again.error());
+    }
+    if (state.interrupted) {
+      return {};
+    }
+    if (!*builds_again) {
+      state.causes = state.succeeded ? std::vector<Finding>() : causes_in(run.output, *host_);
+      return mark_finished(*host_, journal_);
+    }
+  }
+}
+
+}  // namespace cuready::porting

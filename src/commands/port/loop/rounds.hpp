@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include "apply/apply.hpp"
+#include "commands/port/engine/result.hpp"
+#include "commands/port/loop/build_runner.hpp"
+#include "commands/port/loop/front_end_pass.hpp"
+#include "host/console.hpp"
+#include "host/host.hpp"
+
+namespace cuready::porting {
+
+/// Carries a tree through the rounds of one port, and gathers them in `result`, whose directory,
+/// target and `written` are set.
+class Rounds {
+ public:
+  Rounds(Host& host, port::SourceTree tree, port::Options options, port::PortResult& result);
+
+  /// Takes up an interrupted port of the same tree, if there is one. It comes before rewrite().
+  void resume(Console& console);
+
+  /// How many files the rules changed.
+  Result<std::size_t> rewrite(std::span<const port::Diagnostic> diagnostics);
+
+  /// Builds and rewrites in turn until the build is clean or no rule answers its errors.
+  Result<void> build(Console& console, const BuildCommand& command);
+
+ private:
+  [[nodiscard]] std::string summary() const;
+  Result<void> write(const port::Outcome& outcome);
+  /// Does what a build's errors call for. Whether another build may then get further.
+  Result<bool> answer(Console& console, const BuildRun& run, FrontEndPass& front_end);
+  /// If a link may have failed on objects from before an edit, makes the sources newer than those,
+  /// with the same bytes. Whether it did.
+  Result<bool> outdate_objects(Console& console);
+  /// Records how the build ended, and gives what the rules may learn from it.
+  std::vector<port::Diagnostic> judge(const BuildRun& run);
+
+  Host* host_;
+  port::SourceTree tree_;
+  port::Options options_;
+  port::PortResult* result_;
+  JournalId journal_;
+  bool objects_may_be_stale_ = false;
+};
+
+}  // namespace cuready::porting

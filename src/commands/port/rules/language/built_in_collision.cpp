@@ -1,0 +1,337 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+#include <span>
+
+#include "commands/port/rules/rules.hpp"
+#include "commands/port/rules/runtime/toolkit_names.hpp"
+#include "commands/port/rules/warp/warp_intrinsics.hpp"
+#include "commands/port/semantic/code_index.hpp"
+#include "commands/port/syntax/declarator.hpp"
+#include "commands/port/syntax/edits.hpp"
+#include "commands/port/syntax/syntax.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+struct BuiltIn {
+  /// A `*` stands for any text.
+  std::string_view name;
+  /// The first parameter's type, without blanks, qualifiers and a closing `int`.
+  std::string_view type;
+  /// The first `__CUDA_ARCH__` that has it.
+  int arch;
+  /// The first `CUDART_VERSION` that has it; 0 for CUDA 8 or before.
+  int toolkit = 0;
+  bool is_for_global_memory_only = false;
+};
+
+constexpr auto built_ins = std::to_array<BuiltIn>({
+    {"atomicAdd", "double*", 600},
+    {"atomicAdd", "float*", 200},
+    {"atomicAdd", "half*", 700, 10000},
+    {"atomicAdd", "half2*", 600, 10000},
+    {"atomicAdd", "float2*", 900, 12010, true},
+    {"atomicAdd", "float4*", 900, 12010, true},
+    {"atomicCAS", "unsignedshort*", 700, 10010},
+    {"atomicAnd", "unsignedlonglong*", 320},
+    {"atomicOr", "unsignedlonglong*", 320},
+    {"atomicXor", "unsignedlonglong*", 320},
+    {"atomicMin", "longlong*", 320},
+    {"atomicMax", "longlong*", 320},
+    {"atomicMin", "unsignedlonglong*", 320},
+    {"atomicMax", "unsignedlonglong*", 320},
+    {"__ldg", "float*", 320},
+    {"__ldg", "double*", 320},
+    {"__ldg", "int*", 320},
+    {"__shfl*", "int", 300},
+    {"__shfl*", "unsigned", 300},
+    {"__shfl*", "float", 300},
+    {"__shfl*", "double", 300},
+    {"__shfl*", "long", 300},
+    {"__shfl*", "unsignedlong", 300},
+    {"__shfl*", "longlong", 300},
+    {"__shfl*", "unsignedlonglong", 300},
+    {"__shfl*", "int64_t", 300},
+    {"__shfl*", "uint64_t", 300},
+    {"__hmax", "half", 800, 11000},
+    {"__hmin", "half", 800, 11000},
+    {"__habs", "half", 530, 10020},
+});
+
+constexpr std::string_view half_operator_guard = "defined(__CUDA_NO_HALF_OPERATORS__)";
+
+/// One name for a type that the toolkit has several names for.
+std::string_view plain_type(Token word) {
+  if (word.is_any({"cuFloatComplex", "cuComplex", "cufftComplex"})) {
+    return "float2";
+  }
+  return word.text().starts_with("__half") ? word.text().substr(2) : word.text();
+}
+
+std::string parameter_type(const Definition& definition, std::size_t position) {
+  const std::vector<Span> parameters = arguments(definition.parameters);
+  std::string type;
+  if (position >= parameters.size()) {
+    return type;
+  }
+  const Token name = definition.parameter_names()[position];
+  for (const Token token : parameters[position]) {
+    const bool idle =
+        token.is_any({"const", "__restrict__", "&"}) || (token.is("int") && !type.empty());
+    if (token != name && !idle) {
+      type += plain_type(token);
+    }
+  }
+  return type;
+}
+
+/// A function in a named namespace or a class hides the built-in, and a template loses to it.
+bool can_collide(const Definition& definition) {
+  return !definition.is_macro() && !definition.specifiers().has("template") &&
+         !qualifier_of(definition.name) && is_at_namespace_scope(definition.name) &&
+         qualified_name(definition.name) == definition.name.text();
+}
+
+/// After `using namespace`, a function of that namespace is as good a match as the built-in.
+bool is_brought_in(const CodeIndex& code, const Definition& definition) {
+  const Token space = definition.name.enclosing().previous();
+  const bool is_plain = !definition.is_macro() && !definition.specifiers().has("template");
+  return is_plain && space.previous().is("namespace") &&
+         std::ranges::any_of(code.find(space.text()), [&](Token use) {
+           const bool names_it = use.next().next().is(definition.name.text());
+           return statement_start(use).is("using") && (use.next().is(";") || names_it);
+         });
+}
+
+/// A stand-in for a shuffle may take the shared memory that it works in. No built-in does.
+bool takes_scratch_memory(const Definition& definition) {
+  const std::vector<Span> parameters = arguments(definition.parameters);
+  return std::ranges::any_of(parameters | std::views::drop(1),
+                             [](Span parameter) { return bool(parameter.find({"*", "["})); });
+}
+
+const BuiltIn* built_in_like(const Definition& definition) {
+  if (takes_scratch_memory(definition)) {
+    return nullptr;
+  }
+  return find_first(built_ins, [&](const BuiltIn& built_in) {
+    const std::string_view name = definition.name.text();
+    return matches_wildcard(built_in.name, name) && !name.ends_with("_sync") &&
+           !definition.is_macro() && parameter_type(definition, 0) == built_in.type;
+  });
+}
+
+/// Whether a `typedef`, `using` or `#define` may make the name mean that type.
+bool may_mean(const CodeIndex& code, std::string_view name, std::string_view type) {
+  return std::ranges::any_of(code.find(name), [&](Token use) {
+    const Token value = use.next().is("=") ? use.next().next() : use.next();
+    return (plain_type(use.previous()) == type && use.previous().previous().is("typedef")) ||
+           (use.previous().is_any({"define", "using"}) && plain_type(value) == type);
+  });
+}
+
+/// `atomicAdd(real*, real)`. Only a compiler knows an alias that the build defines.
+const BuiltIn* built_in_behind_alias(const CodeIndex& code, const Definition& definition) {
+  const std::string type = parameter_type(definition, 0);
+  if (!definition.name.is("atomicAdd") || !type.ends_with('*')) {
+    return nullptr;
+  }
+  const std::string_view alias = std::string_view(type).substr(0, type.size() - 1);
+  const bool is_unknown = !project_defines(code, alias) && alias == to_upper(alias);
+  const bool is_double = may_mean(code, alias, "double") ||
+                         (is_unknown && definition.name.file().is_blamed(definition.name));
+  const bool is_pair = may_mean(code, alias, "float2");
+  return find_first(built_ins, [&](const BuiltIn& built_in) {
+    return is_double ? built_in.type == "double*" : is_pair && built_in.type == "float2*";
+  });
+}
+
+bool is_guarded_by(Token token, std::string_view condition) {
+  const CodeFile& file = token.file();
+  const Token keyword(file, file.layout().branches[token.branch()].keyword);
+  return Span::rest(keyword.next()).text().starts_with(condition);
+}
+
+/// The host pass declares every built-in, so only a device pass for an old GPU is safe.
+bool meets_built_in(const Definition& definition, const BuiltIn& built_in, const Target& target) {
+  const std::uint64_t passes =
+      definition.name.file().layout().branches[definition.name.branch()].passes;
+  bool meets = (passes & 1U) != 0;
+  for (std::size_t pass = 0; pass < target.archs.size() && pass < 63; ++pass) {
+    meets = meets ||
+            (((passes >> (pass + 1)) & 1U) != 0 && target.archs[pass].number * 10 >= built_in.arch);
+  }
+  return meets && target.cuda.part(0) * 1000 + target.cuda.part(1) * 10 >= built_in.toolkit;
+}
+
+Span with_semicolon(const Definition& definition) {
+  const Token stop = definition.whole.stop();
+  return {definition.whole.first(), stop.is(";") ? stop.next() : stop};
+}
+
+/// A built-in atomic returns the former value. This one returns a sum with its operand, or a
+/// variable that holds one.
+bool returns_new_value(const Definition& definition) {
+  const std::vector<Token> parameters = definition.parameter_names();
+  const Token keyword = definition.body.find_outer({"return"});
+  if (!definition.name.is("atomicAdd") || parameters.size() != 2 || !keyword) {
+    return false;
+  }
+  const auto is_sum = [&](Span value) { return value.has("+") && value.has(parameters[1].text()); };
+  const Span result(keyword, statement_end(keyword));
+  return is_sum(result) || std::ranges::any_of(definition.body, [&](Token name) {
+           const Span value(name, name.next().is("=") ? statement_end(name) : name);
+           return name.is_identifier() && result.has(name.text()) && is_sum(value) &&
+                  !value.find({"atomicCAS", "atomicExch"});
+         });
+}
+
+/// The built-in cannot stand in, so the function takes another name, and so do the calls after it.
+Change keep_own_addition(const Definition& definition, std::string_view difference) {
+  return change_at(
+      definition.name, Grade::review,
+      fmt::format("the toolkit now has this atomicAdd, which {}; it becomes own_atomicAdd, "
+                  "assuming that no earlier line declares it",
+                  difference),
+      {replace(definition.name, "own_atomicAdd"),
+       insert_lines_after(
+           with_semicolon(definition).last(),
+           "#ifndef atomicAdd\n"
+           "template <class Number>\n"
+           "__device__ Number own_atomicAdd(Number* sum, decltype(Number()) term) {\n"
+           "  return atomicAdd(sum, term);\n"
+           "}\n"
+           "#define atomicAdd own_atomicAdd\n"
+           "#endif\n")});
+}
+
+/// The declarations of that name which have no body.
+std::vector<Definition> prototypes_of(const CodeIndex& code, std::string_view name) {
+  std::vector<Definition> prototypes;
+  for (const Token use : code.find(name)) {
+    if (use.next().is("(") && use.next().skip().is(";") && is_at_namespace_scope(use) &&
+        !type_declared_at(use).empty()) {
+      prototypes.push_back({.name = use,
+                            .parameters = use.next(),
+                            .body = {},
+                            .whole = {type_declared_at(use).first(), use.next().skip().next()}});
+    }
+  }
+  return prototypes;
+}
+
+/// A definition's prototypes must go where it goes.
+std::vector<Edit> guard_prototypes(std::span<const Definition> prototypes,
+                                   const Definition& definition, const std::string& condition) {
+  std::vector<Edit> edits;
+  for (const Definition& prototype : prototypes) {
+    if (qualified_name(prototype.name) == qualified_name(definition.name) &&
+        parameter_type(prototype, 0) == parameter_type(definition, 0)) {
+      append(edits, guard(prototype.whole, condition));
+    }
+  }
+  return edits;
+}
+
+void guard_function(const Definition& definition, std::span<const Definition> prototypes,
+                    const Context& context, Changes& changes) {
+  const Target& target = context.target;
+  const bool brought_in = is_brought_in(context.code, definition);
+  if (!can_collide(definition) && !brought_in) {
+    return;
+  }
+  const BuiltIn* built_in = built_in_like(definition);
+  built_in = built_in != nullptr ? built_in : built_in_behind_alias(context.code, definition);
+  if (built_in == nullptr || !meets_built_in(definition, *built_in, target) ||
+      definition.whole.first().branch() != definition.whole.last().branch()) {
+    return;
+  }
+  std::string condition =
+      fmt::format("defined(__CUDA_ARCH__) && __CUDA_ARCH__ < {}", built_in->arch);
+  if (built_in->toolkit > 0) {
+    condition = fmt::format("CUDART_VERSION < {} || ({})", built_in->toolkit, condition);
+  }
+  if (is_guarded_by(definition.name, condition)) {
+    return;
+  }
+  if (returns_new_value(definition) && !brought_in) {
+    changes.push_back(
+        keep_own_addition(definition, "returns the former value where this one returns the sum"));
+    return;
+  }
+  if (built_in->is_for_global_memory_only && !brought_in) {
+    changes.push_back(keep_own_addition(definition, "fails on shared memory"));
+    return;
+  }
+  const std::string otherwise =
+      brought_in ? fmt::format("using ::{};\n", definition.name.text()) : "";
+  std::vector<Edit> edits = guard(with_semicolon(definition), condition, otherwise);
+  append(edits, guard_prototypes(prototypes, definition, condition));
+  changes.push_back(change_at(
+      definition.name, Grade::review,
+      fmt::format("the toolkit now has this {}, so it is kept for older GPUs only; assumes that "
+                  "it does what the built-in does",
+                  definition.name.text()),
+      edits));
+}
+
+bool is_half_operator(const Definition& definition) {
+  const Token symbol = definition.name.next();
+  const std::string second = parameter_type(definition, 1);
+  return can_collide(definition) && parameter_type(definition, 0) == "half" &&
+         (second == "half" || second.empty()) &&
+         symbol.is_any(
+             {"+", "-", "*", "/", "+=", "-=", "*=", "/=", "==", "!=", "<", ">", "<=", ">="});
+}
+
+/// Only the compiler can tell: the build may already switch the toolkit's operators off.
+void guard_half_operators(const Context& context, Changes& changes) {
+  for (const Definition* definition : context.code.definitions("operator")) {
+    const Token name = definition->name;
+    const bool redefined = std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
+      return error.path == name.file().path() && contains(error.message, "operator") &&
+             (contains(error.message, "already been defined") ||
+              contains(error.message, "redefinition"));
+    });
+    if (redefined && is_half_operator(*definition) && !is_guarded_by(name, half_operator_guard)) {
+      changes.push_back(
+          change_at(name, Grade::review,
+                    "the toolkit now has this operator on half; assumes that this "
+                    "one rounds as the built-in does",
+                    guard(with_semicolon(*definition), std::string(half_operator_guard))));
+    }
+  }
+}
+
+}  // namespace
+
+bool repeats_built_in(const Definition& definition) {
+  return can_collide(definition) && built_in_like(definition) != nullptr;
+}
+
+Changes built_in_collision(const Context& context) {
+  NameSet names(old_intrinsics.begin(), old_intrinsics.end());
+  for (const BuiltIn& built_in : built_ins) {
+    names.insert(built_in.name);
+  }
+  const bool own_half =
+      project_defines(context.code, "half") && !context.code.includes("cuda_fp16.h");
+  Changes changes;
+  for (const std::string_view name : names) {
+    const std::vector<Definition> prototypes = prototypes_of(context.code, name);
+    for (const Definition* definition : context.code.definitions(name)) {
+      if (!own_half || !parameter_type(*definition, 0).starts_with("half")) {
+        guard_function(*definition, prototypes, context, changes);
+      }
+    }
+  }
+  guard_half_operators(context, changes);
+  return changes;
+}
+
+}  // namespace cuready::port::rules

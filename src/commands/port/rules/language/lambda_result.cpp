@@ -1,0 +1,119 @@
+// A `__device__` lambda whose result's type the host asks for, as Thrust and CUB do since CUDA 12.
+// The host's compiler sees only a placeholder for such a lambda.
+
+#include <algorithm>
+#include <optional>
+
+#include "commands/port/rules/rules.hpp"
+#include "commands/port/semantic/code_index.hpp"
+#include "commands/port/syntax/edits.hpp"
+#include "commands/port/syntax/syntax.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+/// How nvcc names a lambda: by its function, and its place from 1 among those for the device.
+struct LambdaTag {
+  std::string_view function;
+  std::size_t position = 0;
+};
+
+/// From `__nv_dl_tag<void (S<float>::*)(int), &S<float>::run<2>, 3>`.
+std::optional<LambdaTag> lambda_tag(std::string_view message) {
+  static const Regex tag(R"(\A__nv_dl_tag<(?:[^<>]|(?<angles><(?:[^<>]++|(?&angles))*>))*?)"
+                         R"((?<name>\w+)(?:\(\))?(?&angles)? ?, (?<position>\d+)u?>)");
+  const auto match = tag.search(message);
+  if (!match) {
+    return std::nullopt;
+  }
+  return LambdaTag{.function = match->named.at("name"),
+                   .position = parse_integer<std::size_t>(match->named.at("position")).value_or(0)};
+}
+
+struct DeviceLambda {
+  Token mark;
+  /// From the `]` of its captures to its body.
+  Span head;
+  Span body;
+};
+
+std::vector<DeviceLambda> device_lambdas_in(Span code) {
+  std::vector<DeviceLambda> lambdas;
+  for (const Token mark : code) {
+    const Token captures =
+        mark.previous().is("__host__") ? mark.previous().previous() : mark.previous();
+    if (!mark.is("__device__") || !captures.is("]") ||
+        (!lambdas.empty() && lambdas.back().body.holds(mark))) {
+      continue;
+    }
+    const Token brace = Span(mark, code.stop()).find_outer({"{"});
+    lambdas.push_back({.mark = mark, .head = Span(captures, brace), .body = Span::inside(brace)});
+  }
+  return lambdas;
+}
+
+bool calls_device_alone(const CodeIndex& code, Token name) {
+  static const Regex built_in(
+      R"(__\w+|atomic[A-Z]\w*|(?:tex|surf)(?:\dD|Cubemap)\w*|curand(?:_\w+)?)");
+  return name.is_identifier() && call_opener(name) &&
+         (built_in.match(name.text()) ||
+          std::ranges::any_of(code.definitions(name.text()), &Definition::is_device_only));
+}
+
+/// The plain type of `f`, if the body is `return f(...);` and the tree has one `f`.
+std::optional<std::string> type_of_lone_call(const CodeIndex& code, Span body) {
+  static const Regex plain(
+      R"((?:(?:static|inline|__\w+) )*((?:(?:unsigned|long|short|int|char|bool|float|double|size_t))"
+      R"((?:[234]\b)? ?)+)(?:(?:inline|__\w+) ?)*)");
+  const Token name = body.first().next();
+  const auto definitions = code.definitions(name.text());
+  if (!body.first().is("return") || !name.next().is("(") || name.next().skip() != body.last() ||
+      definitions.size() != 1) {
+    return std::nullopt;
+  }
+  const std::string specifiers = definitions.front()->specifiers().one_line();
+  const auto match = plain.match(specifiers);
+  return match ? std::optional(std::string(trim((*match)[1]))) : std::nullopt;
+}
+
+Change show_result(const CodeIndex& code, const DeviceLambda& lambda) {
+  const std::string need = "the host must now know this lambda's result";
+  const auto is_device_call = [&](Token name) { return calls_device_alone(code, name); };
+  if (!lambda.head.has("auto") && std::ranges::none_of(lambda.body, is_device_call)) {
+    return change_at(lambda.mark, Grade::exact, need + "; marked __host__ too",
+                     {insert_before(lambda.mark, "__host__ ")});
+  }
+  const auto type = lambda.head.has("(") ? type_of_lone_call(code, lambda.body) : std::nullopt;
+  if (type) {
+    return change_at(lambda.mark, Grade::exact, need + "; spelt out its type",
+                     {insert_after(lambda.head.last(), " -> " + *type)});
+  }
+  return change_at(lambda.mark, Grade::manual, need + "; write `-> TYPE` before its body");
+}
+
+}  // namespace
+
+Changes lambda_result(const Context& context) {
+  Changes changes;
+  for (const Diagnostic& diagnostic : context.diagnostics) {
+    const auto tag = lambda_tag(diagnostic.message);
+    if (!tag) {
+      continue;
+    }
+    for (const Definition* function : context.code.definitions(tag->function)) {
+      const std::vector<DeviceLambda> lambdas = device_lambdas_in(function->body);
+      if (tag->position - 1 >= lambdas.size()) {
+        continue;
+      }
+      const DeviceLambda& lambda = lambdas[tag->position - 1];
+      if (!lambda.head.find({"__host__", "->"})) {
+        changes.push_back(show_result(context.code, lambda));
+      }
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

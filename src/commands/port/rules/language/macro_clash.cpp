@@ -1,0 +1,147 @@
+// A project's macro, such as `N` or `BLOCK_THREADS`, that rewrites the headers of Thrust and CUB
+// which come after it. Today's headers bring far more code than they did, and NVTX too.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "commands/port/engine/build_log.hpp"
+#include "commands/port/rules/rules.hpp"
+#include "commands/port/semantic/code_index.hpp"
+#include "commands/port/syntax/edits.hpp"
+#include "util/lists.hpp"
+#include "util/regex.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+bool is_garbled_library(const Diagnostic& diagnostic) {
+  static const Regex library("/include/(?:cccl|thrust|cub|nvtx3)/");
+  return library.search(diagnostic.path) &&
+         (diagnostic.message.starts_with("expected ") || diagnostic.message.starts_with("macro "));
+}
+
+/// Follows a file's directives in the preprocessor's order.
+class IncludeOrder {
+ public:
+  IncludeOrder(const CodeIndex& code, const CodeFile& source) : code_(&code) {
+    for (const Token hash : source.directives()) {
+      read(hash);
+      first_macro_ = first_macro_ || !has_macro_ ? first_macro_ : hash;
+    }
+  }
+
+  /// The source's own directive that defines the first macro, or includes the file that does.
+  [[nodiscard]] Token first_macro() const { return first_macro_; }
+  /// The names in the includes of Thrust and CUB that follow it. None if a macro that sets those
+  /// libraries up does too, since they must not pass that.
+  [[nodiscard]] std::vector<Token> late_headers() const {
+    return has_late_setting_ ? std::vector<Token>() : late_;
+  }
+
+  /// Whether the macro is defined ahead of one of those.
+  [[nodiscard]] bool garbles_with(std::string_view macro) const { return early_.contains(macro); }
+
+ private:
+  void read(Token hash) {
+    static const Regex setting(R"((?:THRUST|CUB|CCCL)_\w+|NDEBUG)");
+    const Token operand = hash.next().next();
+    if (hash.next().is("define") && setting.match(operand.text())) {
+      has_late_setting_ = has_late_setting_ || has_macro_;
+    } else if (hash.next().is("define")) {
+      defined_.insert(operand.text());
+      has_macro_ = has_macro_ || (operand.next() && !operand.text().starts_with('_'));
+    } else if (const Include* include = find_first(hash.file().includes(), [&](const auto& each) {
+                 return each.token == operand;
+               })) {
+      enter(*include);
+    }
+  }
+
+  void enter(const Include& include) {
+    const std::vector<const CodeFile*>& files = code_->resolve(include);
+    if (files.empty() &&
+        (include.name.starts_with("thrust/") || include.name.starts_with("cub/")) &&
+        names_.insert(include.name).second && has_macro_) {
+      late_.push_back(include.token);
+      early_.merge(defined_);
+    }
+    if (files.size() == 1 && entered_.insert(files.front()).second) {
+      std::ranges::for_each(files.front()->directives(), [&](Token hash) { read(hash); });
+    }
+  }
+
+  const CodeIndex* code_;
+  std::set<const CodeFile*> entered_;
+  std::set<std::string_view> names_;
+  /// The macros since the last of the late headers, and those before it.
+  std::set<std::string_view> defined_;
+  std::set<std::string_view> early_;
+  std::vector<Token> late_;
+  Token first_macro_;
+  bool has_macro_ = false;
+  bool has_late_setting_ = false;
+};
+
+/// The `#` of the outermost `#if` around a directive, or else the directive.
+Token outside_conditions(Token hash) {
+  const CodeFile& file = hash.file();
+  std::vector<Token> directives = file.directives();
+  std::erase_if(directives, [&](Token each) {
+    return each.begin() > hash.begin() || each.branch() != 0 ||
+           !each.next().text().starts_with("if");
+  });
+  return hash.branch() == 0 || directives.empty() ? hash : directives.back();
+}
+
+std::optional<Change> include_libraries_first(const IncludeOrder& order, const CodeFile& source) {
+  std::vector<Edit> edits;
+  std::string lines;
+  for (const Token name : order.late_headers()) {
+    lines += fmt::format("#include {}\n", name.text());
+    if (&name.file() == &source) {
+      edits.push_back(erase({name.previous().previous(), name.next()}));
+    }
+  }
+  if (lines.empty()) {
+    return std::nullopt;
+  }
+  edits.push_back(insert_lines_before(outside_conditions(order.first_macro()), lines));
+  return change_at(order.first_macro(), Grade::exact,
+                   "a macro from here on garbles Thrust or CUB, so their headers now come first",
+                   edits);
+}
+
+/// nvcc's front end names the file that it was given, and the preprocessor names the macro.
+bool is_to_blame(const CodeFile& source, const IncludeOrder& order, const Diagnostic& diagnostic) {
+  static const Regex misused(R"(\Amacro ["'](\w+)["'])");
+  const auto macro = misused.search(diagnostic.message);
+  return macro ? order.garbles_with((*macro)[1])
+               : diagnostic.message == failed_source && diagnostic.path == source.path();
+}
+
+}  // namespace
+
+Changes macro_clash(const Context& context) {
+  Changes changes;
+  if (std::ranges::none_of(context.diagnostics, is_garbled_library)) {
+    return changes;
+  }
+  for (const CodeFile* source : context.code.files()) {
+    if (source->kind() == FileKind::header) {
+      continue;
+    }
+    const IncludeOrder order(context.code, *source);
+    auto change = include_libraries_first(order, *source);
+    if (change && std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
+          return is_to_blame(*source, order, diagnostic);
+        })) {
+      changes.push_back(std::move(*change));
+    }
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

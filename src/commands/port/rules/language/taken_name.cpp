@@ -1,0 +1,89 @@
+// A project's own function whose name a later toolkit took for one of its own.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "commands/port/rules/rules.hpp"
+#include "commands/port/rules/runtime/toolkit_names.hpp"
+#include "commands/port/syntax/edits.hpp"
+#include "commands/port/syntax/syntax.hpp"
+#include "util/regex.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+struct NewToolkitName {
+  std::string_view name;
+  int major = 0;
+  int minor = 0;
+};
+
+/// Names that projects often gave to helpers. Source: each library's release notes and headers.
+constexpr auto new_toolkit_names = std::to_array<NewToolkitName>({
+    {"cusparseGetErrorString", 10, 2},
+    {"cusparseGetErrorName", 10, 2},
+    {"cublasGetStatusString", 11, 5},
+    {"cublasGetStatusName", 11, 5},
+});
+
+/// The functions named like a library's that a compiler found declared twice.
+NameSet clashing_names(const Context& context) {
+  static const Regex clash(
+      "declared 'extern' and later 'static'|ambiguating new declaration|conflicting types|"
+      "conflicting declaration|return type alone|static declaration of|linkage specification|"
+      "more than one instance of overloaded function.*\"C\" linkage");
+  static const Regex library_name("cu(?:da|blas|sparse|solver|fft|rand|dnn)[A-Z]\\w+");
+  NameSet names;
+  for (const Diagnostic& diagnostic : context.diagnostics) {
+    const CodeFile* file = context.code.file(diagnostic.path);
+    if (file == nullptr || !clash.search(diagnostic.message)) {
+      continue;
+    }
+    for (const Token token : file->code_on_line(diagnostic.line)) {
+      if (token.next().is("(") && !token.enclosing().is("(") && library_name.match(token.text())) {
+        names.insert(token.text());
+      }
+    }
+  }
+  return names;
+}
+
+/// One in a namespace clashes too, since its argument's type leads a call to the toolkit's.
+bool is_free_function(const Definition* definition) {
+  return !definition->is_macro() && !is_method(definition->name);
+}
+
+}  // namespace
+
+Changes taken_name(const Context& context) {
+  NameSet names = clashing_names(context);
+  for (const auto& [name, major, minor] : new_toolkit_names) {
+    if (context.target.cuda >= Version{major, minor}) {
+      names.insert(name);
+    }
+  }
+  Changes changes;
+  for (const std::string_view name : names) {
+    const auto definitions = context.code.definitions(name);
+    const auto own = std::ranges::find_if(definitions, is_free_function);
+    if (own == definitions.end()) {
+      continue;
+    }
+    Change change = change_at(
+        (*own)->name, Grade::review,
+        fmt::format("the toolkit now has a {0}, so the project's becomes own_{0}; assumes that "
+                    "every call in the tree means the project's",
+                    name));
+    for (const Token use : context.code.find(name)) {
+      if (!is_member(use)) {
+        change.edits.push_back(insert_before(use, "own_"));
+      }
+    }
+    changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+}  // namespace cuready::port::rules

@@ -1,0 +1,170 @@
+#include "commands/port/rules/runtime/toolkit_names.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "commands/port/shim/supply.hpp"
+#include "commands/port/syntax/declarator.hpp"
+#include "commands/port/syntax/including.hpp"
+#include "commands/port/syntax/syntax.hpp"
+#include "commands/port/syntax/target_macros.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+bool defines_type_or_enumerator(Token name) {
+  const Token brace = name.enclosing();
+  if (brace.is("{") && name.previous().is_any({"{", ","})) {
+    return brace.previous().is("enum") || brace.previous().previous().is("enum");
+  }
+  if (name.previous().is_any({"struct", "class", "enum"})) {
+    return name.next().is_any({"{", ":"});
+  }
+  return name.next().is(";") && (name.previous().is("}") || statement_start(name).is("typedef"));
+}
+
+/// `extern Function* name;`, as in a project that loads a library at run time.
+bool declares_function_pointer(Token name) {
+  return name.previous().is("*") && name.next().is_any({";", "="}) && is_at_namespace_scope(name) &&
+         !name.in_directive() && !type_declared_at(name).empty();
+}
+
+/// The files with a using-directive for the namespace.
+std::vector<const CodeFile*> openers_of(const CodeIndex& code, std::string_view space) {
+  std::vector<const CodeFile*> files;
+  for (const Token name : code.find(space)) {
+    if (name.previous().is("namespace") && name.previous().previous().is("using")) {
+      add_once(files, &name.file());
+    }
+  }
+  return files;
+}
+
+/// The namespace, and each name that `namespace t = thrust;` gives it.
+NameSet spellings_of(const CodeIndex& code, std::string_view space) {
+  NameSet spellings{space};
+  for (const Token name : code.find(space)) {
+    if (name.previous().is("=") && name.next().is(";") && statement_start(name).is("namespace")) {
+      spellings.insert(name.previous().previous().text());
+    }
+  }
+  return spellings;
+}
+
+/// Whether one of the `others` is the file, or a header that it includes.
+bool sees_any(const CodeIndex& code, const CodeFile& file,
+              std::span<const CodeFile* const> others) {
+  return std::ranges::any_of(
+      others, [&](const CodeFile* other) { return is_or_includes(code, file, *other); });
+}
+
+/// An unqualified name that stands as a type or a function, and is no variable of its file's.
+bool is_library_use(Token use) {
+  const auto is_type = [](Token token) {
+    return after_angles(token.next()) || token.next().is_identifier();
+  };
+  const auto declares = [&](Token token) { return is_declared_here(token) && !is_type(token); };
+  return is_free_name(use) && std::ranges::none_of(use.file().find(use.text()), declares);
+}
+
+/// A file of a private copy of the library.
+bool is_copy_of(const CodeFile& file, std::string_view space) {
+  return std::ranges::any_of(file.find(space), [](Token name) {
+    return name.previous().is("namespace") && name.next().is("{");
+  });
+}
+
+}  // namespace
+
+bool project_defines(const CodeIndex& code, std::string_view name) {
+  const auto is_global = [](const Definition* definition) { return !is_method(definition->name); };
+  return std::ranges::any_of(code.definitions(name), is_global) ||
+         std::ranges::any_of(code.find(name), defines_type_or_enumerator);
+}
+
+std::vector<Token> toolkit_uses(const CodeIndex& code, std::string_view name) {
+  std::vector<Token> uses = code.find(name);
+  const bool supplied = !uses.empty() && project_defines(code, name);
+  std::vector<const CodeFile*> loaders;
+  for (const Token use : uses | std::views::filter(declares_function_pointer)) {
+    add_once(loaders, &use.file());
+  }
+  std::erase_if(uses, [&](Token use) {
+    const bool declared = use.next().is("(") && is_declared_here(use);
+    return !is_free_name(use) || is_in_guard(use) || declared || use.previous().is("define") ||
+           ((supplied || sees_any(code, use.file(), loaders)) && !use.file().is_blamed(use));
+  });
+  return uses;
+}
+
+std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
+                                  std::string_view name) {
+  std::vector<Token> uses;
+  if (!code.mentions(name) || !code.mentions(space)) {
+    return uses;
+  }
+  const NameSet spellings = spellings_of(code, space);
+  const bool own_name = project_defines(code, name);
+  const auto in_copy = [&](Token use) { return is_copy_of(use.file(), space); };
+  if (own_name && std::ranges::any_of(code.find(name), in_copy)) {
+    return uses;
+  }
+  const std::vector<const CodeFile*> openers = openers_of(code, space);
+  for (const CodeFile* file : code.files_with(name)) {
+    const bool open = !own_name && sees_any(code, *file, openers);
+    for (const Token use : file->find(name)) {
+      if (spellings.contains(qualifier_of(use).text()) || (open && is_library_use(use))) {
+        uses.push_back(use);
+      }
+    }
+  }
+  return uses;
+}
+
+std::vector<Token> uses_of(const CodeIndex& code, const NameSet& names) {
+  std::vector<Token> uses;
+  for (const std::string_view name : names) {
+    append(uses, toolkit_uses(code, name));
+  }
+  return uses;
+}
+
+bool is_device_only(Token token) {
+  const Definition* function = token.file().definition_at(token);
+  return function != nullptr && function->is_device_only();
+}
+
+bool is_pytorch_extension(const Context& context) {
+  const auto is_pytorch = [](const Include& include) {
+    return include.name.starts_with("ATen/") || include.name == "torch/extension.h" ||
+           include.name == "torch/torch.h";
+  };
+  return context.target.cuda >= Version{11} &&
+         std::ranges::any_of(context.code.files(), [&](const CodeFile* file) {
+           return std::ranges::any_of(file->includes(), is_pytorch);
+         });
+}
+
+Changes supply_runtime_shim(const Context& context, const NameSet& names) {
+  static const Shim shim("cuready_runtime.h");
+  // Several rules share the header, so each must ask for the same one in the same place.
+  const std::vector<Token> uses = uses_of(context.code, shim.names(context.target.cuda));
+  const bool own = std::ranges::any_of(uses, [&](Token use) { return names.contains(use.text()); });
+  return own ? supply_shim(context, shim, uses, Grade::exact, "includes cuready_runtime.h")
+             : Changes();
+}
+
+bool row_applies(TomlView row, const Target& target) {
+  const auto end = Version::parse(toml_string(row["until"]));
+  if (const auto cudnn = Version::parse(toml_string(row["cudnn"]))) {
+    return likely_cudnn(target) >= cudnn && (!end || likely_cudnn(target) < end);
+  }
+  return target.cuda >= Version::parse(toml_string(row["cuda"])) && (!end || target.cuda < *end);
+}
+
+std::string row_release(TomlView row) {
+  return row["cudnn"] ? "cuDNN " + toml_string(row["cudnn"]) : "CUDA " + toml_string(row["cuda"]);
+}
+
+}  // namespace cuready::port::rules

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands/port/engine/rule.hpp"
+#include "commands/port/semantic/code_index.hpp"
+#include "commands/port/shim/shim.hpp"
+#include "util/toml.hpp"
+
+/// Finding the places where a project means one of the toolkit's names.
+namespace cuready::port::rules {
+
+/// Whether the project supplies the name itself: as a function, macro, type or enumerator.
+bool project_defines(const CodeIndex& code, std::string_view name);
+
+/// The uses of a global name of the toolkit: not members, nor declarations, nor tests in an `#if`.
+/// If the project defines the name, only the uses that a compiler rejected.
+std::vector<Token> toolkit_uses(const CodeIndex& code, std::string_view name);
+
+/// The toolkit_uses() of several names.
+std::vector<Token> uses_of(const CodeIndex& code, const NameSet& names);
+
+/// The uses of `space::name`, and of `name` where the file says `using namespace space`.
+/// Each is the token `name`.
+std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
+                                  std::string_view name);
+
+/// Inside a kernel, or a `__device__` function that is not also `__host__`.
+bool is_device_only(Token token);
+
+/// Whether the tree includes PyTorch's headers, for a toolkit whose PyTorch has no THC.
+bool is_pytorch_extension(const Context& context);
+
+/// Gives cuready_runtime.h to the files that use it, if any uses one of these names.
+Changes supply_runtime_shim(const Context& context, const NameSet& names);
+
+/// Whether the target has reached a table row's `cuda` or `cudnn` version.
+bool row_applies(TomlView row, const Target& target);
+
+/// "CUDA 13.0" or "cuDNN 8", from the same keys.
+std::string row_release(TomlView row);
+
+}  // namespace cuready::port::rules

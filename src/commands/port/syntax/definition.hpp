@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "commands/port/syntax/token.hpp"
+
+namespace cuready::port {
+
+/// A function with a body, or a macro.
+struct Definition {
+  /// For an operator, the token `operator`.
+  Token name;
+  /// The `(` of the parameters; false for an object-like macro.
+  Token parameters;
+  /// Between a function's braces; a macro's replacement.
+  Span body;
+  /// From the first specifier, or the `#`, to the body's end.
+  Span whole;
+
+  [[nodiscard]] bool is_macro() const { return name.in_directive(); }
+  /// What stands before the name: `template`, specifiers and the result's type.
+  [[nodiscard]] Span specifiers() const { return {whole.first(), name}; }
+  [[nodiscard]] bool is_kernel() const { return specifiers().has("__global__"); }
+  /// A kernel, or a `__device__` function that is not also `__host__`.
+  [[nodiscard]] bool is_device_only() const {
+    return !is_macro() && specifiers().find({"__global__", "__device__"}) &&
+           !specifiers().has("__host__");
+  }
+  /// The name of each parameter in order; false for one without a name.
+  [[nodiscard]] std::vector<Token> parameter_names() const;
+};
+
+std::vector<Definition> find_definitions(const CodeFile& file);
+
+}  // namespace cuready::port

@@ -1,0 +1,100 @@
+#include "commands/port/syntax/edits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "commands/port/syntax/code_file.hpp"
+#include "util/text.hpp"
+
+namespace cuready::port {
+namespace {
+
+Edit edit_in(Token token, std::size_t begin, std::size_t end, std::string text) {
+  return {.path = token.file().path(), .begin = begin, .end = end, .text = std::move(text)};
+}
+
+/// Where the token's line starts, if only blanks precede the token there.
+std::optional<std::size_t> start_of_own_line(Token token) {
+  const std::string_view bytes = token.file().bytes();
+  const LineTable& lines = token.file().lines();
+  const std::size_t start = std::max(lines.start_of(lines.line_of(token.begin())),
+                                     bytes.size() - without_bom(bytes).size());
+  const bool alone =
+      token.starts_line() && trim(bytes.substr(start, token.begin() - start)).empty();
+  return alone ? std::optional(start) : std::nullopt;
+}
+
+/// What follows the token on its line, with the line's end.
+std::string_view rest_of_line(Token token) {
+  const std::string_view rest = token.file().bytes().substr(token.end());
+  const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
+  return rest.substr(0, end + (rest.substr(end).starts_with("\r\n") ? 2 : 1));
+}
+
+bool is_blank_or_comment(std::string_view rest) {
+  const std::string_view text = trim(rest);
+  const bool block = text.starts_with("/*") && text.find("*/") == text.size() - 2;
+  return text.empty() || block || (text.starts_with("//") && !text.ends_with('\\'));
+}
+
+}  // namespace
+
+Edit replace(Token token, std::string text) {
+  return edit_in(token, token.begin(), token.end(), std::move(text));
+}
+
+Edit replace(Span span, std::string text) {
+  return edit_in(span.first(), span.first().begin(), span.last().end(), std::move(text));
+}
+
+Edit insert_before(Token token, std::string text) {
+  return edit_in(token, token.begin(), token.begin(), std::move(text));
+}
+
+Edit insert_after(Token token, std::string text) {
+  return edit_in(token, token.end(), token.end(), std::move(text));
+}
+
+Edit erase(Span span) {
+  const auto start = start_of_own_line(span.first());
+  const std::string_view rest = rest_of_line(span.last());
+  if (start && trim(rest).empty()) {
+    return edit_in(span.first(), *start, span.last().end() + rest.size(), "");
+  }
+  return replace(span, "");
+}
+
+Edit insert_lines_before(Token token, const std::string& lines) {
+  const auto start = start_of_own_line(token);
+  return start ? edit_in(token, *start, *start, lines) : insert_before(token, "\n" + lines);
+}
+
+Edit insert_lines_after(Token token, const std::string& lines) {
+  const std::string_view rest = rest_of_line(token);
+  if (!is_blank_or_comment(rest)) {
+    return insert_after(token, "\n" + lines);
+  }
+  const std::size_t at = token.end() + rest.size();
+  return edit_in(token, at, at, rest.ends_with('\n') ? lines : "\n" + lines);
+}
+
+std::vector<Edit> guard(Span span, const std::string& condition, const std::string& otherwise) {
+  const std::string lines = (otherwise.empty() ? "" : "#else\n" + otherwise) + "#endif";
+  Edit closing = insert_lines_after(span.last(), lines + "\n");
+  if (const std::string_view rest = rest_of_line(span.last()); closing.text.starts_with('#')) {
+    // At the start of the next line it could land after the `#if` of another guard.
+    closing.begin = closing.end = span.last().end() + rest.find_first_of("\r\n");
+    closing.text = "\n" + lines;
+  }
+  return {insert_lines_before(span.first(), "#if " + condition + "\n"), closing};
+}
+
+Change change_at(Token token, Grade grade, std::string message, std::vector<Edit> edits) {
+  return {.grade = grade,
+          .path = token.file().path(),
+          .offset = token.begin(),
+          .message = std::move(message),
+          .edits = std::move(edits)};
+}
+
+}  // namespace cuready::port

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands/port/engine/change.hpp"
+#include "commands/port/syntax/token.hpp"
+
+/// Edits and changes, placed by tokens.
+namespace cuready::port {
+
+Edit replace(Token token, std::string text);
+/// Comments among the tokens go with them.
+Edit replace(Span span, std::string text);
+Edit insert_before(Token token, std::string text);
+Edit insert_after(Token token, std::string text);
+
+/// Removes the tokens, and their lines too if nothing else stands there.
+Edit erase(Span span);
+
+/// Puts whole lines above the token, breaking its line if other tokens come first.
+Edit insert_lines_before(Token token, const std::string& lines);
+/// Puts whole lines below the token's line, or breaks the line if other tokens follow.
+Edit insert_lines_after(Token token, const std::string& lines);
+
+/// Wraps the tokens in `#if condition` and `#endif`, with any `otherwise` lines after an `#else`.
+std::vector<Edit> guard(Span span, const std::string& condition, const std::string& otherwise = "");
+
+Change change_at(Token token, Grade grade, std::string message, std::vector<Edit> edits = {});
+
+}  // namespace cuready::port

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "commands/port/engine/engine.hpp"
+
+// Code that is compiled for compute_60 keeps the lockstep of its warps on any later GPU.
+namespace cuready::port {
+
+/// How many notes are about the lanes of a warp, and less than exact.
+std::size_t places_of_unproven_warps(const Outcome& outcome);
+
+/// The newest release that compiles both for compute_60 and for the target's GPUs.
+std::optional<Version> release_with_lockstep(const Target& target);
+
+}  // namespace cuready::port

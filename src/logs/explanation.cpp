@@ -1,0 +1,180 @@
+#include "logs/explanation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::explain {
+namespace {
+
+constexpr std::size_t most_causes = 5;
+
+bool applies(const Rule& rule, const Clues& clues) {
+  const auto shown = [&](const std::string& fact) { return clues.shows(fact); };
+  return std::ranges::all_of(rule.needs, shown) && std::ranges::none_of(rule.unless, shown);
+}
+
+bool holds(const Exception& exception, const Sighting& sighting, const Clues& clues) {
+  return exception.near ? exception.near->regex().search(sighting.surroundings).has_value()
+                        : clues.shows(exception.fact);
+}
+
+Diagnosis diagnose(const Rule& rule, const Sighting& sighting, const Clues& clues) {
+  Diagnosis diagnosis{.rule = &rule, .sighting = &sighting, .cause = rule.cause, .rank = rule.rank};
+  diagnosis.values = sighting.captures;
+  diagnosis.values.insert(rule.values.begin(), rule.values.end());
+  diagnosis.values["log"] = "yes";
+  for (const Lookup& lookup : rule.by_name) {
+    if (lookup.name.regex().search(diagnosis.value("name"))) {
+      diagnosis.values.emplace(lookup.placeholder, lookup.value);
+    }
+  }
+  const auto held = [&](const Exception& exception) { return holds(exception, sighting, clues); };
+  if (const Exception* exception = find_first(rule.instead, held)) {
+    diagnosis.cause = exception->cause;
+    diagnosis.rank = exception->rank;
+  }
+  if (!rule.judge.empty()) {
+    find_judge(rule.judge).judge(diagnosis, clues);
+  }
+  return diagnosis;
+}
+
+/// Whether only the message itself, which other tools print too, ties the log to CUDA. A log that
+/// holds nothing but the message is taken at its word.
+bool lacks_context(const Diagnosis& diagnosis, const Clues& clues) {
+  const std::vector<std::string>& context = diagnosis.rule->context;
+  const bool is_whole_log = diagnosis.sighting->line.number == clues.scan.first_line &&
+                            diagnosis.sighting->counted_through == clues.scan.last_line;
+  return !context.empty() && !is_whole_log &&
+         std::ranges::none_of(context, [&](const std::string& fact) { return clues.shows(fact); });
+}
+
+/// Whether `later` adds nothing: it repeats a cause or a message, or merely follows from `root`.
+bool is_covered(const Diagnosis& later, const Diagnosis& root) {
+  const bool follows =
+      root.rank != Rank::warning && (later.rank == Rank::wrapper || later.rank == Rank::symptom);
+  return follows || later.cause == root.cause ||
+         later.sighting->line.number == root.sighting->line.number;
+}
+
+std::vector<Diagnosis> ranked_diagnoses(const Clues& clues) {
+  std::vector<Diagnosis> all;
+  for (const auto& [index, sighting] : clues.scan.sightings) {
+    if (const Rule& rule = log_rules().rules[index]; applies(rule, clues)) {
+      all.push_back(diagnose(rule, sighting, clues));
+    }
+  }
+  std::ranges::stable_sort(all, {}, [&](const Diagnosis& diagnosis) {
+    return std::tuple(diagnosis.rank >= Rank::warning, lacks_context(diagnosis, clues),
+                      diagnosis.rank, diagnosis.sighting->line.number);
+  });
+  std::vector<Diagnosis> kept;
+  for (Diagnosis& diagnosis : all) {
+    const auto covers = [&](const Diagnosis& root) { return is_covered(diagnosis, root); };
+    if (kept.size() < most_causes && std::ranges::none_of(kept, covers)) {
+      kept.push_back(std::move(diagnosis));
+    }
+  }
+  return kept;
+}
+
+std::string cite(const Line& line) {
+  return fmt::format("line {}: {}", line.number, line.text);
+}
+
+bool is_open(const Diagnosis& diagnosis) {
+  return !diagnosis.is_settled && !diagnosis.rule->alternatives.empty();
+}
+
+Finding finding_of(const Diagnosis& diagnosis, const Clues& clues) {
+  const Sighting& sighting = *diagnosis.sighting;
+  std::vector<std::string> evidence = {cite(sighting.line)};
+  if (sighting.count > 1) {
+    evidence.push_back(fmt::format("and {}{} like it",
+                                   clues.scan.passed_over_repeats ? "at least " : "",
+                                   counted(sighting.count - 1, "more line")));
+  }
+  append(evidence, diagnosis.evidence);
+  if (is_open(diagnosis)) {
+    evidence.push_back("this is the likeliest of several causes. " +
+                       replace_all(diagnosis.rule->tell_apart, "{name}", diagnosis.value("name")));
+  }
+  Finding finding = make_finding(diagnosis.cause, diagnosis.values, std::move(evidence));
+  finding.severity = diagnosis.rank == Rank::warning ? Severity::warning : Severity::error;
+  if (lacks_context(diagnosis, clues)) {
+    finding.evidence.emplace_back("nothing in the log ties this failure to CUDA");
+    finding.severity = Severity::note;
+  }
+  return finding;
+}
+
+std::vector<Finding> alternatives_to(const Diagnosis& diagnosis) {
+  std::vector<std::string> causes = {diagnosis.rule->cause};
+  append(causes, diagnosis.rule->alternatives);
+  std::erase(causes, diagnosis.cause);
+  std::vector<Finding> notes;
+  for (const std::string& cause : causes) {
+    Finding note = with_severity(make_finding(cause, diagnosis.values), Severity::note);
+    note.summary = "Less likely: " + note.summary;
+    notes.push_back(std::move(note));
+  }
+  return notes;
+}
+
+Explanation without_cuda_cause(const Scan& scan) {
+  if (!scan.first_error) {
+    return {.findings = {
+                make_finding("no-cuda-cause", {{"empty", scan.last_line == 0 ? "empty" : ""}})}};
+  }
+  const Line& line = *scan.first_error;
+  return {.findings = {make_finding("no-cuda-cause", {{"line", std::to_string(line.number)}},
+                                    {cite(line)})},
+          .line = line.number};
+}
+
+}  // namespace
+
+Questions questions_about(const Scan& scan) {
+  Questions questions;
+  for (const Diagnosis& diagnosis : ranked_diagnoses({.scan = scan})) {
+    const std::string& judge = diagnosis.rule->judge;
+    questions.needs_machine |= !judge.empty() && find_judge(judge).consults_machine;
+    if (judge == "shared-library") {
+      const std::string name = diagnosis.value("name");
+      add_once(questions.libraries, name.substr(0, name.find_first_of("_.")) + "*.so*");
+    }
+  }
+  return questions;
+}
+
+Explanation explain(const Scan& scan, const Machine* machine) {
+  const Clues clues{.scan = scan, .machine = machine};
+  const std::vector<Diagnosis> diagnoses = ranked_diagnoses(clues);
+  if (diagnoses.empty()) {
+    return without_cuda_cause(scan);
+  }
+  const Diagnosis& root = diagnoses.front();
+  const bool is_outranked = root.rank >= Rank::warning && scan.first_error;
+  Explanation explanation =
+      is_outranked ? without_cuda_cause(scan) : Explanation{.line = root.sighting->line.number};
+  for (const Diagnosis& diagnosis : diagnoses) {
+    Finding finding = finding_of(diagnosis, clues);
+    if (is_outranked || lacks_context(root, clues)) {
+      finding.severity = Severity::note;
+    }
+    if (!is_outranked || diagnosis.rank != Rank::wrapper) {
+      explanation.findings.push_back(std::move(finding));
+    }
+  }
+  if (!is_outranked && is_open(root)) {
+    append(explanation.findings, alternatives_to(root));
+  }
+  return explanation;
+}
+
+}  // namespace cuready::explain

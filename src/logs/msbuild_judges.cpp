@@ -1,0 +1,50 @@
+#include <array>
+
+#include "compat/choice.hpp"
+#include "compat/visual_studio.hpp"
+#include "logs/judges.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::explain {
+namespace {
+
+/// MSB4019 reads the same whether the release is not installed or only its integration is missing.
+void judge_msbuild_import(Diagnosis& diagnosis, const Clues& clues) {
+  const auto wanted = Version::parse(diagnosis.value("wanted"));
+  if (!wanted || clues.machine == nullptr || !clues.machine->inventory.windows) {
+    return;
+  }
+  const Inventory& inventory = clues.machine->inventory;
+  if (const Toolkit* toolkit = find_first(inventory.toolkits, [&](const Toolkit& candidate) {
+        return candidate.version.is_within(*wanted);
+      })) {
+    diagnosis.settle("vs-integration-missing", describe(*toolkit) + " is installed");
+    return;
+  }
+  if (const Toolkit* other = preferred_toolkit(inventory, choose_toolchain(inventory, {}))) {
+    diagnosis.values["installed"] = other->version.release().text();
+    diagnosis.settle("vcxproj-pins-other-cuda", "CUDA " + wanted->text() + " is not installed");
+  }
+}
+
+/// Adds the command that installs the toolset on this machine.
+void judge_msbuild_toolset(Diagnosis& diagnosis, const Clues& clues) {
+  if (clues.machine == nullptr) {
+    return;
+  }
+  const auto is_wanted = [wanted = diagnosis.value("toolset")](const CompilerId& compiler) {
+    return MsvcToolset{.version = {14, compiler.version.part(1)}}.platform_toolset() == wanted;
+  };
+  diagnosis.values.merge(toolset_advice(clues.machine->inventory, is_wanted));
+}
+
+}  // namespace
+
+std::span<const Judge> msbuild_judges() {
+  static constexpr auto judges =
+      std::to_array<Judge>({{"msbuild-import", judge_msbuild_import, true},
+                            {"msbuild-toolset", judge_msbuild_toolset, true}});
+  return judges;
+}
+
+}  // namespace cuready::explain

@@ -1,0 +1,44 @@
+#include "toolchain/install/conda_solution.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "util/nesting.hpp"
+#include "util/regex.hpp"
+
+namespace cuready {
+namespace {
+
+void read_conda_reply(const nlohmann::json& reply, CondaSolution& solution) {
+  const auto none = nlohmann::json::array();
+  const auto actions = reply.value("actions", nlohmann::json::object());
+  for (const auto& package : actions.value("LINK", none)) {
+    solution.packages.push_back({package.value("name", ""), package.value("version", "")});
+  }
+  for (const auto& package : actions.value("FETCH", none)) {
+    solution.download_bytes += package.value("size", std::uint64_t{0});
+  }
+  for (const auto& entry : reply.value("log_history", none)) {
+    solution.messages += entry.value("message", "") + "\n";
+  }
+  solution.messages += reply.value("error", "");
+}
+
+}  // namespace
+
+CondaSolution parse_conda_solution(std::string_view output) {
+  static const Regex unsatisfiable(
+      "solver_problems|Could not solve for|PackagesNotFound|Unsatisfiable|ResolvePackageNotFound");
+  CondaSolution solution{.is_unsatisfiable = unsatisfiable.search(output).has_value()};
+  if (!check_json_nesting(output)) {
+    solution.messages = output;
+    return solution;
+  }
+  try {
+    read_conda_reply(nlohmann::json::parse(output), solution);
+  } catch (const nlohmann::json::exception&) {
+    solution.messages = output;
+  }
+  return solution;
+}
+
+}  // namespace cuready

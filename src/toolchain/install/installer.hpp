@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/console.hpp"
+#include "host/host.hpp"
+#include "model/installation.hpp"
+#include "model/system.hpp"
+#include "toolchain/install/store.hpp"
+
+namespace cuready {
+
+/// Before this, NVIDIA's wheels have no nvcc.
+inline constexpr int first_wheel_toolkit = 13;
+
+/// A result whose failure has evidence and fixes.
+template <class T>
+using Attempt = tl::expected<T, Finding>;
+
+/// A part, and what it must suit.
+struct PartOrder {
+  ToolchainPart part;
+  std::vector<Arch> archs;
+  System system;
+};
+
+/// A package manager. Its own settings decide mirrors, proxies and caches.
+class Installer : public Interface {
+ public:
+  /// The part with its installer, download size and, as far as is known, exact version. Nothing if
+  /// it is not to be had this way. A failure means that the question could not be asked.
+  virtual Attempt<std::optional<ToolchainPart>> offer(const PartOrder& order) = 0;
+  /// Fills `staging.prefix`, which will be moved to `order.part.directory`.
+  virtual Attempt<void> install(const PartOrder& order, const Staging& staging) = 0;
+};
+
+/// The micromamba, mamba or conda on PATH, with conda-forge. Null if there is none.
+std::unique_ptr<Installer> find_conda_installer(Host& host, Console& console);
+/// NVIDIA's wheels through pip. Null if there is no Python.
+std::unique_ptr<Installer> find_wheel_installer(Host& host, Console& console);
+
+}  // namespace cuready

@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "compat/causes.hpp"
+#include "host/scratch_directory.hpp"
+#include "toolchain/install/installer.hpp"
+#include "toolchain/install/installer_process.hpp"
+#include "toolchain/install/libraries.hpp"
+#include "toolchain/install/pip.hpp"
+#include "toolchain/install/wheel_layout.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready {
+namespace {
+
+struct WheelList {
+  /// The first gives the part its version.
+  std::vector<std::string> requirements;
+  std::uint64_t bytes = 0;
+};
+
+WheelList wheels_of(const PartOrder& order) {
+  const ToolchainPart& part = order.part;
+  if (part.kind == PartKind::cmake) {
+    return {{fmt::format("cmake=={}.*", part.version.text())}, wheel_bytes("cmake")};
+  }
+  WheelList wheels;
+  std::vector<std::string> extras = {"nvcc", "nvvm", "crt", "cudart", "cccl", "culibos"};
+  for (const LibraryRequest& request : part.libraries) {
+    const InstallableLibrary& library = installable_library(request.name);
+    for (const std::string& extra : library.extras) {
+      add_once(extras, extra);
+    }
+    if (!library.wheel.empty()) {
+      wheels.requirements.push_back(fmt::format("{}-cu{}{}", library.wheel, part.version.part(0),
+                                                version_limit(request, order.archs)));
+      wheels.bytes += wheel_bytes(library.wheel);
+    }
+  }
+  for (const std::string& extra : extras) {
+    wheels.bytes += wheel_bytes(extra);
+  }
+  wheels.requirements.insert(
+      wheels.requirements.begin(),
+      fmt::format("cuda-toolkit[{}]=={}.*", join(extras, ","), part.version.release().text()));
+  return wheels;
+}
+
+class WheelInstaller final : public Installer {
+ public:
+  WheelInstaller(Host& host, Console& console, std::string python)
+      : host_(&host), console_(&console), python_(std::move(python)) {}
+
+  Attempt<std::optional<ToolchainPart>> offer(const PartOrder& order) override {
+    ToolchainPart part = order.part;
+    if (part.is_compiler() ||
+        (part.kind == PartKind::cuda && part.version.part(0) < first_wheel_toolkit)) {
+      return std::nullopt;
+    }
+    if (const auto ready = find_pip_once(); !ready) {
+      return tl::unexpected(ready.error());
+    }
+    // pip tells no sizes short of downloading. The toolkit's own wheel is only a list of others.
+    const WheelList wheels = wheels_of(order);
+    const Outcome outcome = host_->ask(
+        pip({"download", "--no-deps", "--dest", scratch_->path(), wheels.requirements.front()}));
+    if (outcome.succeeded()) {
+      part.installer = "pip";
+      part.bytes = wheels.bytes;
+      return part;
+    }
+    if (contains(outcome.err, "No matching distribution") && !tells_of_lost_network(outcome.err)) {
+      return std::nullopt;
+    }
+    return tl::unexpected(installer_failure("pip", outcome));
+  }
+
+  Attempt<void> install(const PartOrder& order, const Staging& staging) override {
+    const std::string site = staging.work + "/site";
+    // With --target no Python is changed, so PEP 668 has nothing to protect.
+    Command command = pip({"install", "--no-compile", "--target", site});
+    append(command.words, wheels_of(order).requirements);
+    // pip unpacks in TMPDIR first, which is often small.
+    command.environment["TMPDIR"] = staging.work;
+    return run_installer(*host_, *console_, command, "pip").and_then([&] {
+      return as_attempt(order.part.kind == PartKind::cmake
+                            ? host_->rename(site + "/cmake/data", staging.prefix)
+                            : arrange_toolkit_wheels(*host_, site, staging.prefix));
+    });
+  }
+
+ private:
+  Attempt<void> find_pip_once() {
+    if (!pip_.empty()) {
+      return {};
+    }
+    auto scratch = ScratchDirectory::create(*host_);
+    if (!scratch) {
+      return tl::unexpected(finding_from(scratch.error()));
+    }
+    scratch_ = std::move(*scratch);
+    return find_pip(*host_, *console_, python_, scratch_->path())
+        .map([&](std::vector<std::string> words) { pip_ = std::move(words); });
+  }
+
+  [[nodiscard]] Command pip(std::vector<std::string> arguments) const {
+    // These settings are about where a Python's own packages go. All others stay the user's.
+    Command command{.words = pip_,
+                    .environment = {{"PIP_USER", "0"},
+                                    {"PIP_REQUIRE_VIRTUALENV", "0"},
+                                    {"PIP_PREFIX", std::nullopt},
+                                    {"PIP_ROOT", std::nullopt},
+                                    {"PYTHONUNBUFFERED", "1"}},
+                    .deadline = std::chrono::minutes(15)};
+    append(command.words, std::move(arguments));
+    append(command.words, {"--only-binary", ":all:", "--disable-pip-version-check"});
+    return command;
+  }
+
+  Host* host_;
+  Console* console_;
+  std::string python_;
+  std::unique_ptr<ScratchDirectory> scratch_;
+  std::vector<std::string> pip_;
+};
+
+}  // namespace
+
+std::unique_ptr<Installer> find_wheel_installer(Host& host, Console& console) {
+  const auto python = first_on_path(host, std::array{"python3", "python"});
+  if (!python && !first_on_path(host, std::array{"pip3", "pip"})) {
+    return nullptr;
+  }
+  return std::make_unique<WheelInstaller>(host, console, python.value_or("python3"));
+}
+
+}  // namespace cuready
