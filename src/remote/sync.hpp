@@ -1,8 +1,8 @@
 #pragma once
 
 #include "host/remote/shell_host.hpp"
-#include "model/sync_result.hpp"
 #include "remote/sync_plan.hpp"
+#include "remote/sync_result.hpp"
 
 namespace cuready::remote {
 

@@ -3,8 +3,8 @@
 #include "build/build_project.hpp"
 #include "commands/build/command.hpp"
 #include "commands/common/cross.hpp"
-#include "commands/common/project_site.hpp"
 #include "commands/common/shared_options.hpp"
+#include "commands/common/workspace_option.hpp"
 
 namespace cuready::cli {
 namespace {
@@ -14,8 +14,8 @@ class BuildCommand final : public Subcommand {
   void declare(Options& options) override {
     options.argument("[PATH]", request_.path, "A project's directory or a .cu file (default: .)");
     toolchain_options(options, request_.toolchain);
-    site_.declare(options);
-    site_.declare_dry_run(options);
+    workspace_.declare(options);
+    workspace_.declare_dry_run(options);
     cross_.declare(options);
     options.trailing(request_.command, "The build command, in place of the project's own");
     options.example("cuready build");
@@ -28,21 +28,25 @@ class BuildCommand final : public Subcommand {
     if (cross_.is_given()) {
       return cross_.build(context, request_);
     }
-    return site_.run(context, {.build = request_}, [&](const Site& site) {
+    return workspace_.run(context, {.build = request_}, [&](const Workspace& workspace) {
       BuildRequest request = request_;
-      request.path = site.path;
-      request.toolchain = site.toolchain;
-      return build_project(site.machine, site.console, request).map([&](const auto& built) {
-        context.subject.adopt_targets_choice(built.result.toolchain);
-        return build_report(built.result, site.machine.facts().working_directory, context.style);
-      });
+      request.path = workspace.path;
+      request.toolchain = workspace.toolchain;
+      return build_project(workspace.machine, workspace.console, request)
+          .map([&](const auto& built) {
+            context.subject.adopt_targets_choice(built.result.toolchain);
+            return WorkResult{
+                build_report(built.result, workspace.machine.facts().working_directory,
+                             context.style),
+                built.result};
+          });
     });
   }
 
  private:
   BuildRequest request_;
-  SiteOptions site_;
-  CrossOption cross_{site_};
+  WorkspaceOptions workspace_;
+  CrossOption cross_{workspace_};
 };
 
 }  // namespace

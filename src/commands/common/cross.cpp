@@ -21,7 +21,7 @@ Json cross_fields(const Target& board, const CrossBuild& build) {
   return {{"target", board.name},
           {"toolchain_file", or_null(build.toolchain_file)},
           {"sysroot", or_null(build.sysroot)},
-          {"sent", build.delivery.programs}};
+          {"sent", build.deployment.programs}};
 }
 
 /// Unlike under --on, a finding here is mostly about this machine, and its fix is to be run here.
@@ -51,17 +51,17 @@ void CrossOption::declare(Options& options) {
 }
 
 Result<Target> CrossOption::resolve(const HostReader& local) const {
-  if (site_->on().is_given() || site_->fetches() || site_->is_dry_run()) {
+  if (workspace_->on().is_given() || workspace_->fetches() || workspace_->is_dry_run()) {
     return failure(ErrorKind::usage, "--cross does not go with --on, --fetch or --dry-run");
   }
-  return site_->on().resolve(local, text_);
+  return workspace_->on().resolve(local, text_);
 }
 
 Result<Report> CrossOption::build(Context& context, const BuildRequest& request) const {
   const auto report_of = [&](const Host& /*board*/, const CrossBuild& made) {
     Report report =
         build_report(made.result, context.host.facts().working_directory, context.style);
-    for (const std::string& program : made.delivery.programs) {
+    for (const std::string& program : made.deployment.programs) {
       report.closing += fmt::format("{} Sent to {}: {}\n", context.style.mark(Mark::good), text_,
                                     printable(program));
     }

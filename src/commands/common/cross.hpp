@@ -3,15 +3,15 @@
 #include <string>
 
 #include "build/run_project.hpp"
-#include "commands/common/project_site.hpp"
+#include "commands/common/workspace_option.hpp"
 
 namespace cuready::cli {
 
 /// `--cross TARGET`, and what `build` and `run` do under it.
 class CrossOption {
  public:
-  /// `site` has the command's other options about where to work, and must outlive this.
-  explicit CrossOption(const SiteOptions& site) : site_(&site) {}
+  /// `workspace` has the command's other options about where to work, and must outlive this.
+  explicit CrossOption(const WorkspaceOptions& workspace) : workspace_(&workspace) {}
 
   void declare(Options& options);
   [[nodiscard]] bool is_given() const { return !text_.empty(); }
@@ -22,7 +22,7 @@ class CrossOption {
  private:
   [[nodiscard]] Result<Target> resolve(const HostReader& local) const;
 
-  const SiteOptions* site_;
+  const WorkspaceOptions* workspace_;
   std::string text_;
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "commands/common/output_file.hpp"
-#include "commands/common/project_site.hpp"
 #include "commands/common/shared_options.hpp"
+#include "commands/common/workspace_option.hpp"
 #include "commands/profile/command.hpp"
 #include "commands/profile/report/report.hpp"
 #include "commands/profile/report/trace.hpp"
@@ -19,7 +19,7 @@ class ProfileCommand final : public Subcommand {
   void declare(Options& options) override {
     trace_.declare(options, "--trace F", "Write a timeline that ui.perfetto.dev opens");
     toolchain_options(options, toolchain_);
-    site_.declare(options);
+    workspace_.declare(options);
     options.trailing(command_, "The program to profile, and its arguments");
     options.example("cuready profile -- ./sort 100000");
     options.example("cuready profile --trace trace.json -- python3 train.py");
@@ -32,17 +32,19 @@ class ProfileCommand final : public Subcommand {
     if (auto checked = trace_.check(context.host); !checked) {
       return failure(checked.error());
     }
-    if (site_.on().is_given() && !site_.fetches() && !needs_files_here(context.host)) {
-      return site_.on().run(context, toolchain_,
-                            [&](Host& host, const ToolchainRequest& toolchain) {
-                              return run_on(host, toolchain, context);
-                            });
+    if (workspace_.on().is_given() && !workspace_.fetches() && !needs_files_here(context.host)) {
+      return workspace_.on().run(context, toolchain_,
+                                 [&](Host& host, const ToolchainRequest& toolchain) {
+                                   return run_on(host, toolchain, context);
+                                 });
     }
-    const ProjectOrder order{.build = {.command = command_, .toolchain = toolchain_},
-                             .words = command_,
-                             .runs_in_place = true};
-    return site_.run(context, order, [&](const Site& site) {
-      return run_on(site.machine, site.toolchain, context);
+    const ProjectTask task{.build = {.command = command_, .toolchain = toolchain_},
+                           .words = command_,
+                           .runs_in_place = true};
+    return workspace_.run(context, task, [&](const Workspace& workspace) {
+      return run_on(workspace.machine, workspace.toolchain, context).map([](Report report) {
+        return WorkResult{.report = std::move(report)};
+      });
     });
   }
 
@@ -94,7 +96,7 @@ class ProfileCommand final : public Subcommand {
 
   OutputFile trace_;
   ToolchainRequest toolchain_;
-  SiteOptions site_;
+  WorkspaceOptions workspace_;
   std::vector<std::string> command_;
 };
 

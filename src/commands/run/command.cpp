@@ -2,8 +2,8 @@
 #include "build/report.hpp"
 #include "build/run_project.hpp"
 #include "commands/common/cross.hpp"
-#include "commands/common/project_site.hpp"
 #include "commands/common/shared_options.hpp"
+#include "commands/common/workspace_option.hpp"
 
 namespace cuready::cli {
 namespace {
@@ -13,8 +13,8 @@ class RunCommand final : public Subcommand {
   void declare(Options& options) override {
     options.argument("[PATH]", request_.path, "A project's directory or a .cu file (default: .)");
     toolchain_options(options, request_.toolchain);
-    site_.declare(options);
-    site_.declare_dry_run(options);
+    workspace_.declare(options);
+    workspace_.declare_dry_run(options);
     cross_.declare(options);
     options.trailing(request_.words, "The program and its arguments, or its arguments alone");
     options.example("cuready run kernel.cu");
@@ -28,23 +28,24 @@ class RunCommand final : public Subcommand {
     if (cross_.is_given()) {
       return cross_.run(context, request_);
     }
-    const ProjectOrder order{.build = {.path = request_.path, .toolchain = request_.toolchain},
-                             .words = request_.words};
-    return site_.run(context, order, [&](const Site& site) {
+    const ProjectTask task{.build = {.path = request_.path, .toolchain = request_.toolchain},
+                           .words = request_.words};
+    return workspace_.run(context, task, [&](const Workspace& workspace) {
       RunRequest request = request_;
-      request.path = site.path;
-      request.toolchain = site.toolchain;
-      return run_project(site.machine, site.console, request).map([&](const RunResult& result) {
-        context.subject.adopt_targets_choice(result.build.toolchain);
-        return run_report(result);
-      });
+      request.path = workspace.path;
+      request.toolchain = workspace.toolchain;
+      return run_project(workspace.machine, workspace.console, request)
+          .map([&](const RunResult& result) {
+            context.subject.adopt_targets_choice(result.build.toolchain);
+            return WorkResult{run_report(result), result.build};
+          });
     });
   }
 
  private:
   RunRequest request_;
-  SiteOptions site_;
-  CrossOption cross_{site_};
+  WorkspaceOptions workspace_;
+  CrossOption cross_{workspace_};
 };
 
 }  // namespace

@@ -137,14 +137,4 @@ Result<BoardFiles> list_board_files(const HostReader& board, const BoardPlaces& 
   return files;
 }
 
-std::string relative_link(std::string_view path, std::string_view target) {
-  std::string climb;
-  std::string common = path::parent(path);
-  while (!path::is_within(target, common)) {
-    climb += "../";
-    common = path::parent(common);
-  }
-  return target == common ? climb + "." : climb + path::relative_to(target, common);
-}
-
 }  // namespace cuready::cross

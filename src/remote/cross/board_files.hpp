@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "host/host.hpp"
@@ -40,8 +39,5 @@ Result<BoardPlaces> find_board_places(const HostReader& board, const Toolkit& to
 
 /// Everything in those places that a compiler or a linker may read, and what its links lead to.
 Result<BoardFiles> list_board_files(const HostReader& board, const BoardPlaces& places);
-
-/// The text for a link at `path` that leads to `target` wherever the tree of both is put.
-std::string relative_link(std::string_view path, std::string_view target);
 
 }  // namespace cuready::cross

@@ -7,8 +7,8 @@
 #include "model/target.hpp"
 #include "probe/cross_tools.hpp"
 #include "probe/machine.hpp"
-#include "remote/cross/kit.hpp"
 #include "remote/cross/sysroot.hpp"
+#include "remote/cross/toolkit_view.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
 
@@ -54,12 +54,12 @@ class CrossBuilder {
     const Preparation preparation{
         .request = wanted, .inventory = build_.board, .choice = {.findings = toolchain->warnings}};
     return set_up(*toolchain, *places)
-        .and_then([&](const cross::Kit& kit) {
-          return compile(request, preparation, toolchain->local, kit);
+        .and_then([&](const cross::CrossToolkit& view) {
+          return compile(request, preparation, toolchain->local, view);
         })
         .and_then([&](const std::string& built_in) { return inspect_and_send(built_in); })
         .map([&] {
-          build_.delivery.library_directories.push_back(places->cuda_libraries);
+          build_.deployment.library_directories.push_back(places->cuda_libraries);
           return build_;
         });
   }
@@ -70,7 +70,8 @@ class CrossBuilder {
     return build_;
   }
 
-  Result<cross::Kit> set_up(const CrossToolchain& toolchain, const cross::BoardPlaces& places) {
+  Result<cross::CrossToolkit> set_up(const CrossToolchain& toolchain,
+                                     const cross::BoardPlaces& places) {
     build_.sysroot = directory_ + "/sysroot";
     const auto lock = local_->make_directories(directory_).and_then([&] {
       return local_->lock(directory_ + "/lock", Waiting::wait);
@@ -79,13 +80,13 @@ class CrossBuilder {
       return failure(lock.error());
     }
     return cross::update_sysroot(*local_, *board_, *console_, places, build_.sysroot).and_then([&] {
-      return cross::ensure_kit(*local_, directory_, toolchain, places);
+      return cross::ensure_toolkit_view(*local_, directory_, toolchain, places);
     });
   }
 
   /// Gives the directory that holds what was built.
   Result<std::string> compile(const BuildRequest& request, const Preparation& preparation,
-                              const Toolchain& toolchain, const cross::Kit& kit) {
+                              const Toolchain& toolchain, const cross::CrossToolkit& view) {
     const build::Project& project = build_.project;
     const std::string name = cross_folder_name(target_);
     // A build in the tree shares its record with the native one, so that each notices the other.
@@ -100,13 +101,13 @@ class CrossBuilder {
         .project = project,
         .preparation = preparation,
         .toolchain = toolchain,
-        .environment = kit.environment,
+        .environment = view.environment,
         .state_directory = state,
         .out = request.out,
         .needs_program = request.needs_program,
-        .cross = build::CrossSettings{.name = name, .toolchain_file = kit.toolchain_file},
+        .cross = build::CrossSettings{.name = name, .toolchain_file = view.toolchain_file},
         .build_directory = is_apart ? state : project.root};
-    build_.toolchain_file = kit.toolchain_file;
+    build_.toolchain_file = view.toolchain_file;
     return run_build(session).map([&](BuildResult result) {
       build_.result = std::move(result);
       return session.build_directory;
@@ -118,11 +119,12 @@ class CrossBuilder {
     if (!result.succeeded) {
       return {};
     }
-    const auto shipment = cross::inspect_shipment(*local_, built_in, result.programs, build_.board);
-    if (!shipment) {
-      return failure(shipment.error());
+    const auto artifacts =
+        cross::inspect_artifacts(*local_, built_in, result.programs, build_.board);
+    if (!artifacts) {
+      return failure(artifacts.error());
     }
-    append(result.findings, shipment->findings);
+    append(result.findings, artifacts->findings);
     result.findings = ranked(result.findings);
     result.succeeded = !has_error(result.findings);
     if (!result.succeeded) {
@@ -133,9 +135,8 @@ class CrossBuilder {
     const std::string there =
         fmt::format("{}/cross/{}", folders_of(board_->facts()).cache,
                     Fingerprint().add(local_->facts().host_name).add(root).text());
-    return cross::deliver(*local_, *board_, *shipment, there).map([&](cross::Delivery delivery) {
-      build_.delivery = std::move(delivery);
-    });
+    return cross::deploy(*local_, *board_, *artifacts, there)
+        .map([&](cross::Deployment deployment) { build_.deployment = std::move(deployment); });
   }
 
   Host* local_;

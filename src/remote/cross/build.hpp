@@ -3,7 +3,7 @@
 #include <string>
 
 #include "build/build_project.hpp"
-#include "remote/cross/delivery.hpp"
+#include "remote/cross/deployment.hpp"
 
 namespace cuready {
 
@@ -16,7 +16,7 @@ struct CrossBuild {
   std::string toolchain_file;
   std::string sysroot;
   /// With the board's own CUDA libraries among its directories.
-  cross::Delivery delivery;
+  cross::Deployment deployment;
 };
 
 /// Builds on `local` against a copy of the board's files, inspects the programs, and sends them.

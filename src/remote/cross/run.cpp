@@ -11,9 +11,9 @@ namespace {
 BuiltProject as_on_board(const CrossBuild& build, const HostFacts& board,
                          const remote::Mirror& mirror) {
   BuiltProject built{.result = build.result, .project = build.project, .inventory = build.board};
-  built.result.programs = build.delivery.programs;
+  built.result.programs = build.deployment.programs;
   built.project.root = mirror.counterpart(build.project.root);
-  std::vector<std::string> libraries = build.delivery.library_directories;
+  std::vector<std::string> libraries = build.deployment.library_directories;
   append(libraries, path_list(board.environment, "LD_LIBRARY_PATH"));
   built.environment["LD_LIBRARY_PATH"] = join(libraries, ":");
   return built;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "remote/relative_link.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -150,7 +151,7 @@ class SysrootCopy {
         continue;
       }
       const std::string link = root_ + file;
-      const std::string text = relative_link(file, info.link_target);
+      const std::string text = remote::relative_link(file, info.link_target);
       auto made = local_->remove_tree(link)
                       .and_then([&] { return local_->make_directories(path::parent(link)); })
                       .and_then([&] { return local_->make_link(link, text); });

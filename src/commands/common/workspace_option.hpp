@@ -11,7 +11,7 @@
 namespace cuready::cli {
 
 /// Where a command finds its project: here, or in the copy that a target has just been sent.
-struct Site {
+struct Workspace {
   Host& machine;
   Console& console;
   /// The project's path on that machine.
@@ -21,7 +21,7 @@ struct Site {
 };
 
 /// What a command would do with a project.
-struct ProjectOrder {
+struct ProjectTask {
   BuildRequest build;
   /// For a command that runs a program, the words after `--`.
   std::optional<std::vector<std::string>> words;
@@ -29,10 +29,17 @@ struct ProjectOrder {
   bool runs_in_place = false;
 };
 
+/// What a command did in a workspace.
+struct WorkResult {
+  Report report;
+  /// Nothing for a command that builds nothing.
+  std::optional<BuildResult> build;
+};
+
 /// The options that decide where a project is built and run: --on, --fetch and --dry-run.
-class SiteOptions {
+class WorkspaceOptions {
  public:
-  using Work = std::function<Result<Report>(const Site&)>;
+  using Work = std::function<Result<WorkResult>(const Workspace&)>;
 
   void declare(Options& options);
   void declare_dry_run(Options& options);
@@ -43,7 +50,7 @@ class SiteOptions {
 
   /// With --on, it sends the project, does `work` there with local paths in what that prints and
   /// finds, and fetches. With --dry-run, it says what would be done instead.
-  Result<Report> run(Context& context, const ProjectOrder& order, const Work& work) const;
+  Result<Report> run(Context& context, const ProjectTask& task, const Work& work) const;
 
  private:
   OnOption on_;

@@ -6,19 +6,20 @@
 #include "host/host.hpp"
 #include "remote/cross/board_files.hpp"
 
-// A kit is a directory laid out like NVIDIA's own cross toolkit: bin has this machine's nvcc and
+// A cross toolkit is a directory laid out like NVIDIA's own: bin has this machine's nvcc and
 // cross compiler, and targets/aarch64-linux leads to the board's CUDA in the sysroot beside it.
 // nvcc runs through a link with its own nvcc.profile, since CMake learns every path from that.
 namespace cuready::cross {
 
-struct Kit {
+struct CrossToolkit {
   std::string toolchain_file;
   /// Under these, Make and a bare nvcc build for the board too.
   EnvironmentChanges environment;
 };
 
 /// Writes `directory`/kit for the copy in `directory`/sysroot, unless it is up to date.
-Result<Kit> ensure_kit(Host& local, const std::string& directory, const CrossToolchain& toolchain,
-                       const BoardPlaces& places);
+Result<CrossToolkit> ensure_toolkit_view(Host& local, const std::string& directory,
+                                         const CrossToolchain& toolchain,
+                                         const BoardPlaces& places);
 
 }  // namespace cuready::cross

@@ -1,4 +1,4 @@
-#include "commands/common/project_site.hpp"
+#include "commands/common/workspace_option.hpp"
 
 #include <algorithm>
 
@@ -9,6 +9,7 @@
 #include "remote/fetch.hpp"
 #include "remote/local_paths.hpp"
 #include "remote/sync.hpp"
+#include "remote/sync_report.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -27,9 +28,9 @@ struct Shipment {
   ProjectConfig config;
 };
 
-Result<Shipment> plan_shipment(const HostReader& local, const ProjectOrder& order,
+Result<Shipment> plan_shipment(const HostReader& local, const ProjectTask& task,
                                const std::vector<std::string>& fetch) {
-  const auto project = build::find_project(local, order.build.path, order.build.command);
+  const auto project = build::find_project(local, task.build.path, task.build.command);
   const auto settings = project.and_then(
       [&](const build::Project& found) { return load_project_settings(local, found.root); });
   auto tree =
@@ -37,9 +38,9 @@ Result<Shipment> plan_shipment(const HostReader& local, const ProjectOrder& orde
   if (!tree) {
     return failure(tree.error());
   }
-  const std::string typed = absolute_path(local.facts(), order.build.path);
-  const bool runs_in_place = order.runs_in_place || (project->system == BuildSystem::source &&
-                                                     project->run_command.empty());
+  const std::string typed = absolute_path(local.facts(), task.build.path);
+  const bool runs_in_place = task.runs_in_place || (project->system == BuildSystem::source &&
+                                                    project->run_command.empty());
   Shipment shipment{
       .tree = std::move(*tree),
       .path = typed == project->file ? typed : project->root,
@@ -56,10 +57,10 @@ Result<Shipment> plan_shipment(const HostReader& local, const ProjectOrder& orde
 }
 
 Result<Report> preview_shipment(const HostReader& local, const HostReader& machine,
-                                const ProjectOrder& order, const remote::ProjectTree& tree) {
+                                const ProjectTask& task, const remote::ProjectTree& tree) {
   const remote::Mirror mirror(local.facts(), machine.facts(), tree.root);
   return remote::preview_sync(local, machine, tree, mirror).and_then([&](const SyncResult& sync) {
-    return preview_build(local, machine, order.build, order.words).map([&](const auto& preview) {
+    return preview_build(local, machine, task.build, task.words).map([&](const auto& preview) {
       Report report = preview_report(preview);
       report.body.insert(0, render_sync_preview(sync, mirror.root()));
       report.fields["sync"] = sync_json(sync, mirror.root());
@@ -76,21 +77,22 @@ Result<void> enter_mirror(remote::ShellHost& machine, const remote::Mirror& mirr
              : machine.make_directories(machine.facts().working_directory);
 }
 
-Result<Report> work_in_mirror(const Site& site, remote::LocalPaths& paths,
-                              const SiteOptions::Work& work) {
-  auto report = work(site);
-  if (!report) {
-    return failure(report.error().kind, paths.localised(report.error().message));
+Result<WorkResult> work_in_mirror(const Workspace& workspace, remote::LocalPaths& paths,
+                                  const WorkspaceOptions::Work& work) {
+  auto done = work(workspace);
+  if (!done) {
+    return failure(done.error().kind, paths.localised(done.error().message));
   }
-  for (Finding& finding : report->findings) {
+  std::vector<Finding>& findings = done->report.findings;
+  for (Finding& finding : findings) {
     paths.localise(finding);
   }
   // A compiler that ran out of room may be blamed for something else.
-  if (!report->fields.value("built", true) && !report->findings.empty() &&
+  if (done->build && !done->build->succeeded && !findings.empty() &&
       !paths.full_disk_line().empty()) {
-    report->findings.front().evidence.push_back(paths.localised(paths.full_disk_line()));
+    findings.front().evidence.push_back(paths.localised(paths.full_disk_line()));
   }
-  return report;
+  return done;
 }
 
 /// A failure is added to `report`, and fails a command that had succeeded.
@@ -112,9 +114,8 @@ void fetch_into(Report& report, Context& context, Host& machine, const remote::M
   report.fields["fetched"] = fetched;
 }
 
-Result<Report> ship_and_work(Context& context, remote::ShellHost& machine,
-                             const ProjectOrder& order, const Shipment& shipment,
-                             const SiteOptions::Work& work) {
+Result<Report> ship_and_work(Context& context, remote::ShellHost& machine, const ProjectTask& task,
+                             const Shipment& shipment, const WorkspaceOptions::Work& work) {
   const HostFacts& local = context.host.facts();
   const remote::Mirror mirror(local, machine.facts(), shipment.tree.root);
   const auto sync =
@@ -125,20 +126,19 @@ Result<Report> ship_and_work(Context& context, remote::ShellHost& machine,
     return failure(entered.error());
   }
   remote::LocalPaths paths(context.console, {mirror.root(), sync->real_root}, mirror.local_root(),
-                           !order.words);
-  const Site site{.machine = machine,
-                  .console = paths,
-                  .path = mirror.counterpart(shipment.path),
-                  .toolchain = request_under(shipment.config, order.build.toolchain,
-                                             machine.facts().environment)};
-  auto report = work_in_mirror(site, paths, work);
-  if (report) {
-    report->fields["sync"] = sync_json(*sync, mirror.root());
-  }
-  if (report && !shipment.fetch_patterns.empty() && report->fields.value("built", true)) {
-    fetch_into(*report, context, machine, mirror, shipment);
-  }
-  return report;
+                           !task.words);
+  const Workspace workspace{.machine = machine,
+                            .console = paths,
+                            .path = mirror.counterpart(shipment.path),
+                            .toolchain = request_under(shipment.config, task.build.toolchain,
+                                                       machine.facts().environment)};
+  return work_in_mirror(workspace, paths, work).map([&](WorkResult done) {
+    done.report.fields["sync"] = sync_json(*sync, mirror.root());
+    if (!shipment.fetch_patterns.empty() && (!done.build || done.build->succeeded)) {
+      fetch_into(done.report, context, machine, mirror, shipment);
+    }
+    return std::move(done.report);
+  });
 }
 
 }  // namespace
@@ -150,7 +150,7 @@ void aim_at_project(Context& context, const BuildRequest& request) {
   }
 }
 
-void SiteOptions::declare(Options& options) {
+void WorkspaceOptions::declare(Options& options) {
   on_.declare(options);
   const auto read = [this](const std::string& text) -> Result<void> {
     fetch_.push_back(text);
@@ -159,26 +159,27 @@ void SiteOptions::declare(Options& options) {
   options.option("--fetch PATH", read, "With --on, bring back this file or directory afterwards");
 }
 
-void SiteOptions::declare_dry_run(Options& options) {
+void WorkspaceOptions::declare_dry_run(Options& options) {
   options.flag("--dry-run", dry_run_, "Only say what would be sent, built and run");
 }
 
-Result<Report> SiteOptions::run(Context& context, const ProjectOrder& order,
-                                const Work& work) const {
-  aim_at_project(context, order.build);
+Result<Report> WorkspaceOptions::run(Context& context, const ProjectTask& task,
+                                     const Work& work) const {
+  aim_at_project(context, task.build);
   if (!on_.is_given()) {
     if (fetches()) {
       return failure(ErrorKind::usage, "--fetch has no meaning without --on");
     }
     return on_.run(context, [&](Host& here) {
-      return dry_run_ ? preview_build(here, here, order.build, order.words).map(preview_report)
-                      : work({here, context.console, order.build.path, order.build.toolchain});
+      return dry_run_ ? preview_build(here, here, task.build, task.words).map(preview_report)
+                      : work({here, context.console, task.build.path, task.build.toolchain})
+                            .map([](WorkResult done) { return std::move(done.report); });
     });
   }
-  return plan_shipment(context.host, order, fetch_).and_then([&](const Shipment& shipment) {
+  return plan_shipment(context.host, task, fetch_).and_then([&](const Shipment& shipment) {
     return on_.run_remotely(context, [&](remote::ShellHost& machine) {
-      return dry_run_ ? preview_shipment(context.host, machine, order, shipment.tree)
-                      : ship_and_work(context, machine, order, shipment, work);
+      return dry_run_ ? preview_shipment(context.host, machine, task, shipment.tree)
+                      : ship_and_work(context, machine, task, shipment, work);
     });
   });
 }

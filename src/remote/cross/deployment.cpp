@@ -1,4 +1,4 @@
-#include "remote/cross/delivery.hpp"
+#include "remote/cross/deployment.hpp"
 
 #include <fmt/format.h>
 
@@ -21,10 +21,10 @@ inspect::Target inspection_target(const Inventory& board) {
           .glibc = board.system.glibc};
 }
 
-/// Judges one file, and adds the project's libraries that it needs to `shipment`.
-Result<void> inspect_shipped(const HostReader& local, const std::string& file,
-                             const std::vector<FileInfo>& tree, const Inventory& board,
-                             Shipment& shipment) {
+/// Judges one file, and adds the project's libraries that it needs to `artifacts`.
+Result<void> inspect_artifact(const HostReader& local, const std::string& file,
+                              const std::vector<FileInfo>& tree, const Inventory& board,
+                              Artifacts& artifacts) {
   const auto contents = local.open_seekable(file).and_then(
       [](const auto& bytes) { return inspect::read_contents(*bytes); });
   if (!contents) {
@@ -34,13 +34,13 @@ Result<void> inspect_shipped(const HostReader& local, const std::string& file,
   for (Finding& finding : inspect::judge(file, *contents, inspection_target(board), {}).findings) {
     // A program need not hold a kernel.
     if (finding.severity != Severity::note && finding.id != "no-gpu-code") {
-      shipment.findings.push_back(std::move(finding));
+      artifacts.findings.push_back(std::move(finding));
     }
   }
   for (const std::string& name : contents->binaries.front().linkage.needed) {
     const auto is_named = [&](const FileInfo& one) { return path::file_name(one.path) == name; };
     if (const FileInfo* library = find_first(tree, is_named)) {
-      add_once(shipment.libraries, library->path);
+      add_once(artifacts.libraries, library->path);
     }
   }
   return {};
@@ -58,37 +58,37 @@ std::string directory_holding(const std::vector<std::string>& files) {
 
 }  // namespace
 
-Result<Shipment> inspect_shipment(const HostReader& local, const std::string& build_root,
-                                  const std::vector<std::string>& programs,
-                                  const Inventory& board) {
+Result<Artifacts> inspect_artifacts(const HostReader& local, const std::string& build_root,
+                                    const std::vector<std::string>& programs,
+                                    const Inventory& board) {
   // Other builds, and a copy of the board's files, have libraries of the same names.
   const std::vector<std::string> skipped = {".*", "CMakeFiles", "cuready*", "sysroot"};
   const auto tree =
       local.ask(ListTree{.root = build_root, .skipped = skipped}).value_or(std::vector<FileInfo>());
-  Shipment shipment{.programs = programs};
+  Artifacts artifacts{.programs = programs};
   std::vector<std::string> files = programs;
   // The list grows while it is read, since libraries need libraries.
   for (std::size_t index = 0; index < files.size(); ++index) {
-    if (auto judged = inspect_shipped(local, files[index], tree, board, shipment); !judged) {
+    if (auto judged = inspect_artifact(local, files[index], tree, board, artifacts); !judged) {
       return failure(judged.error());
     }
-    for (const std::string& library : shipment.libraries) {
+    for (const std::string& library : artifacts.libraries) {
       add_once(files, library);
     }
   }
-  shipment.root = directory_holding(files);
-  shipment.findings = with_board_advice(ranked(shipment.findings), board);
-  return shipment;
+  artifacts.root = directory_holding(files);
+  artifacts.findings = with_board_advice(ranked(artifacts.findings), board);
+  return artifacts;
 }
 
-Result<Delivery> deliver(const HostReader& local, Host& board, const Shipment& shipment,
-                         const std::string& directory) {
+Result<Deployment> deploy(const HostReader& local, Host& board, const Artifacts& artifacts,
+                          const std::string& directory) {
   constexpr std::uint64_t largest_program = std::uint64_t{4} << 30U;
-  std::vector<std::string> files = shipment.programs;
-  append(files, shipment.libraries);
-  Delivery delivery;
+  std::vector<std::string> files = artifacts.programs;
+  append(files, artifacts.libraries);
+  Deployment deployment;
   for (const std::string& file : files) {
-    const std::string there = path::join(directory, path::relative_to(file, shipment.root));
+    const std::string there = path::join(directory, path::relative_to(file, artifacts.root));
     const auto bytes = local.ask(ReadFile{.path = file, .limit = largest_program});
     if (!bytes) {
       return failure(ErrorKind::failed, bytes.error().message);
@@ -96,13 +96,13 @@ Result<Delivery> deliver(const HostReader& local, Host& board, const Shipment& s
     if (const auto sent = board.write_file(there, *bytes, true); !sent) {
       return failure(sent.error());
     }
-    if (has(shipment.programs, file)) {
-      delivery.programs.push_back(there);
+    if (has(artifacts.programs, file)) {
+      deployment.programs.push_back(there);
     } else {
-      add_once(delivery.library_directories, path::parent(there));
+      add_once(deployment.library_directories, path::parent(there));
     }
   }
-  return delivery;
+  return deployment;
 }
 
 }  // namespace cuready::cross

@@ -10,7 +10,7 @@
 namespace cuready::cross {
 
 /// The files that must travel together, by absolute path here.
-struct Shipment {
+struct Artifacts {
   /// Holds them all. They keep their places under it.
   std::string root;
   std::vector<std::string> programs;
@@ -21,17 +21,18 @@ struct Shipment {
 };
 
 /// Gathers `programs` with the libraries under `build_root` that they need, and inspects each.
-Result<Shipment> inspect_shipment(const HostReader& local, const std::string& build_root,
-                                  const std::vector<std::string>& programs, const Inventory& board);
+Result<Artifacts> inspect_artifacts(const HostReader& local, const std::string& build_root,
+                                    const std::vector<std::string>& programs,
+                                    const Inventory& board);
 
-struct Delivery {
+struct Deployment {
   /// By their paths on the board.
   std::vector<std::string> programs;
   std::vector<std::string> library_directories;
 };
 
-/// Puts the shipment under `directory` on the board.
-Result<Delivery> deliver(const HostReader& local, Host& board, const Shipment& shipment,
-                         const std::string& directory);
+/// Puts the artifacts under `directory` on the board.
+Result<Deployment> deploy(const HostReader& local, Host& board, const Artifacts& artifacts,
+                          const std::string& directory);
 
 }  // namespace cuready::cross

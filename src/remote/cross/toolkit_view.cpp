@@ -1,4 +1,4 @@
-#include "remote/cross/kit.hpp"
+#include "remote/cross/toolkit_view.hpp"
 
 #include <fmt/format.h>
 
@@ -90,11 +90,11 @@ std::vector<ViewEntry> compiler_entries(const std::string& sysroot, const CrossT
   return entries;
 }
 
-std::vector<ViewEntry> toolkit_entries(const std::string& kit, const std::string& sysroot,
+std::vector<ViewEntry> toolkit_entries(const std::string& view, const std::string& sysroot,
                                        const Toolchain& toolchain, const BoardPlaces& places,
                                        const ToolParts& parts) {
   using enum ViewEntry::Kind;
-  return {nvcc_wrapper(kit + "/driver/nvcc", kit + "/bin/g++", toolchain.archs),
+  return {nvcc_wrapper(view + "/driver/nvcc", view + "/bin/g++", toolchain.archs),
           {link, "driver/nvcc", parts.nvcc_directory + "/nvcc"},
           {text, "driver/nvcc.profile", std::string(embedded_file("data/cross/nvcc.profile"))},
           {link, "driver/crt", parts.nvcc_directory + "/crt"},
@@ -109,18 +109,18 @@ std::vector<ViewEntry> toolkit_entries(const std::string& kit, const std::string
                        cmake_architectures(toolchain))}};
 }
 
-EnvironmentChanges kit_environment(const HostFacts& facts, const std::string& kit,
-                                   const std::string& sysroot) {
+EnvironmentChanges view_environment(const HostFacts& facts, const std::string& view,
+                                    const std::string& sysroot) {
   EnvironmentChanges changes = {
-      {"PATH", kit + "/bin:" + variable(facts.environment, "PATH")},
-      {"CUDA_HOME", kit},
-      {"CUDA_PATH", kit},
-      {"CUDACXX", kit + "/bin/nvcc"},
-      {"CUDA_NVCC_EXECUTABLE", kit + "/bin/nvcc"},
-      {"CUDAHOSTCXX", kit + "/bin/g++"},
+      {"PATH", view + "/bin:" + variable(facts.environment, "PATH")},
+      {"CUDA_HOME", view},
+      {"CUDA_PATH", view},
+      {"CUDACXX", view + "/bin/nvcc"},
+      {"CUDA_NVCC_EXECUTABLE", view + "/bin/nvcc"},
+      {"CUDAHOSTCXX", view + "/bin/g++"},
       {"CXX", "g++"},
       {"CC", "gcc"},
-      {"CMAKE_TOOLCHAIN_FILE", kit + "/toolchain.cmake"},
+      {"CMAKE_TOOLCHAIN_FILE", view + "/toolchain.cmake"},
       {"PKG_CONFIG_SYSROOT_DIR", sysroot},
       {"PKG_CONFIG_LIBDIR", sysroot + "/usr/lib/aarch64-linux-gnu/pkgconfig"}};
   // These describe a build for this machine, as `cuready env` or conda has set them.
@@ -134,8 +134,9 @@ EnvironmentChanges kit_environment(const HostFacts& facts, const std::string& ki
 
 }  // namespace
 
-Result<Kit> ensure_kit(Host& local, const std::string& directory, const CrossToolchain& toolchain,
-                       const BoardPlaces& places) {
+Result<CrossToolkit> ensure_toolkit_view(Host& local, const std::string& directory,
+                                         const CrossToolchain& toolchain,
+                                         const BoardPlaces& places) {
   const std::string root = directory + "/kit";
   const std::string sysroot = directory + "/sysroot";
   const auto parts = find_tool_parts(local, toolchain.local);
@@ -147,14 +148,14 @@ Result<Kit> ensure_kit(Host& local, const std::string& directory, const CrossToo
   const std::string fingerprint = fingerprint_of(entries);
   entries.push_back({ViewEntry::Kind::text, "fingerprint", fingerprint});
 
-  Kit kit{.toolchain_file = root + "/toolchain.cmake",
-          .environment = kit_environment(local.facts(), root, sysroot)};
+  CrossToolkit view{.toolchain_file = root + "/toolchain.cmake",
+                    .environment = view_environment(local.facts(), root, sysroot)};
   if (local.ask(ReadFile{root + "/fingerprint"}) == fingerprint) {
-    return kit;
+    return view;
   }
   return local.remove_tree(root)
       .and_then([&] { return write_view(local, root, entries); })
-      .map([&] { return kit; });
+      .map([&] { return view; });
 }
 
 }  // namespace cuready::cross
