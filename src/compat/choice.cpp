@@ -35,12 +35,20 @@ struct Candidate {
   }
 };
 
-std::vector<NamedGpu> targets_of(const Inventory& inventory, const ToolchainRequest& request) {
+std::vector<NamedGpu> targets_of(const Toolkit& toolkit, const Inventory& inventory,
+                                 const ToolchainRequest& request) {
   std::vector<NamedGpu> targets;
   for (const Arch& arch : request.archs) {
     targets.push_back({.name = arch.sm(), .arch = arch});
   }
-  return targets.empty() ? machine_gpus(inventory) : targets;
+  targets = targets.empty() ? machine_gpus(inventory) : targets;
+  for (NamedGpu& target : targets) {
+    // A retargeted build holds PTX, which the driver compiles for a GPU that came later.
+    if (request.retarget && !toolkit.archs.empty()) {
+      target.arch = std::min(target.arch.plain(), toolkit.archs.back());
+    }
+  }
+  return targets;
 }
 
 Candidate try_toolkit(const Toolkit& toolkit, const Inventory& inventory,
@@ -53,7 +61,7 @@ Candidate try_toolkit(const Toolkit& toolkit, const Inventory& inventory,
   for (const NamedGpu& gpu : machine_gpus(inventory)) {
     append(candidate.findings, check_board(toolkit.version, gpu, inventory.system.platform));
   }
-  for (const NamedGpu& target : targets_of(inventory, request)) {
+  for (const NamedGpu& target : targets_of(toolkit, inventory, request)) {
     for (const Finding& finding : check_target(toolkit, target)) {
       // No edit to the project's files can cure what the request itself asks for.
       candidate.findings.push_back(with_values(finding, {{"asked", "yes"}}));
@@ -119,9 +127,10 @@ ToolchainChoice choose_toolchain(const Inventory& inventory, const ToolchainRequ
     }
     return choice;
   }
-  Toolchain toolchain{.toolkit = *best.toolkit, .compiler = *best.compiler.compiler};
-  for (const NamedGpu& target : targets_of(inventory, request)) {
-    toolchain.archs.push_back(target.arch);
+  Toolchain toolchain{
+      .toolkit = *best.toolkit, .compiler = *best.compiler.compiler, .retargets = request.retarget};
+  for (const NamedGpu& target : targets_of(toolchain.toolkit, inventory, request)) {
+    add_once(toolchain.archs, target.arch);
   }
   if (toolchain.archs.empty()) {
     toolchain.archs = default_archs(toolchain.toolkit);

@@ -18,6 +18,8 @@ struct ToolchainRequest {
   std::vector<Arch> archs;
   /// The C++ standard that the project needs: 17.
   std::optional<int> standard;
+  /// Whether the architectures and the host compiler that a build names give way to the chosen.
+  bool retarget = false;
 };
 
 /// A toolkit, a host compiler and targets that work together.
@@ -26,6 +28,8 @@ struct Toolchain {
   Compiler compiler;
   /// Sorted; never empty.
   std::vector<Arch> archs;
+  /// As ToolchainRequest::retarget asks.
+  bool retargets = false;
 };
 
 /// A toolkit or compiler that was passed over.

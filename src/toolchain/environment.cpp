@@ -206,7 +206,8 @@ Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchai
     });
   }
   const ToolchainLayout layout = survey_layout(host, toolchain);
-  const bool works_directly = layout.is_conventional && layout.compiler_is_default;
+  const bool works_directly =
+      layout.is_conventional && layout.compiler_is_default && !toolchain.retargets;
   if (works_directly && has_default_arch(toolchain) && layout.cmake.empty()) {
     return direct_recipe(facts, toolchain, layout);
   }

@@ -54,7 +54,8 @@ ToolchainRequest request_under(const ProjectConfig& config, const ToolchainReque
                           ? options.compiler
                           : pinned.compiler,
           .archs = options.archs.empty() ? pinned.archs : options.archs,
-          .standard = options.standard ? options.standard : pinned.standard};
+          .standard = options.standard ? options.standard : pinned.standard,
+          .retarget = options.retarget};
 }
 
 Result<Preparation> prepare(const HostReader& host, const std::string& directory,

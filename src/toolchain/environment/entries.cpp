@@ -32,6 +32,19 @@ ViewEntry nvcc_wrapper(const std::string& nvcc, const std::string& host_compiler
                          {"single_arch", "-arch=" + archs.front().sm()}});
 }
 
+ViewEntry retargeting_nvcc_wrapper(const std::string& nvcc, const std::string& host_compiler,
+                                   const Toolchain& toolchain) {
+  std::vector<std::string> gpus;
+  for (const Arch& arch : toolchain.archs) {
+    gpus.push_back(arch.plain().digits());
+  }
+  return wrapper_script("nvcc", "data/environment/nvcc_retarget.sh",
+                        {{"program", nvcc},
+                         {"compiler", host_compiler},
+                         {"gpus", join(gpus, " ")},
+                         {"oldest", toolchain.toolkit.archs.front().digits()}});
+}
+
 std::string fingerprint_of(std::span<const ViewEntry> entries) {
   Fingerprint fingerprint;
   for (const ViewEntry& entry : entries) {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "host/host.hpp"
-#include "model/arch.hpp"
+#include "model/toolchain.hpp"
 
 // The files and links of a directory that stands for a toolchain.
 namespace cuready {
@@ -27,6 +27,9 @@ ViewEntry wrapper_script(std::string_view name, std::string_view source,
 /// bin/nvcc, which runs `nvcc` with that host compiler and those architectures by default.
 ViewEntry nvcc_wrapper(const std::string& nvcc, const std::string& host_compiler,
                        std::span<const Arch> archs);
+/// The same for a toolchain that retargets, which overrides what the command names.
+ViewEntry retargeting_nvcc_wrapper(const std::string& nvcc, const std::string& host_compiler,
+                                   const Toolchain& toolchain);
 
 std::string fingerprint_of(std::span<const ViewEntry> entries);
 /// Makes the directory `root`, whole or not at all.

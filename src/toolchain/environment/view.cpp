@@ -31,7 +31,8 @@ std::vector<ViewEntry> view_entries(const ToolchainView& view, const Toolchain& 
                                     const ToolchainLayout& layout) {
   const Toolkit& toolkit = toolchain.toolkit;
   std::vector<ViewEntry> entries = {
-      nvcc_wrapper(layout.nvcc, view.host_compiler, toolchain.archs),
+      toolchain.retargets ? retargeting_nvcc_wrapper(layout.nvcc, view.host_compiler, toolchain)
+                          : nvcc_wrapper(layout.nvcc, view.host_compiler, toolchain.archs),
       {ViewEntry::Kind::text, std::string(wrapped_nvcc_note), layout.nvcc},
       {ViewEntry::Kind::text, std::string(view_compiler_note), layout.cxx},
       {ViewEntry::Kind::link, "include", toolkit.include_directory},
