@@ -49,7 +49,7 @@ TEST(FrozenNames, EveryFindingStillHasItsCause) {
 TEST(FrozenNames, EveryPortRuleIsStillThere) {
   std::vector<std::string> ids;
   for (const auto rules : {port::source_rules(), port::build_rules()}) {
-    for (const port::Rule& rule : rules) {
+    for (const port::PortRule& rule : rules) {
       ids.emplace_back(rule.id);
     }
   }

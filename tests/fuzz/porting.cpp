@@ -68,8 +68,8 @@ port::SourceTree tree_in(std::string_view input) {
 }
 
 /// The input's size chooses, so that a mutation tries another target now and then.
-const port::Target& port_target_for(std::string_view input) {
-  static const auto targets = std::to_array<port::Target>({
+const port::PortTarget& port_target_for(std::string_view input) {
+  static const auto targets = std::to_array<port::PortTarget>({
       {.cuda = {13, 0}, .archs = {{90}}, .cmake = Version{4, 0}, .cudnn = Version{9, 0}},
       {.cuda = {13, 0}, .archs = {{75}}, .any_gpu = true, .toolkit_root = "/opt/cuda"},
       {.cuda = {12, 9}, .archs = {{61}, {120}}, .host_compiler = "/usr/bin/g++-13"},

@@ -22,7 +22,7 @@ TEST(BrokenSource, NeverStopsTheRulesFromSettling) {
       }
       SourceTree tree;
       tree.put(name, bytes);
-      const Target target{.cuda = {13}, .archs = {{90}}};
+      const PortTarget target{.cuda = {13}, .archs = {{90}}};
       const SourceTree ported = ported_tree(tree, run_rules(source_rules(), tree, target));
       EXPECT_TRUE(run_rules(source_rules(), ported, target).files.empty()) << bytes;
     }
@@ -32,7 +32,7 @@ TEST(BrokenSource, NeverStopsTheRulesFromSettling) {
 TEST(BrokenSource, AMissingArgumentIsLeftToAPerson) {
   SourceTree tree;
   tree.put("a.cu", "__device__ int f() { return __shfl_sync(, 1); }");
-  const Outcome outcome = run_rules(source_rules(), tree, {.cuda = {13}, .archs = {{90}}});
+  const PortOutcome outcome = run_rules(source_rules(), tree, {.cuda = {13}, .archs = {{90}}});
   EXPECT_TRUE(outcome.files.empty());
   EXPECT_EQ(outcome.notes.at(0).grade, Grade::manual);
 }

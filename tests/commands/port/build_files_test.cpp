@@ -96,7 +96,7 @@ TEST(BuildTokenisers, LoseNoByteOfAnyText) {
 
 TEST(BuildRules, SettleOnAnyText) {
   std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
-  const Target target{.cuda = {13, 0}, .archs = {{.number = 90}}};
+  const PortTarget target{.cuda = {13, 0}, .archs = {{.number = 90}}};
   for (int round = 0; round < 300; ++round) {
     const std::string text = build_file_noise(random);
     SourceTree tree;

@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::Field;
 
 /// Replaces each `from` in the file "f".
-Changes substitute(const Context& context, std::string_view from, const std::string& to,
+Changes substitute(const RuleContext& context, std::string_view from, const std::string& to,
                    Grade grade = Grade::exact) {
   const std::string& bytes = context.tree.find("f")->bytes;
   Changes changes;
@@ -25,25 +25,25 @@ Changes substitute(const Context& context, std::string_view from, const std::str
   return changes;
 }
 
-Outcome run_on_text(const std::vector<Rule>& rules, const std::string& bytes, Options options = {},
-                    const std::vector<Diagnostic>& diagnostics = {}) {
+PortOutcome run_on_text(const std::vector<PortRule>& rules, const std::string& bytes,
+                        Options options = {}, const std::vector<Diagnostic>& diagnostics = {}) {
   SourceTree tree;
   tree.put("f", bytes);
   return run_rules(rules, tree, {.cuda = {13}, .archs = {{90}}}, diagnostics, options);
 }
 
 TEST(Engine, AnOverlappedChangeIsAskedForAgain) {
-  const Outcome outcome =
-      run_on_text({{"wide", [](const Context& c) { return substitute(c, "abc", "[b]"); }},
-                   {"narrow", [](const Context& c) { return substitute(c, "b", "X"); }}},
+  const PortOutcome outcome =
+      run_on_text({{"wide", [](const RuleContext& c) { return substitute(c, "abc", "[b]"); }},
+                   {"narrow", [](const RuleContext& c) { return substitute(c, "b", "X"); }}},
                   "abc b");
   EXPECT_EQ(outcome.files.at(0).before, "abc b");
   EXPECT_EQ(outcome.files.at(0).after, "[X] X");
 }
 
 TEST(Engine, ANewLineGoesAboveAPrefixAtTheSamePlace) {
-  const Rule declare{
-      "declare", [](const Context& c) {
+  const PortRule declare{
+      "declare", [](const RuleContext& c) {
         const std::string& bytes = c.tree.find("f")->bytes;
         const std::size_t at = bytes.find("int x");
         if (bytes.find("static") != std::string::npos) {
@@ -59,9 +59,9 @@ TEST(Engine, ANewLineGoesAboveAPrefixAtTheSamePlace) {
 }
 
 TEST(Engine, ExactOnlyListsAReviewChangeWithoutApplyingIt) {
-  const Outcome outcome = run_on_text(
-      {{"sure", [](const Context& c) { return substitute(c, "a", "A"); }},
-       {"likely", [](const Context& c) { return substitute(c, "b", "B", Grade::review); }}},
+  const PortOutcome outcome = run_on_text(
+      {{"sure", [](const RuleContext& c) { return substitute(c, "a", "A"); }},
+       {"likely", [](const RuleContext& c) { return substitute(c, "b", "B", Grade::review); }}},
       "a\nb", {.exact_only = true});
   EXPECT_EQ(outcome.files.at(0).after, "A\nb");
   EXPECT_THAT(outcome.notes,
@@ -69,9 +69,9 @@ TEST(Engine, ExactOnlyListsAReviewChangeWithoutApplyingIt) {
 }
 
 TEST(Engine, NotesGiveTheirLineInBothTrees) {
-  const Outcome outcome = run_on_text(
-      {{"grow", [](const Context& c) { return substitute(c, "a", "1\n2\n3"); }},
-       {"tell", [](const Context& c) { return substitute(c, "z", "", Grade::manual); }}},
+  const PortOutcome outcome = run_on_text(
+      {{"grow", [](const RuleContext& c) { return substitute(c, "a", "1\n2\n3"); }},
+       {"tell", [](const RuleContext& c) { return substitute(c, "z", "", Grade::manual); }}},
       "a\r\nz\r\n");
   EXPECT_EQ(outcome.files.at(0).after, "1\r\n2\r\n3\r\nz\r\n");
   EXPECT_EQ(outcome.notes.at(1).line, 2U);
@@ -79,28 +79,29 @@ TEST(Engine, NotesGiveTheirLineInBothTrees) {
 }
 
 TEST(Engine, DiagnosticsFollowTheirLine) {
-  const Rule tell{"tell", [](const Context& c) {
-                    return Changes{{.grade = Grade::manual,
-                                    .path = "other",
-                                    .message = std::to_string(c.diagnostics.front().line)}};
-                  }};
-  const Outcome outcome =
-      run_on_text({{"grow", [](const Context& c) { return substitute(c, "a", "\n\n"); }}, tell},
+  const PortRule tell{"tell", [](const RuleContext& c) {
+                        return Changes{{.grade = Grade::manual,
+                                        .path = "other",
+                                        .message = std::to_string(c.diagnostics.front().line)}};
+                      }};
+  const PortOutcome outcome =
+      run_on_text({{"grow", [](const RuleContext& c) { return substitute(c, "a", "\n\n"); }}, tell},
                   "a\nz\n", {}, {{.path = "f", .line = 2}});
   EXPECT_EQ(outcome.notes.back().message, "4");
 }
 
 TEST(Engine, ARuleThatNeverSettlesIsStoppedAndReported) {
-  const Outcome outcome =
-      run_on_text({{"endless", [](const Context& c) { return substitute(c, "a", "-a"); }}}, "a");
+  const PortOutcome outcome = run_on_text(
+      {{"endless", [](const RuleContext& c) { return substitute(c, "a", "-a"); }}}, "a");
   EXPECT_THAT(outcome.notes, testing::Contains(Field(&Note::grade, Grade::manual)));
 }
 
 TEST(Engine, AChangeWithOneBadEditIsNotAppliedAtAll) {
-  const Rule broken{"broken", [](const Context&) {
-                      return Changes{{.path = "f", .edits = {{"f", 0, 1, "x"}, {"f", 5, 9, "y"}}}};
-                    }};
-  const Outcome outcome = run_on_text({broken}, "ab");
+  const PortRule broken{
+      "broken", [](const RuleContext&) {
+        return Changes{{.path = "f", .edits = {{"f", 0, 1, "x"}, {"f", 5, 9, "y"}}}};
+      }};
+  const PortOutcome outcome = run_on_text({broken}, "ab");
   EXPECT_TRUE(outcome.files.empty());
   EXPECT_THAT(outcome.notes, ElementsAre(Field(&Note::grade, Grade::manual)));
 }

@@ -64,19 +64,19 @@ std::vector<std::string> fixture_names() {
   return names;
 }
 
-std::vector<Rule> every_rule() {
-  std::vector<Rule> rules(source_rules().begin(), source_rules().end());
+std::vector<PortRule> every_rule() {
+  std::vector<PortRule> rules(source_rules().begin(), source_rules().end());
   rules.insert(rules.end(), build_rules().begin(), build_rules().end());
   return rules;
 }
 
-Target fixture_target(const toml::table& settings) {
-  Target target{.cuda = Version::parse(settings["cuda"].value_or("13.0")).value_or(Version()),
-                .any_gpu = settings["any_gpu"].value_or(false),
-                .toolkit_root = settings["toolkit_root"].value<std::string>(),
-                .host_compiler = settings["host_compiler"].value<std::string>(),
-                .cmake = Version::parse(toml_string(settings["cmake"])),
-                .cudnn = Version::parse(toml_string(settings["cudnn"]))};
+PortTarget fixture_target(const toml::table& settings) {
+  PortTarget target{.cuda = Version::parse(settings["cuda"].value_or("13.0")).value_or(Version()),
+                    .any_gpu = settings["any_gpu"].value_or(false),
+                    .toolkit_root = settings["toolkit_root"].value<std::string>(),
+                    .host_compiler = settings["host_compiler"].value<std::string>(),
+                    .cmake = Version::parse(toml_string(settings["cmake"])),
+                    .cudnn = Version::parse(toml_string(settings["cudnn"]))};
   for (const std::string& arch : toml_strings(settings["archs"])) {
     target.archs.push_back(Arch::parse(arch).value_or(Arch()));
   }
@@ -89,7 +89,7 @@ Target fixture_target(const toml::table& settings) {
   return target;
 }
 
-FixtureFiles written_files(const Outcome& outcome) {
+FixtureFiles written_files(const PortOutcome& outcome) {
   FixtureFiles files;
   for (const ChangedFile& file : outcome.files) {
     if (file.after) {
@@ -100,7 +100,7 @@ FixtureFiles written_files(const Outcome& outcome) {
   return files;
 }
 
-std::string notes_text(const Outcome& outcome) {
+std::string notes_text(const PortOutcome& outcome) {
   std::string text;
   for (const Note& note : outcome.notes) {
     text +=
@@ -123,7 +123,7 @@ class RuleFixture : public testing::TestWithParam<std::string> {
                               .detail = toml_string(row["detail"])});
     }
     const std::string id = GetParam().substr(0, GetParam().find('.'));
-    std::erase_if(rules_, [&](const Rule& rule) { return rule.id != id; });
+    std::erase_if(rules_, [&](const PortRule& rule) { return rule.id != id; });
     ASSERT_EQ(rules_.size(), 1U) << "no rule is named " << id;
   }
 
@@ -143,7 +143,7 @@ class RuleFixture : public testing::TestWithParam<std::string> {
     return before([](const std::string&, const std::string& bytes) { return bytes; });
   }
 
-  [[nodiscard]] Outcome port(const SourceTree& tree) const {
+  [[nodiscard]] PortOutcome port(const SourceTree& tree) const {
     return run_rules(rules_, tree, target_, diagnostics_);
   }
 
@@ -161,14 +161,14 @@ class RuleFixture : public testing::TestWithParam<std::string> {
   [[nodiscard]] const std::vector<std::string>& removed() const { return removed_; }
 
  private:
-  Target target_;
+  PortTarget target_;
   std::vector<Diagnostic> diagnostics_;
   std::vector<std::string> removed_;
-  std::vector<Rule> rules_ = every_rule();
+  std::vector<PortRule> rules_ = every_rule();
 };
 
 TEST_P(RuleFixture, GivesTheStoredPort) {
-  const Outcome outcome = port(before());
+  const PortOutcome outcome = port(before());
   if (std::getenv("CUREADY_UPDATE_FIXTURES") != nullptr) {  // NOLINT(concurrency-mt-unsafe)
     fs::remove_all(folder() / "after");
     for (const auto& [path, bytes] : written_files(outcome)) {
@@ -201,7 +201,7 @@ INSTANTIATE_TEST_SUITE_P(Rules, RuleFixture, testing::ValuesIn(fixture_names()),
                          });
 
 TEST(RuleFixtures, CoverEveryRule) {
-  for (const Rule& rule : every_rule()) {
+  for (const PortRule& rule : every_rule()) {
     EXPECT_THAT(fixture_names(), testing::Contains(std::string(rule.id)));
   }
 }

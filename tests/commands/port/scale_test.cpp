@@ -100,7 +100,8 @@ TEST(PortScale, DeepNestingLeavesTheStackWhole) {
            chain_of("#define M{0} M{1}\n", depth) + in_kernel("if (M0)" + shuffle),
            "#if " + repeated("!", depth) + "A\n" + in_kernel(shuffle) + "#endif\n",
        }) {
-    const Outcome outcome = port_tree(tree_of_one("a.cu", source), {.cuda = {13}, .archs = {{90}}});
+    const PortOutcome outcome =
+        port_tree(tree_of_one("a.cu", source), {.cuda = {13}, .archs = {{90}}});
     // What is too deep to follow is left to a person.
     EXPECT_THAT(outcome.notes, testing::Contains(testing::Field(&Note::rule, "warp-sync")));
   }

@@ -10,7 +10,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-Outcome port_sources(const SourceTree& tree) {
+PortOutcome port_sources(const SourceTree& tree) {
   return run_rules(source_rules(), tree, {.cuda = {13}, .archs = {{90}}});
 }
 
@@ -60,7 +60,7 @@ TEST(Shim, GrowsInPlaceOnALaterRun) {
 TEST(Shim, IsNotOverwrittenOnceEdited) {
   SourceTree tree = tree_with_a_shim();
   tree.put("a/cuready_cusparse.h", tree.find("a/cuready_cusparse.h")->bytes + "/* mine */\n");
-  const Outcome outcome = port_sources(tree);
+  const PortOutcome outcome = port_sources(tree);
   EXPECT_TRUE(outcome.files.empty());
   EXPECT_THAT(outcome.notes,
               testing::Contains(testing::Field(&Note::message, HasSubstr("has been edited"))));

@@ -4,8 +4,8 @@
 
 namespace cuready::port {
 
-std::span<const Rule> build_rules() {
-  static constexpr auto registered = std::to_array<Rule>({
+std::span<const PortRule> build_rules() {
+  static constexpr auto registered = std::to_array<PortRule>({
       {"copied-findcuda", build::copied_findcuda},
       {"cmake-minimum", build::cmake_minimum},
       {"cmake-location", build::cmake_location},

@@ -53,7 +53,7 @@ bool has_edits(const Change& change) {
 
 class Passes {
  public:
-  Passes(const SourceTree& tree, const Target& target, std::span<const Diagnostic> diagnostics,
+  Passes(const SourceTree& tree, const PortTarget& target, std::span<const Diagnostic> diagnostics,
          Options options)
       : given_(tree),
         tree_(tree),
@@ -65,7 +65,7 @@ class Passes {
     }
   }
 
-  Outcome finish(std::span<const Rule> rules) {
+  PortOutcome finish(std::span<const PortRule> rules) {
     while (run_pass(rules)) {
     }
     return {.files = changed_files(), .notes = placed_notes()};
@@ -89,23 +89,23 @@ class Passes {
 
   /// False once nothing changed. Only then are the unapplied notes final, since an edit may settle
   /// them.
-  bool run_pass(std::span<const Rule> rules) {
+  bool run_pass(std::span<const PortRule> rules) {
     const std::vector<Diagnostic> diagnostics = current_diagnostics();
     code_.refresh(tree_, target_, diagnostics);
     if (!build_) {
       build_.emplace(tree_);
     }
     FlowCache flows(code_);
-    const Context context{.tree = tree_,
-                          .target = target_,
-                          .diagnostics = diagnostics,
-                          .code = code_,
-                          .flows = flows,
-                          .build = *build_};
+    const RuleContext context{.tree = tree_,
+                              .target = target_,
+                              .diagnostics = diagnostics,
+                              .code = code_,
+                              .flows = flows,
+                              .build = *build_};
     EditBatch batch(tree_);
     std::vector<PendingNote> unapplied;
     const auto ask = [&](RuleKind kind) {
-      for (const Rule& rule : rules) {
+      for (const PortRule& rule : rules) {
         for (const Change& change : rule.kind == kind ? rule.propose(context) : Changes()) {
           PendingNote pending = judge(rule, change, batch);
           (pending.note.applied ? notes_ : unapplied).push_back(std::move(pending));
@@ -128,7 +128,7 @@ class Passes {
     return true;
   }
 
-  PendingNote judge(const Rule& rule, const Change& change, EditBatch& batch) const {
+  PendingNote judge(const PortRule& rule, const Change& change, EditBatch& batch) const {
     Note note{.rule = std::string(rule.id),
               .grade = change.grade,
               .path = change.path,
@@ -213,7 +213,7 @@ class Passes {
 
   const SourceTree& given_;
   SourceTree tree_;
-  const Target& target_;
+  const PortTarget& target_;
   std::span<const Diagnostic> given_diagnostics_;
   Options options_;
   CodeIndex code_;
@@ -225,19 +225,20 @@ class Passes {
 
 }  // namespace
 
-Outcome run_rules(std::span<const Rule> rules, const SourceTree& tree, const Target& target,
-                  std::span<const Diagnostic> diagnostics, Options options) {
+PortOutcome run_rules(std::span<const PortRule> rules, const SourceTree& tree,
+                      const PortTarget& target, std::span<const Diagnostic> diagnostics,
+                      Options options) {
   return Passes(tree, target, diagnostics, options).finish(rules);
 }
 
-Outcome port_tree(const SourceTree& tree, const Target& target,
-                  std::span<const Diagnostic> diagnostics, Options options) {
-  std::vector<Rule> rules(source_rules().begin(), source_rules().end());
+PortOutcome port_tree(const SourceTree& tree, const PortTarget& target,
+                      std::span<const Diagnostic> diagnostics, Options options) {
+  std::vector<PortRule> rules(source_rules().begin(), source_rules().end());
   rules.insert(rules.end(), build_rules().begin(), build_rules().end());
   return run_rules(rules, tree, target, diagnostics, options);
 }
 
-SourceTree ported_tree(SourceTree tree, const Outcome& outcome) {
+SourceTree ported_tree(SourceTree tree, const PortOutcome& outcome) {
   for (const ChangedFile& file : outcome.files) {
     if (file.after) {
       tree.put(file.path, *file.after);

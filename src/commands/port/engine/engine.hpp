@@ -37,7 +37,7 @@ struct ChangedFile {
   std::optional<std::string> after;
 };
 
-struct Outcome {
+struct PortOutcome {
   /// Ordered by path.
   std::vector<ChangedFile> files;
   /// Ordered by path and line.
@@ -47,14 +47,15 @@ struct Outcome {
 /// Runs the rules in passes until none proposes an edit. Of two changes that overlap, the earlier
 /// rule's is applied and the other is asked for again in the next pass. A change that is still
 /// proposed after the last pass is reported as `manual`.
-Outcome run_rules(std::span<const Rule> rules, const SourceTree& tree, const Target& target,
-                  std::span<const Diagnostic> diagnostics = {}, Options options = {});
+PortOutcome run_rules(std::span<const PortRule> rules, const SourceTree& tree,
+                      const PortTarget& target, std::span<const Diagnostic> diagnostics = {},
+                      Options options = {});
 
 /// Runs every source rule and every build rule.
-Outcome port_tree(const SourceTree& tree, const Target& target,
-                  std::span<const Diagnostic> diagnostics = {}, Options options = {});
+PortOutcome port_tree(const SourceTree& tree, const PortTarget& target,
+                      std::span<const Diagnostic> diagnostics = {}, Options options = {});
 
 /// The tree after the outcome's changes.
-SourceTree ported_tree(SourceTree tree, const Outcome& outcome);
+SourceTree ported_tree(SourceTree tree, const PortOutcome& outcome);
 
 }  // namespace cuready::port

@@ -17,7 +17,7 @@ using LineChangesByPath = std::map<std::string, std::vector<LineChange>>;
 /// Earlier toolkits take no compiler that a maintained system has.
 constexpr int oldest_useful_series = 11;
 
-std::vector<Version> earlier_series(const Target& target) {
+std::vector<Version> earlier_series(const PortTarget& target) {
   std::map<int, Version, std::greater<>> last_of_series;
   for (const CudaRelease& release : cuda_releases()) {
     const std::vector<Arch> taken = archs_of_release(release.version);
@@ -34,7 +34,7 @@ std::vector<Version> earlier_series(const Target& target) {
   return versions;
 }
 
-Burden burden_of(const Outcome& outcome) {
+Burden burden_of(const PortOutcome& outcome) {
   const auto count = [&](Grade grade) {
     return static_cast<std::size_t>(std::ranges::count(outcome.notes, grade, &Note::grade));
   };
@@ -43,7 +43,7 @@ Burden burden_of(const Outcome& outcome) {
 
 }  // namespace
 
-Outcome followed_by(Outcome first, Outcome second) {
+PortOutcome followed_by(PortOutcome first, PortOutcome second) {
   LineChangesByPath backward;
   LineChangesByPath forward;
   std::map<std::string, ChangedFile> files;
@@ -56,7 +56,7 @@ Outcome followed_by(Outcome first, Outcome second) {
     files.try_emplace(file.path, file).first->second.after = std::move(file.after);
   }
 
-  Outcome both;
+  PortOutcome both;
   for (auto& entry : files) {
     if (entry.second.before != entry.second.after) {
       both.files.push_back(std::move(entry.second));
@@ -77,7 +77,7 @@ Outcome followed_by(Outcome first, Outcome second) {
   return both;
 }
 
-std::optional<Alternative> smaller_port(const SourceTree& tree, const Target& target) {
+std::optional<Alternative> smaller_port(const SourceTree& tree, const PortTarget& target) {
   const Burden own = burden_of(port_tree(tree, target));
   Burden burden = own;
   std::optional<Alternative> best;
@@ -85,7 +85,7 @@ std::optional<Alternative> smaller_port(const SourceTree& tree, const Target& ta
     if (burden == Burden()) {
       break;
     }
-    Target older = target;
+    PortTarget older = target;
     older.cuda = cuda;
     if (const Burden left = burden_of(port_tree(tree, older)); left < burden) {
       best = {.cuda = cuda, .burden = left, .instead_of = own};

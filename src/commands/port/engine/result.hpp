@@ -56,9 +56,9 @@ struct Alternative {
 struct PortResult {
   /// Absolute.
   std::string directory;
-  Target target;
+  PortTarget target;
   /// Of all rounds together. A note's `line` is in the tree as it was found.
-  Outcome outcome;
+  PortOutcome outcome;
   bool written = false;
   std::size_t files_read = 0;
   /// "PATH: why", for each source or build file that was passed over.
@@ -71,10 +71,10 @@ struct PortResult {
 
 /// One outcome that does what `first` and then `second` did. What `first` left unapplied is
 /// dropped, since `second` judged it afresh.
-Outcome followed_by(Outcome first, Outcome second);
+PortOutcome followed_by(PortOutcome first, PortOutcome second);
 
 /// Ports `tree` for the last release of each earlier series that supports the target's GPUs. The
 /// ports are compared as they are before any build.
-std::optional<Alternative> smaller_port(const SourceTree& tree, const Target& target);
+std::optional<Alternative> smaller_port(const SourceTree& tree, const PortTarget& target);
 
 }  // namespace cuready::port

@@ -19,9 +19,9 @@ class BuildIndex;
 }
 
 /// All that a rule may look at.
-struct Context {
+struct RuleContext {
   const SourceTree& tree;
-  const Target& target;
+  const PortTarget& target;
   /// Their lines follow the edits made so far, so they always refer to `tree`.
   std::span<const Diagnostic> diagnostics;
   /// The tree's C, C++ and CUDA files as tokens.
@@ -38,17 +38,17 @@ enum class RuleKind : std::uint8_t {
 };
 
 /// A rule runs again on its own output, with the same diagnostics, and must then propose no edit.
-struct Rule {
+struct PortRule {
   /// Printed in notes and JSON, and the name of the rule's fixture. Never renamed.
   std::string_view id;
-  Changes (*propose)(const Context&);
+  Changes (*propose)(const RuleContext&);
   RuleKind kind = RuleKind::edits;
 };
 
 /// The rules for C, C++ and CUDA files.
-std::span<const Rule> source_rules();
+std::span<const PortRule> source_rules();
 
 /// The rules for CMake, Make, shell, `setup.py` and `.vcxproj` files.
-std::span<const Rule> build_rules();
+std::span<const PortRule> build_rules();
 
 }  // namespace cuready::port

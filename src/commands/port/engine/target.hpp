@@ -12,7 +12,7 @@
 namespace cuready::port {
 
 /// What the ported tree must build with. None of it need be installed.
-struct Target {
+struct PortTarget {
   Version cuda;
   /// Never empty.
   std::vector<Arch> archs;

@@ -46,7 +46,7 @@ Command with_nvcc_flags(const Host& host, Command build, std::string_view flags)
 }
 
 std::optional<port::RegisterReport> register_report_for(const port::SourceTree& tree,
-                                                        const port::Target& target) {
+                                                        const port::PortTarget& target) {
   constexpr int most_registers = 255;
   if (target.cuda < first_with_appended_flags) {
     return std::nullopt;

@@ -46,7 +46,7 @@ Command with_nvcc_flags(const Host& host, Command build, std::string_view flags)
 /// An empty report, if only the count of a kernel's registers can tell whether one of the tree's
 /// launches works.
 std::optional<port::RegisterReport> register_report_for(const port::SourceTree& tree,
-                                                        const port::Target& target);
+                                                        const port::PortTarget& target);
 
 /// Its output also goes to the console's standard error as it comes, but for what `report` takes.
 BuildRun run_build(Host& host, Console& console, Command build,

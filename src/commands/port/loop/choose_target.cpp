@@ -98,7 +98,7 @@ std::set<std::string, std::less<>> absent_places(const HostReader& host,
 }
 
 void describe_installed(const HostReader& host, const Toolchain& toolchain,
-                        const Inventory& inventory, port::Target& target) {
+                        const Inventory& inventory, port::PortTarget& target) {
   target.cuda = toolchain.toolkit.version.release();
   target.toolkit_root = root_to_write(host, toolchain.toolkit);
   if (!toolchain.compiler.is_default) {
@@ -111,10 +111,10 @@ void describe_installed(const HostReader& host, const Toolchain& toolchain,
 
 }  // namespace
 
-Result<port::Target> choose_target(const HostReader& host, const Preparation& preparation,
-                                   const port::SourceTree& tree) {
+Result<port::PortTarget> choose_target(const HostReader& host, const Preparation& preparation,
+                                       const port::SourceTree& tree) {
   const Inventory& inventory = preparation.inventory;
-  port::Target target{.archs = preparation.request.archs};
+  port::PortTarget target{.archs = preparation.request.archs};
   if (target.archs.empty()) {
     for (const NamedGpu& gpu : machine_gpus(inventory)) {
       target.archs.push_back(gpu.arch);

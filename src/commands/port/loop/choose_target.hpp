@@ -9,7 +9,7 @@ namespace cuready::porting {
 /// What to port for. The toolkit is the chosen one, else the one asked for whether or not it is
 /// installed, else the newest that supports the GPUs. A toolkit that cannot compile for an
 /// architecture that was asked for is a `usage` error.
-Result<port::Target> choose_target(const HostReader& host, const Preparation& preparation,
-                                   const port::SourceTree& tree);
+Result<port::PortTarget> choose_target(const HostReader& host, const Preparation& preparation,
+                                       const port::SourceTree& tree);
 
 }  // namespace cuready::porting

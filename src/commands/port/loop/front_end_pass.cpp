@@ -62,7 +62,7 @@ bool place_header(Host& host, const std::string& path) {
 }  // namespace
 
 FrontEndPass::FrontEndPass(Host& host, const std::string& root, const port::SourceTree& tree,
-                           const port::Target& target)
+                           const port::PortTarget& target)
     : host_(&host),
       header_(fmt::format("{}/port/{}", folders_of(host.facts()).state, front_end_header)),
       timings_(fmt::format("{}/{}.csv", path::parent(header_), Fingerprint().add(root).text())),

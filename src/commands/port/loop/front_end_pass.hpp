@@ -23,7 +23,7 @@ class FrontEndPass {
   /// It is idle for a small tree, on Windows, and before CUDA 11.5, which reads no flags from the
   /// environment.
   FrontEndPass(Host& host, const std::string& root, const port::SourceTree& tree,
-               const port::Target& target);
+               const port::PortTarget& target);
 
   [[nodiscard]] bool is_idle() const { return unchecked_.empty(); }
 

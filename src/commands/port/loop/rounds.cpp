@@ -81,7 +81,7 @@ void Rounds::resume(Console& console) {
 }
 
 Result<std::size_t> Rounds::rewrite(std::span<const port::Diagnostic> diagnostics) {
-  port::Outcome outcome = port::port_tree(tree_, result_->target, diagnostics, options_);
+  port::PortOutcome outcome = port::port_tree(tree_, result_->target, diagnostics, options_);
   const std::size_t changed = outcome.files.size();
   if (result_->written) {
     if (const auto written = write(outcome); !written) {
@@ -95,7 +95,7 @@ Result<std::size_t> Rounds::rewrite(std::span<const port::Diagnostic> diagnostic
   return changed;
 }
 
-Result<void> Rounds::write(const port::Outcome& outcome) {
+Result<void> Rounds::write(const port::PortOutcome& outcome) {
   Plan plan{.summary = summary(), .root = result_->directory};
   for (const port::ChangedFile& file : outcome.files) {
     plan.changes.push_back({.path = file.path, .before = file.before, .after = file.after});

@@ -30,7 +30,7 @@ class Rounds {
 
  private:
   [[nodiscard]] std::string summary() const;
-  Result<void> write(const port::Outcome& outcome);
+  Result<void> write(const port::PortOutcome& outcome);
   /// Does what a build's errors call for. Whether another build may then get further.
   Result<bool> answer(Console& console, const BuildRun& run, FrontEndPass& front_end);
   /// If a link may have failed on objects from before an edit, makes the sources newer than those,

@@ -93,7 +93,8 @@ std::optional<UnfinishedPort> find_unfinished_port(const HostReader& host, const
                         .outcome = {.files = std::move(*files), .notes = std::move(*notes)}};
 }
 
-Result<void> mark_unfinished(Host& host, const JournalId& journal, const port::Outcome& outcome) {
+Result<void> mark_unfinished(Host& host, const JournalId& journal,
+                             const port::PortOutcome& outcome) {
   if (journal.directory.empty()) {
     return {};
   }

@@ -14,7 +14,7 @@ namespace cuready::porting {
 
 struct UnfinishedPort {
   JournalId journal;
-  port::Outcome outcome;
+  port::PortOutcome outcome;
 };
 
 /// The last change to the tree, if it was an unfinished port with this summary and none of its
@@ -22,7 +22,8 @@ struct UnfinishedPort {
 std::optional<UnfinishedPort> find_unfinished_port(const HostReader& host, const std::string& root,
                                                    const std::string& summary);
 
-Result<void> mark_unfinished(Host& host, const JournalId& journal, const port::Outcome& outcome);
+Result<void> mark_unfinished(Host& host, const JournalId& journal,
+                             const port::PortOutcome& outcome);
 Result<void> mark_finished(Host& host, const JournalId& journal);
 
 }  // namespace cuready::porting

@@ -57,7 +57,7 @@ void add_note_finding(std::vector<Finding>& findings, const port::PortResult& re
 }
 
 /// Exact edits need no reading, so they are only counted.
-void add_exact_finding(std::vector<Finding>& findings, const port::Outcome& outcome) {
+void add_exact_finding(std::vector<Finding>& findings, const port::PortOutcome& outcome) {
   std::map<std::string, std::size_t> by_rule;
   std::size_t total = 0;
   for (const port::Note& note : outcome.notes) {

@@ -10,7 +10,7 @@
 namespace cuready {
 namespace {
 
-std::string patch_of(const port::Outcome& outcome) {
+std::string patch_of(const port::PortOutcome& outcome) {
   std::vector<FileVersions> files;
   for (const port::ChangedFile& file : outcome.files) {
     files.push_back({.path = file.path, .before = file.before, .after = file.after});
@@ -73,7 +73,7 @@ Json port_fields(const port::PortResult& result, const std::string& patch) {
           {"build", port_build_json(result.build)}};
 }
 
-std::string written_files_text(const port::Outcome& outcome) {
+std::string written_files_text(const port::PortOutcome& outcome) {
   std::vector<std::vector<std::string>> rows;
   for (const port::ChangedFile& file : outcome.files) {
     rows.push_back({std::string(port_action(file)), printable(file.path)});
@@ -82,7 +82,7 @@ std::string written_files_text(const port::Outcome& outcome) {
 }
 
 std::string port_closing(const port::PortResult& result) {
-  const port::Target& target = result.target;
+  const port::PortTarget& target = result.target;
   const std::string goal =
       fmt::format("CUDA {} and {}{}", target.cuda.text(), join_archs(target.archs),
                   target.any_gpu ? " or any later GPU" : "");

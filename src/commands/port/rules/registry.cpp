@@ -4,8 +4,8 @@
 
 namespace cuready::port {
 
-std::span<const Rule> source_rules() {
-  static constexpr auto all = std::to_array<Rule>({
+std::span<const PortRule> source_rules() {
+  static constexpr auto all = std::to_array<PortRule>({
       {"renamed-api", rules::renamed_api},
       {"changed-signature", rules::changed_signature},
       {"device-properties", rules::device_properties},

@@ -24,7 +24,7 @@ bool is_shim(const CodeFile& file) {
 
 }  // namespace
 
-void CodeIndex::refresh(const SourceTree& tree, const Target& target,
+void CodeIndex::refresh(const SourceTree& tree, const PortTarget& target,
                         std::span<const Diagnostic> diagnostics) {
   std::map<std::string_view, std::vector<std::size_t>> blamed;
   for (const Diagnostic& diagnostic : diagnostics) {

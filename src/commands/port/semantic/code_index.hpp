@@ -20,7 +20,7 @@ namespace cuready::port {
 class CodeIndex {
  public:
   /// Tokenises the files that the index lacks. The tree must outlive the index.
-  void refresh(const SourceTree& tree, const Target& target,
+  void refresh(const SourceTree& tree, const PortTarget& target,
                std::span<const Diagnostic> diagnostics);
   /// Call it for each file that changed or went, before the next refresh().
   void forget(const std::string& path) { by_path_.erase(path); }

@@ -17,8 +17,9 @@ constexpr int deepest_chain = 8;
 constexpr std::size_t most_meanings = 64;
 
 /// The part of an expression that has its type: `p` in `*(p + 1)`, `v` in `v[0]`, `f` in `f(x)`.
-Span deciding_part(Span expression) {
-  for (Span before; before.first() != expression.first() || before.size() != expression.size();) {
+TokenSpan deciding_part(TokenSpan expression) {
+  for (TokenSpan before;
+       before.first() != expression.first() || before.size() != expression.size();) {
     before = expression;
     expression = expression.unwrapped();
     const Token last = expression.last();
@@ -36,17 +37,17 @@ Span deciding_part(Span expression) {
 }
 
 /// The type that a cast, a `new` or a call such as `make_shared<T>` spells out.
-Span spelt_type(Span expression) {
+TokenSpan spelt_type(TokenSpan expression) {
   const Token first = expression.first();
   if (first.is("(") && expression.holds(first.skip()) && !first.skip().is_any({".", "->", "["})) {
-    return Span::inside(first);
+    return TokenSpan::inside(first);
   }
   const bool casts = first.text().ends_with("_cast") && expression.last().is_any({">", ">>"});
-  return casts || first.is("new") ? expression : Span();
+  return casts || first.is("new") ? expression : TokenSpan();
 }
 
 /// What initialises a variable, or the range that a `for` takes it from.
-Span initialiser_of(Token name) {
+TokenSpan initialiser_of(Token name) {
   const Token first = name.next().is_any({"=", ":"}) ? name.next().next() : Token();
   Token stop = first;
   while (stop && !stop.is_any({";", ",", ")", "}"})) {
@@ -91,9 +92,9 @@ const std::vector<Token>& ExpressionTypes::declarations(std::string_view name) c
   return entry->second;
 }
 
-ExpressionTypes::Types ExpressionTypes::follow(Span expression, int depth) const {
+ExpressionTypes::Types ExpressionTypes::follow(TokenSpan expression, int depth) const {
   expression = deciding_part(expression);
-  if (const Span type = spelt_type(expression); !type.empty()) {
+  if (const TokenSpan type = spelt_type(expression); !type.empty()) {
     return {type};
   }
   const Token name = expression.last();
@@ -108,9 +109,9 @@ ExpressionTypes::Types ExpressionTypes::follow_name(Token name, int depth) const
   if (around != nullptr && around->is_macro() &&
       std::ranges::count(around->parameter_names(), name.text(), &Token::text) > 0) {
     Types types;
-    const std::vector<Span> given = macro_arguments(code_, *around, name.text());
+    const std::vector<TokenSpan> given = macro_arguments(code_, *around, name.text());
     // Each macro multiplies the calls to follow, so it counts as several steps.
-    for (const Span argument : given | std::views::take(most_meanings)) {
+    for (const TokenSpan argument : given | std::views::take(most_meanings)) {
       append(types, follow(argument, depth + 3));
     }
     return types;
@@ -147,15 +148,15 @@ std::vector<Token> ExpressionTypes::visible_declarations(Token use) const {
   return found;
 }
 
-ExpressionTypes::Types ExpressionTypes::follow_member(Span expression, int depth) const {
+ExpressionTypes::Types ExpressionTypes::follow_member(TokenSpan expression, int depth) const {
   const Token name = expression.last();
-  const Span object(expression.first(), name.previous());
+  const TokenSpan object(expression.first(), name.previous());
   Types owners = follow(object, depth);
   std::vector<std::string_view> classes;
   if (object.text() == "this") {
     classes = classes_around(name);
   }
-  for (const Span owner : owners) {
+  for (const TokenSpan owner : owners) {
     std::ranges::transform(owner, std::back_inserter(classes), &Token::text);
   }
   const std::vector<Token> members = those_of(declarations(name.text()), [](Token member) {
@@ -172,23 +173,23 @@ ExpressionTypes::Types ExpressionTypes::follow_member(Span expression, int depth
 ExpressionTypes::Types ExpressionTypes::types_at(const std::vector<Token>& names, int depth) const {
   Types types;
   for (const Token name : names) {
-    const Span type = type_declared_at(name);
+    const TokenSpan type = type_declared_at(name);
     append(types, type.has("auto") ? follow(initialiser_of(name), depth + 1) : Types{type});
   }
   return types;
 }
 
-std::vector<Span> macro_arguments(const CodeIndex& code, const Definition& macro,
-                                  std::string_view parameter) {
+std::vector<TokenSpan> macro_arguments(const CodeIndex& code, const Definition& macro,
+                                       std::string_view parameter) {
   const std::vector<Token> parameters = macro.parameter_names();
   const auto position = static_cast<std::size_t>(
       std::ranges::find(parameters, parameter, &Token::text) - parameters.begin());
-  std::vector<Span> found;
+  std::vector<TokenSpan> found;
   if (position == parameters.size()) {
     return found;
   }
   for (const Token call : code.find(macro.name.text())) {
-    const std::vector<Span> given = Span::inside(call.next()).split(",");
+    const std::vector<TokenSpan> given = TokenSpan::inside(call.next()).split(",");
     if (!is_macro_name(call) && call.next().is("(") && position < given.size()) {
       found.push_back(given[position]);
     }

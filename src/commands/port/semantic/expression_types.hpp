@@ -15,16 +15,18 @@ class ExpressionTypes {
   explicit ExpressionTypes(const CodeIndex& code) : code_(code) {}
 
   /// The type in each declaration that the expression may refer to; none if they do not show.
-  [[nodiscard]] std::vector<Span> of(Span expression) const { return follow(expression, 0); }
+  [[nodiscard]] std::vector<TokenSpan> of(TokenSpan expression) const {
+    return follow(expression, 0);
+  }
   /// The name's token in each declaration of it in the tree.
   [[nodiscard]] const std::vector<Token>& declarations(std::string_view name) const;
 
  private:
-  using Types = std::vector<Span>;
+  using Types = std::vector<TokenSpan>;
 
-  [[nodiscard]] Types follow(Span expression, int depth) const;
+  [[nodiscard]] Types follow(TokenSpan expression, int depth) const;
   [[nodiscard]] Types follow_name(Token name, int depth) const;
-  [[nodiscard]] Types follow_member(Span expression, int depth) const;
+  [[nodiscard]] Types follow_member(TokenSpan expression, int depth) const;
   [[nodiscard]] Types types_at(const std::vector<Token>& names, int depth) const;
   [[nodiscard]] std::vector<Token> visible_declarations(Token use) const;
 
@@ -33,7 +35,7 @@ class ExpressionTypes {
 };
 
 /// What each call of a macro gives for one of its parameters.
-std::vector<Span> macro_arguments(const CodeIndex& code, const Definition& macro,
-                                  std::string_view parameter);
+std::vector<TokenSpan> macro_arguments(const CodeIndex& code, const Definition& macro,
+                                       std::string_view parameter);
 
 }  // namespace cuready::port

@@ -18,11 +18,11 @@ bool may_be_unknown_macro(std::string_view name) {
   return name.size() > 2 && (to_upper(name) == name || name.starts_with("__"));
 }
 
-bool may_mark_device(const CodeIndex& code, Span specifiers) {
-  std::vector<Span> pending{specifiers};
+bool may_mark_device(const CodeIndex& code, TokenSpan specifiers) {
+  std::vector<TokenSpan> pending{specifiers};
   std::set<std::string_view> seen;
   while (!pending.empty()) {
-    const Span tokens = pending.back();
+    const TokenSpan tokens = pending.back();
     pending.pop_back();
     for (const Token token : tokens) {
       if (!token.is_identifier() || !seen.insert(token.text()).second) {
@@ -35,7 +35,7 @@ bool may_mark_device(const CodeIndex& code, Span specifiers) {
         return true;
       }
       for (const Definition* definition : definitions) {
-        pending.push_back(definition->is_macro() ? definition->body : Span());
+        pending.push_back(definition->is_macro() ? definition->body : TokenSpan());
       }
     }
   }

@@ -30,10 +30,11 @@ Token other_name_for(Token type) {
 }
 
 /// A template's parameter or a `decltype`, which may stand for any type.
-bool is_open(Span type) {
+bool is_open(TokenSpan type) {
   const Definition* function = type.first().file().definition_at(type.first());
   const Token brace = (function != nullptr ? function->name : type.first()).enclosing();
-  const Span class_head = brace.is("{") ? Span(statement_start(brace), brace) : Span();
+  const TokenSpan class_head =
+      brace.is("{") ? TokenSpan(statement_start(brace), brace) : TokenSpan();
   const auto is_parameter = [&](Token name) {
     return name.is_identifier() && name.previous().is_any({"class", "typename"}) &&
            name.next().is_any({",", ">", "="}) && type.has(name.text());
@@ -45,7 +46,7 @@ bool is_open(Span type) {
 /// Then a compiler's error on the line is about this very member, unless an edit has mended it.
 bool is_alone_on_line(Token member) {
   const CodeFile& file = member.file();
-  const Span line = file.code_on_line(file.lines().line_of(member.begin()));
+  const TokenSpan line = file.code_on_line(file.lines().line_of(member.begin()));
   return std::ranges::count(line, member.text(), &Token::text) == 1 &&
          std::ranges::none_of(line,
                               [](Token token) { return token.text().starts_with("cuready_"); });
@@ -56,7 +57,7 @@ bool has_rival(const CodeFile& file) {
   return file.mentions("hipDeviceProp_t") || file.mentions("CUdevprop");
 }
 
-bool names_any(Span type, const std::set<std::string_view>& names) {
+bool names_any(TokenSpan type, const std::set<std::string_view>& names) {
   return std::ranges::any_of(type, [&](Token token) { return names.contains(token.text()); });
 }
 
@@ -89,10 +90,12 @@ const std::set<std::string_view>& TypedMembers::own_classes_with(std::string_vie
 }
 
 TypedMembers::Owner TypedMembers::owner_of(Token member) const {
-  const std::vector<Span> types = expressions_.of(operand_ending_at(member.previous().previous()));
+  const std::vector<TokenSpan> types =
+      expressions_.of(operand_ending_at(member.previous().previous()));
   const std::set<std::string_view>& own_classes = own_classes_with(member.text());
-  const auto matches = std::ranges::count_if(
-      types, [&](Span type) { return names_any(type, types_) && !names_any(type, own_classes); });
+  const auto matches = std::ranges::count_if(types, [&](TokenSpan type) {
+    return names_any(type, types_) && !names_any(type, own_classes);
+  });
   const bool blamed = member.file().is_blamed(member) && is_alone_on_line(member);
   if (matches == 0 && !types.empty() && std::ranges::none_of(types, is_open)) {
     // The build, or a macro that pastes, may give the toolkit's type another name.
@@ -124,12 +127,12 @@ bool is_field_access(Token member) {
 
 std::vector<Edit> pass_object_to(std::string_view function, Token member, const std::string& rest) {
   const Token dot = member.previous();
-  const Span object = operand_ending_at(dot.previous());
+  const TokenSpan object = operand_ending_at(dot.previous());
   const bool is_result = object.unwrapped().last().is(")");
   const Edit opening = insert_before(
       object.first(), fmt::format("{}({}", function, dot.is(".") && !is_result ? "&" : ""));
   if (dot.end() == member.begin()) {
-    return {opening, replace(Span(dot, member.next()), rest)};
+    return {opening, replace(TokenSpan(dot, member.next()), rest)};
   }
   return {opening, replace(dot, ""), replace(member, rest)};
 }

@@ -37,7 +37,7 @@ const SourceFile* find_written_shim(const SourceTree& tree, const Shim& shim) {
 
 }  // namespace
 
-ShimFile::ShimFile(const Context& context, const Shim& shim, const NameSet& wanted,
+ShimFile::ShimFile(const RuleContext& context, const Shim& shim, const NameSet& wanted,
                    const std::vector<Token>& users)
     : existing_(find_written_shim(context.tree, shim)) {
   if (existing_ == nullptr) {
@@ -78,7 +78,7 @@ void ShimFile::complete(Change& change) const {
   }
 }
 
-Changes supply_shim(const Context& context, const Shim& shim, const std::vector<Token>& uses,
+Changes supply_shim(const RuleContext& context, const Shim& shim, const std::vector<Token>& uses,
                     Grade grade, const std::string& message, NameSet more) {
   if (uses.empty()) {
     return {};

@@ -13,7 +13,7 @@ namespace cuready::port {
 class ShimFile {
  public:
   /// `users` are tokens in the files that will include it; there is at least one.
-  ShimFile(const Context& context, const Shim& shim, const NameSet& wanted,
+  ShimFile(const RuleContext& context, const Shim& shim, const NameSet& wanted,
            const std::vector<Token>& users);
 
   /// How `#include` names it from that file, with the quotes.
@@ -32,7 +32,7 @@ class ShimFile {
 
 /// Gives each file that has one of the `uses` an `#include` of the shim, and the shim the sections
 /// for the uses and for `more`.
-Changes supply_shim(const Context& context, const Shim& shim, const std::vector<Token>& uses,
+Changes supply_shim(const RuleContext& context, const Shim& shim, const std::vector<Token>& uses,
                     Grade grade, const std::string& message, NameSet more = {});
 
 }  // namespace cuready::port

@@ -75,7 +75,7 @@ std::vector<std::string_view> CodeFile::identifiers() const {
   return names;
 }
 
-Span CodeFile::code_on_line(std::size_t line) const {
+TokenSpan CodeFile::code_on_line(std::size_t line) const {
   const auto records = std::span(layout_.records).subspan(1, layout_.code_end - 1);
   const auto first_from = [&](std::size_t wanted) {
     const auto found = std::ranges::partition_point(records, [&](const TokenRecord& record) {

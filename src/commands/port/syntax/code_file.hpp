@@ -41,7 +41,7 @@ class CodeFile {
   [[nodiscard]] const TokenTable& table() const { return table_; }
 
   /// Every token outside the directives.
-  [[nodiscard]] Span code() const { return {Token(*this, 1), Token(*this, layout_.code_end)}; }
+  [[nodiscard]] TokenSpan code() const { return {Token(*this, 1), Token(*this, layout_.code_end)}; }
   /// The `#` of each directive.
   [[nodiscard]] std::vector<Token> directives() const;
   [[nodiscard]] const std::vector<Include>& includes() const { return includes_; }
@@ -58,7 +58,7 @@ class CodeFile {
   /// Each identifier once, in no order.
   [[nodiscard]] std::vector<std::string_view> identifiers() const;
   /// The tokens that start on a line.
-  [[nodiscard]] Span code_on_line(std::size_t line) const;
+  [[nodiscard]] TokenSpan code_on_line(std::size_t line) const;
 
   /// False where a guard keeps the token to the host pass.
   [[nodiscard]] bool reaches_device(Token token) const {

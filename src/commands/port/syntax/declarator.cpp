@@ -37,7 +37,7 @@ Token type_part_ending_at(Token last) {
   return is_word || last.is("::") ? last : Token();
 }
 
-Span type_ending_at(Token last) {
+TokenSpan type_ending_at(Token last) {
   Token first;
   for (Token part = type_part_ending_at(last); part; part = type_part_ending_at(part.previous())) {
     first = part;
@@ -45,7 +45,7 @@ Span type_ending_at(Token last) {
   const Token before = first.previous();
   const bool starts = !before || before.is_any({";", "{", "}", "(", ")", ",", ":", ">"}) ||
                       is_macro_name(before) || before.kind() == TokenKind::string;
-  return starts ? Span(first, last.next()) : Span();
+  return starts ? TokenSpan(first, last.next()) : TokenSpan();
 }
 
 /// In other parentheses, `a * b` is a product.
@@ -56,7 +56,7 @@ bool holds_declarations(Token opener) {
 }
 
 /// The type that `int a = 1, b[2], name` shares out, given the comma before `name`.
-Span type_of_list(Token comma) {
+TokenSpan type_of_list(Token comma) {
   Token token = comma;
   for (int step = 0; token && step < longest_declarator_list; ++step) {
     token = token.previous();
@@ -65,7 +65,7 @@ Span type_of_list(Token comma) {
     } else if (token.is_any({";", "{", "("})) {
       break;
     } else if (token.is_identifier() && token.next().is_any({",", "=", "[", "(", "{"})) {
-      if (const Span type = type_ending_at(before_pointers(token)); !type.empty()) {
+      if (const TokenSpan type = type_ending_at(before_pointers(token)); !type.empty()) {
         return type;
       }
     }
@@ -78,7 +78,7 @@ bool is_in_scope(Token declaration, Token use) {
   const Token scope = !opener.is("(")         ? opener
                       : opener.skip().is("{") ? opener.skip()
                                               : opener.enclosing();
-  return !scope || Span::inside(scope).holds(use) || Span::inside(opener).holds(use);
+  return !scope || TokenSpan::inside(scope).holds(use) || TokenSpan::inside(opener).holds(use);
 }
 
 /// The `namespace` whose body a `{` opens; otherwise false.
@@ -92,7 +92,7 @@ Token namespace_keyword(Token brace) {
 
 }  // namespace
 
-Span type_declared_at(Token name) {
+TokenSpan type_declared_at(Token name) {
   const bool ends_declarator = name.next().is_any({";", "=", ",", ")", "[", ":", "{", "("});
   if (!name.is_identifier() || !ends_declarator || name.previous().is_any({"struct", "class"})) {
     return {};
@@ -100,11 +100,11 @@ Span type_declared_at(Token name) {
   const Token before = before_pointers(name);
   const Token opener = name.enclosing();
   if (before.is(",")) {
-    return opener.is_any({"(", "["}) && !opener.previous().is("for") ? Span()
+    return opener.is_any({"(", "["}) && !opener.previous().is("for") ? TokenSpan()
                                                                      : type_of_list(before);
   }
   const bool may_multiply = before != name.previous() && opener.is_any({"(", "["});
-  return may_multiply && !holds_declarations(opener) ? Span() : type_ending_at(before);
+  return may_multiply && !holds_declarations(opener) ? TokenSpan() : type_ending_at(before);
 }
 
 Token local_declaration(Token use) {
@@ -129,7 +129,7 @@ bool is_outside_functions(Token name) {
 std::vector<std::string_view> class_names(Token brace) {
   const Token start = brace.is("{") ? statement_start(brace) : Token();
   const Token head = start.is("template") ? after_angles(start.next()) : start;
-  const Token keyword = Span(head, brace).find_outer({"struct", "class", "union"});
+  const Token keyword = TokenSpan(head, brace).find_outer({"struct", "class", "union"});
   if (!keyword || brace.previous().is_any({")", "=", "const"})) {
     return {};
   }
@@ -150,7 +150,7 @@ bool is_at_namespace_scope(Token token) {
 std::string qualified_name(Token name) {
   std::string text(name.text());
   for (Token brace = name.enclosing(); brace; brace = brace.enclosing()) {
-    if (const Span space(namespace_keyword(brace).next(), brace); !space.empty()) {
+    if (const TokenSpan space(namespace_keyword(brace).next(), brace); !space.empty()) {
       text.insert(0, space.compact() + "::");
     }
   }

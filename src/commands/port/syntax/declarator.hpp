@@ -11,7 +11,7 @@ namespace cuready::port {
 
 /// If the token is the name of a variable, member, parameter or function that is being declared,
 /// its specifiers and type, without `*` and `&`. Otherwise empty.
-Span type_declared_at(Token name);
+TokenSpan type_declared_at(Token name);
 
 /// The declaration of the name that is in scope here, among its function's variables and
 /// parameters; otherwise false.

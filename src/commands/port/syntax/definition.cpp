@@ -12,14 +12,14 @@ bool is_attribute(Token name) {
 }
 
 /// The name and parameters in what stands before a `{`; no name unless that is a function's head.
-Definition read_head(Span head) {
+Definition read_head(TokenSpan head) {
   Definition found;
   Token start = head.first();
   for (Token token = head.first(); head.holds(token); token = token.skip()) {
     if (token.is("template") && after_angles(token.next())) {
       token = after_angles(token.next()).previous();
     } else if (token.is("operator")) {
-      const Token open = Span(token.next().skip(), head.stop()).find_outer({"("});
+      const Token open = TokenSpan(token.next().skip(), head.stop()).find_outer({"("});
       return open ? Definition{.name = token, .parameters = open, .whole = head} : Definition{};
     } else if (token.is(":") && found.name && !token.previous().is_identifier()) {
       break;
@@ -47,7 +47,7 @@ void add_functions(const CodeFile& file, std::vector<Definition>& definitions) {
     const bool opens = token.is("{") && !opens_initialiser(token);
     Definition function = opens && token.partner() ? read_head({start, token}) : Definition{};
     if (function.name) {
-      function.body = Span::inside(token);
+      function.body = TokenSpan::inside(token);
       function.whole = {function.whole.first(), token.skip()};
       definitions.push_back(function);
       start = token = token.skip();
@@ -70,12 +70,12 @@ void add_macros(const CodeFile& file, std::vector<Definition>& definitions) {
     const bool has_parameters = after.is("(") && after.begin() == name.end();
     definitions.push_back({.name = name,
                            .parameters = has_parameters ? after : Token(),
-                           .body = Span::rest(has_parameters ? after.skip() : after),
-                           .whole = Span::rest(hash)});
+                           .body = TokenSpan::rest(has_parameters ? after.skip() : after),
+                           .whole = TokenSpan::rest(hash)});
   }
 }
 
-Token parameter_name(Span parameter, bool of_macro) {
+Token parameter_name(TokenSpan parameter, bool of_macro) {
   const Token stop = parameter.find_outer({"=", "["});
   const Token name = stop ? stop.previous() : parameter.last();
   return name.is_identifier() && (of_macro || name != parameter.first()) ? name : Token();
@@ -85,7 +85,7 @@ Token parameter_name(Span parameter, bool of_macro) {
 
 std::vector<Token> Definition::parameter_names() const {
   std::vector<Token> names;
-  for (const Span parameter : split_typed_list(Span::inside(parameters))) {
+  for (const TokenSpan parameter : split_typed_list(TokenSpan::inside(parameters))) {
     names.push_back(parameter_name(parameter, is_macro()));
   }
   return names;

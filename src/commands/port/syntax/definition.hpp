@@ -13,13 +13,13 @@ struct Definition {
   /// The `(` of the parameters; false for an object-like macro.
   Token parameters;
   /// Between a function's braces; a macro's replacement.
-  Span body;
+  TokenSpan body;
   /// From the first specifier, or the `#`, to the body's end.
-  Span whole;
+  TokenSpan whole;
 
   [[nodiscard]] bool is_macro() const { return name.in_directive(); }
   /// What stands before the name: `template`, specifiers and the result's type.
-  [[nodiscard]] Span specifiers() const { return {whole.first(), name}; }
+  [[nodiscard]] TokenSpan specifiers() const { return {whole.first(), name}; }
   [[nodiscard]] bool is_kernel() const { return specifiers().has("__global__"); }
   /// A kernel, or a `__device__` function that is not also `__host__`.
   [[nodiscard]] bool is_device_only() const {

@@ -43,7 +43,7 @@ Edit replace(Token token, std::string text) {
   return edit_in(token, token.begin(), token.end(), std::move(text));
 }
 
-Edit replace(Span span, std::string text) {
+Edit replace(TokenSpan span, std::string text) {
   return edit_in(span.first(), span.first().begin(), span.last().end(), std::move(text));
 }
 
@@ -55,7 +55,7 @@ Edit insert_after(Token token, std::string text) {
   return edit_in(token, token.end(), token.end(), std::move(text));
 }
 
-Edit erase(Span span) {
+Edit erase(TokenSpan span) {
   const auto start = start_of_own_line(span.first());
   const std::string_view rest = rest_of_line(span.last());
   if (start && trim(rest).empty()) {
@@ -78,7 +78,8 @@ Edit insert_lines_after(Token token, const std::string& lines) {
   return edit_in(token, at, at, rest.ends_with('\n') ? lines : "\n" + lines);
 }
 
-std::vector<Edit> guard(Span span, const std::string& condition, const std::string& otherwise) {
+std::vector<Edit> guard(TokenSpan span, const std::string& condition,
+                        const std::string& otherwise) {
   const std::string lines = (otherwise.empty() ? "" : "#else\n" + otherwise) + "#endif";
   Edit closing = insert_lines_after(span.last(), lines + "\n");
   if (const std::string_view rest = rest_of_line(span.last()); closing.text.starts_with('#')) {

@@ -11,12 +11,12 @@ namespace cuready::port {
 
 Edit replace(Token token, std::string text);
 /// Comments among the tokens go with them.
-Edit replace(Span span, std::string text);
+Edit replace(TokenSpan span, std::string text);
 Edit insert_before(Token token, std::string text);
 Edit insert_after(Token token, std::string text);
 
 /// Removes the tokens, and their lines too if nothing else stands there.
-Edit erase(Span span);
+Edit erase(TokenSpan span);
 
 /// Puts whole lines above the token, breaking its line if other tokens come first.
 Edit insert_lines_before(Token token, const std::string& lines);
@@ -24,7 +24,8 @@ Edit insert_lines_before(Token token, const std::string& lines);
 Edit insert_lines_after(Token token, const std::string& lines);
 
 /// Wraps the tokens in `#if condition` and `#endif`, with any `otherwise` lines after an `#else`.
-std::vector<Edit> guard(Span span, const std::string& condition, const std::string& otherwise = "");
+std::vector<Edit> guard(TokenSpan span, const std::string& condition,
+                        const std::string& otherwise = "");
 
 Change change_at(Token token, Grade grade, std::string message, std::vector<Edit> edits = {});
 

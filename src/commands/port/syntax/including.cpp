@@ -45,7 +45,7 @@ bool is_at_file_scope(Token directive) {
 /// `defined(FEATURE)` for a branch that a plain switch of the build turns on; otherwise nothing.
 std::string feature_test(const CodeFile& file, std::uint32_t branch) {
   const Token keyword(file, file.layout().branches[branch].keyword);
-  const Span condition = Span::rest(keyword.next());
+  const TokenSpan condition = TokenSpan::rest(keyword.next());
   const Token name = condition.last().is(")") ? condition.last().previous() : condition.last();
   const bool plain =
       condition.size() == 1 || (condition.first().is("defined") && condition.size() <= 4);
@@ -63,7 +63,7 @@ std::string feature_test(const CodeFile& file, std::uint32_t branch) {
 Token header_test(const CodeFile& file, std::uint32_t branch) {
   static const Regex toolkit_guard(R"(_*(?:CU|DRIVER_TYPES)\w*_H_*|__cuda_cuda_h__)");
   const Token keyword(file, file.layout().branches[branch].keyword);
-  const Span condition = Span::rest(keyword.next());
+  const TokenSpan condition = TokenSpan::rest(keyword.next());
   const bool asks = branch != 0 && keyword.is_any({"if", "ifdef"}) && !condition.has("!") &&
                     std::ranges::any_of(condition, [](Token name) {
                       return toolkit_guard.match(name.text()).has_value();
@@ -97,11 +97,11 @@ Edit at_top(const CodeFile& file, std::span<const Token> uses, const std::string
   if (directives.empty() || (code && code.begin() < directives.front().begin())) {
     return insert_lines_before(code, lines + "\n");
   }
-  const Span first = Span::rest(directives.front());
+  const TokenSpan first = TokenSpan::rest(directives.front());
   if (first.compact() == "#pragmaonce") {
     return insert_lines_after(first.last(), "\n" + lines);
   }
-  const Span second = directives.size() > 1 ? Span::rest(directives[1]) : Span();
+  const TokenSpan second = directives.size() > 1 ? TokenSpan::rest(directives[1]) : TokenSpan();
   if (first.has("ifndef") && second.size() == 3 && second.last().is(first.last().text()) &&
       has(branches_around(uses), second.last().branch())) {
     return insert_lines_after(second.last(), "\n" + lines);

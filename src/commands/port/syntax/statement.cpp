@@ -11,7 +11,8 @@ constexpr int deepest_statement = 200;
 
 class StatementReader {
  public:
-  StatementReader(Span span, int depth) : at_(span.first()), stop_(span.stop()), depth_(depth) {}
+  StatementReader(TokenSpan span, int depth)
+      : at_(span.first()), stop_(span.stop()), depth_(depth) {}
 
   std::vector<Statement> read_all() {
     std::vector<Statement> statements;
@@ -37,7 +38,7 @@ class StatementReader {
 
   Statement read_any() {
     if (at_.is("{") && at_.partner()) {
-      const Span inside = Span::inside(at_);
+      const TokenSpan inside = TokenSpan::inside(at_);
       at_ = at_.skip();
       return {.kind = Kind::block, .children = StatementReader(inside, depth_).read_all()};
     }
@@ -66,7 +67,7 @@ class StatementReader {
 
   /// A `case` or `default` label is a statement of its own.
   [[nodiscard]] Token label_end() const {
-    return at_.is_any({"case", "default"}) ? Span(at_, stop_).find_outer({":"}) : Token();
+    return at_.is_any({"case", "default"}) ? TokenSpan(at_, stop_).find_outer({":"}) : Token();
   }
 
   /// `FOR_EACH(i, n) { ... }`, or the same before a lone statement.
@@ -78,8 +79,8 @@ class StatementReader {
            (after.is("{") || unbraced);
   }
 
-  Span read_head() {
-    const Span head = at_.is("(") ? Span::inside(at_) : Span();
+  TokenSpan read_head() {
+    const TokenSpan head = at_.is("(") ? TokenSpan::inside(at_) : TokenSpan();
     at_ = at_.is("(") ? at_.skip() : at_;
     return head;
   }
@@ -145,7 +146,7 @@ std::vector<const Statement*> Statement::path_to(Token token) const {
   }
 }
 
-Statement parse_block(Span body) {
+Statement parse_block(TokenSpan body) {
   return {.kind = Statement::Kind::block,
           .whole = body,
           .children = StatementReader(body, 0).read_all()};

@@ -22,9 +22,9 @@ struct Statement {
   };
 
   Kind kind = Kind::simple;
-  Span whole;
+  TokenSpan whole;
   /// Between the parentheses that follow the keyword.
-  Span head{};
+  TokenSpan head{};
   std::vector<Statement> children{};
 
   /// This statement and those inside it that hold the token, outermost first.
@@ -32,6 +32,6 @@ struct Statement {
 };
 
 /// Reads the statements of a body as one block. It accepts any tokens.
-Statement parse_block(Span body);
+Statement parse_block(TokenSpan body);
 
 }  // namespace cuready::port

@@ -73,12 +73,12 @@ Token call_opener(Token name) {
   return after.is("(") ? after : Token();
 }
 
-std::vector<Span> arguments(Token opener) {
-  return split_typed_list(Span::inside(opener));
+std::vector<TokenSpan> arguments(Token opener) {
+  return split_typed_list(TokenSpan::inside(opener));
 }
 
-std::vector<Span> split_typed_list(Span list) {
-  std::vector<Span> parts;
+std::vector<TokenSpan> split_typed_list(TokenSpan list) {
+  std::vector<TokenSpan> parts;
   Token start = list.first();
   for (Token token = start; token && list.holds(token);) {
     const Token after = token.previous().is_identifier() ? after_angles(token) : Token();
@@ -130,7 +130,7 @@ bool is_in_guard(Token token) {
 bool is_method(Token name) {
   const Token brace = name.enclosing();
   const bool in_class = brace.is("{") && name.file().definition_at(brace) == nullptr &&
-                        Span(statement_start(brace), brace).find({"struct", "class"});
+                        TokenSpan(statement_start(brace), brace).find({"struct", "class"});
   return in_class || qualifier_of(name);
 }
 
@@ -138,7 +138,7 @@ bool is_assignment(Token token) {
   return token.is_any({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="});
 }
 
-Span operand_ending_at(Token last) {
+TokenSpan operand_ending_at(Token last) {
   const Token limit = start_of_body_around(last);
   Token first = last.next().is("->") ? before_suffix(last) : last;
   while (first) {

@@ -24,10 +24,10 @@ Token after_angles(Token opener);
 Token call_opener(Token name);
 
 /// The arguments between a `(` and its partner.
-std::vector<Span> arguments(Token opener);
+std::vector<TokenSpan> arguments(Token opener);
 
 /// Splits at commas, but not at those between template arguments.
-std::vector<Span> split_typed_list(Span list);
+std::vector<TokenSpan> split_typed_list(TokenSpan list);
 
 /// Follows `.` or `->`.
 bool is_member(Token name);
@@ -51,7 +51,7 @@ bool is_method(Token name);
 bool is_assignment(Token token);
 
 /// The postfix expression that ends with `last`: `a.b[i]`, `(*p)`, `f(x)`.
-Span operand_ending_at(Token last);
+TokenSpan operand_ending_at(Token last);
 
 /// The first token of the statement or declaration that holds `token`.
 Token statement_start(Token token);

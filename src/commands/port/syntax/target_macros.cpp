@@ -18,7 +18,7 @@ void add_cudnn(KnownMacros& macros, const Version& cudnn) {
 
 }  // namespace
 
-std::vector<KnownMacros> compiler_passes(const Target& target) {
+std::vector<KnownMacros> compiler_passes(const PortTarget& target) {
   const int version = target.cuda.part(0) * 1000 + target.cuda.part(1) * 10;
   KnownMacros host{{"CUDA_VERSION", version},
                    {"CUDART_VERSION", version},
@@ -44,7 +44,7 @@ std::vector<KnownMacros> compiler_passes(const Target& target) {
   return passes;
 }
 
-std::optional<Version> likely_cudnn(const Target& target) {
+std::optional<Version> likely_cudnn(const PortTarget& target) {
   if (target.cudnn || target.cuda < Version{11}) {
     return target.cudnn;
   }

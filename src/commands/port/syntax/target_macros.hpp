@@ -9,9 +9,9 @@
 namespace cuready::port {
 
 /// The version and architecture macros in the host pass, and then in each device pass.
-std::vector<KnownMacros> compiler_passes(const Target& target);
+std::vector<KnownMacros> compiler_passes(const PortTarget& target);
 
 /// The target's cuDNN, or else the oldest that its toolkit works with; nothing before CUDA 11.
-std::optional<Version> likely_cudnn(const Target& target);
+std::optional<Version> likely_cudnn(const PortTarget& target);
 
 }  // namespace cuready::port

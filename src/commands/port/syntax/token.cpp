@@ -21,7 +21,7 @@ bool Token::in_directive() const {
   return *this && index_ > file().layout().code_end;
 }
 
-Span Span::rest(Token first) {
+TokenSpan TokenSpan::rest(Token first) {
   Token stop = first;
   while (stop) {
     stop = stop.next();
@@ -29,12 +29,12 @@ Span Span::rest(Token first) {
   return {first, stop};
 }
 
-Token Span::find(std::initializer_list<std::string_view> spellings) const {
+Token TokenSpan::find(std::initializer_list<std::string_view> spellings) const {
   const auto found = std::ranges::find_if(*this, [&](Token at) { return at.is_any(spellings); });
   return found == end() ? Token() : *found;
 }
 
-Token Span::find_outer(std::initializer_list<std::string_view> spellings) const {
+Token TokenSpan::find_outer(std::initializer_list<std::string_view> spellings) const {
   for (Token token = first_; token && token < stop_; token = token.skip()) {
     if (token.is_any(spellings)) {
       return token;
@@ -43,13 +43,13 @@ Token Span::find_outer(std::initializer_list<std::string_view> spellings) const 
   return {};
 }
 
-std::vector<Span> Span::split(std::string_view separator) const {
-  std::vector<Span> parts;
+std::vector<TokenSpan> TokenSpan::split(std::string_view separator) const {
+  std::vector<TokenSpan> parts;
   if (empty()) {
     return parts;
   }
   Token start = first_;
-  while (const Token found = Span(start, stop_).find_outer({separator})) {
+  while (const Token found = TokenSpan(start, stop_).find_outer({separator})) {
     parts.emplace_back(start, found);
     start = found.next();
   }
@@ -57,19 +57,19 @@ std::vector<Span> Span::split(std::string_view separator) const {
   return parts;
 }
 
-Span Span::unwrapped() const {
-  Span span = *this;
+TokenSpan TokenSpan::unwrapped() const {
+  TokenSpan span = *this;
   while (span.first().is("(") && span.first().partner() == span.last()) {
     span = inside(span.first());
   }
   return span;
 }
 
-std::string_view Span::text() const {
+std::string_view TokenSpan::text() const {
   return empty() ? "" : first_.file().bytes().substr(first_.begin(), last().end() - first_.begin());
 }
 
-std::string Span::one_line() const {
+std::string TokenSpan::one_line() const {
   std::string line;
   for (const Token token : *this) {
     if (token != first_ && token.previous().end() != token.begin()) {
@@ -80,7 +80,7 @@ std::string Span::one_line() const {
   return line;
 }
 
-std::string Span::compact() const {
+std::string TokenSpan::compact() const {
   std::string joined;
   for (const Token token : *this) {
     joined += token.text();
@@ -88,7 +88,7 @@ std::string Span::compact() const {
   return joined;
 }
 
-bool Span::crosses_branches() const {
+bool TokenSpan::crosses_branches() const {
   return std::ranges::any_of(*this, [&](Token token) { return token.branch() != first_.branch(); });
 }
 

@@ -74,7 +74,7 @@ class Token {
   [[nodiscard]] Token skip() const { return record().partner > index_ ? partner().next() : next(); }
 
  private:
-  friend class Span;
+  friend class TokenSpan;
 
   /// Most tokens differ in their first byte, which spares a call of memcmp.
   static bool spells(std::string_view own, std::string_view spelling) {
@@ -97,7 +97,7 @@ class Token {
 };
 
 /// Consecutive tokens of one run.
-class Span {
+class TokenSpan {
  public:
   class Iterator {
    public:
@@ -122,14 +122,14 @@ class Span {
     Token token_;
   };
 
-  Span() = default;
+  TokenSpan() = default;
   /// From `first` up to, but without, `stop`. Empty unless `stop` comes later.
-  Span(Token first, Token stop) : first_(first), stop_(first && first < stop ? stop : first) {}
+  TokenSpan(Token first, Token stop) : first_(first), stop_(first && first < stop ? stop : first) {}
 
   /// What stands between an opener and its partner.
-  static Span inside(Token opener) { return {opener.next(), opener.partner()}; }
+  static TokenSpan inside(Token opener) { return {opener.next(), opener.partner()}; }
   /// From `first` to the end of its run.
-  static Span rest(Token first);
+  static TokenSpan rest(Token first);
 
   [[nodiscard]] Iterator begin() const { return Iterator(first_); }
   [[nodiscard]] Iterator end() const { return Iterator(stop_); }
@@ -146,9 +146,9 @@ class Span {
   [[nodiscard]] Token find_outer(std::initializer_list<std::string_view> spellings) const;
   [[nodiscard]] bool has(std::string_view spelling) const { return bool(find({spelling})); }
   /// The parts between separators that stand outside all brackets. None for an empty span.
-  [[nodiscard]] std::vector<Span> split(std::string_view separator) const;
+  [[nodiscard]] std::vector<TokenSpan> split(std::string_view separator) const;
   /// Without the parentheses that surround all of it.
-  [[nodiscard]] Span unwrapped() const;
+  [[nodiscard]] TokenSpan unwrapped() const;
 
   /// The bytes from the first token to the last, comments included.
   [[nodiscard]] std::string_view text() const;

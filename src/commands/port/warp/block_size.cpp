@@ -19,7 +19,7 @@ constexpr int deepest_name = 8;
 constexpr int largest_factor = 1 << 20;
 
 /// What a declaration or an assignment of `name` gives it. A dim3 comes with its brackets.
-Span value_given_at(Token name) {
+TokenSpan value_given_at(Token name) {
   const Token after = name.next();
   if (is_member(name)) {
     return {};
@@ -43,19 +43,19 @@ class LargestValue {
  public:
   explicit LargestValue(const CodeIndex& code) : code_(&code) {}
 
-  MaybeNumber of(Span expression, int depth = 0) {
+  MaybeNumber of(TokenSpan expression, int depth = 0) {
     if (expression.empty() || --steps_left_ < 0 || depth > deepest_name) {
       return std::nullopt;
     }
     if (const Token question = expression.find_outer({"?"})) {
-      return of_any(Span(question.next(), expression.stop()).split(":"), depth + 1);
+      return of_any(TokenSpan(question.next(), expression.stop()).split(":"), depth + 1);
     }
     if (expression.last().is("maxThreadsPerBlock")) {
       return most_threads_in_a_block;
     }
     const Token opener = expression.last().partner();
     const bool is_bracketed = opener.is_any({"(", "{"});
-    const Span callee(expression.first(), opener);
+    const TokenSpan callee(expression.first(), opener);
     if (is_bracketed && callee.size() <= 3 && !callee.find({"+", "-", "*", "/", "<<", ">>"})) {
       return of_call(callee.last(), arguments(opener), depth + 1);
     }
@@ -63,16 +63,16 @@ class LargestValue {
   }
 
  private:
-  MaybeNumber of_any(const std::vector<Span>& choices, int depth) {
+  MaybeNumber of_any(const std::vector<TokenSpan>& choices, int depth) {
     MaybeNumber largest;
-    for (const Span choice : choices) {
+    for (const TokenSpan choice : choices) {
       largest = std::max(largest, of(choice, depth));
     }
     return largest;
   }
 
   /// With no function, these are parentheses or the sides of a dim3.
-  MaybeNumber of_call(Token function, const std::vector<Span>& given, int depth) {
+  MaybeNumber of_call(Token function, const std::vector<TokenSpan>& given, int depth) {
     if (function.is_any({"max", "MAX"})) {
       return of_any(given, depth);
     }
@@ -81,7 +81,7 @@ class LargestValue {
       return std::nullopt;
     }
     MaybeNumber result;
-    for (const Span argument : given) {
+    for (const TokenSpan argument : given) {
       const MaybeNumber value = of(argument, depth);
       if (is_least) {
         result = value && (!result || value < result) ? value : result;
@@ -95,7 +95,7 @@ class LargestValue {
     return result;
   }
 
-  MaybeNumber of_arithmetic(Span expression, int depth) {
+  MaybeNumber of_arithmetic(TokenSpan expression, int depth) {
     std::vector<std::string_view> tokens;
     KnownMacros names;
     for (const Token token : expression) {
@@ -112,10 +112,10 @@ class LargestValue {
     return evaluate_condition(tokens, names);
   }
 
-  std::vector<Span> values_of(Token name) {
+  std::vector<TokenSpan> values_of(Token name) {
     const Definition* around = name.file().definition_at(name);
-    std::vector<Span> values =
-        around != nullptr ? local_values(*around, name) : std::vector<Span>();
+    std::vector<TokenSpan> values =
+        around != nullptr ? local_values(*around, name) : std::vector<TokenSpan>();
     if (!values.empty()) {
       return values;
     }
@@ -133,8 +133,8 @@ class LargestValue {
   }
 
   /// What the function or macro assigns to the name, and what its callers pass for it.
-  std::vector<Span> local_values(const Definition& around, Token name) {
-    std::vector<Span> values;
+  std::vector<TokenSpan> local_values(const Definition& around, Token name) {
+    std::vector<TokenSpan> values;
     for (const Token use : name.file().find(name.text())) {
       if (around.body.holds(use) && !value_given_at(use).empty()) {
         values.push_back(value_given_at(use));
@@ -147,7 +147,7 @@ class LargestValue {
     }
     const auto position = static_cast<std::size_t>(parameter - parameters.begin());
     for (const Token call : code_->find(around.name.text())) {
-      const std::vector<Span> given = arguments(call_opener(call));
+      const std::vector<TokenSpan> given = arguments(call_opener(call));
       if (!is_declared_here(call) && given.size() == parameters.size()) {
         values.push_back(given[position]);
       }
@@ -161,7 +161,7 @@ class LargestValue {
 };
 
 /// The second of the arguments between `<<<` and `>>>`, if they follow this name.
-Span block_argument(Token kernel) {
+TokenSpan block_argument(Token kernel) {
   const Token opener = kernel.next().is("<") ? after_angles(kernel.next()) : kernel.next();
   if (!opener.is("<<<")) {
     return {};
@@ -170,8 +170,8 @@ Span block_argument(Token kernel) {
   while (closer && !closer.is_any({">>>", ";"})) {
     closer = closer.skip();
   }
-  const std::vector<Span> given = Span(opener.next(), closer).split(",");
-  return given.size() >= 2 ? given[1] : Span();
+  const std::vector<TokenSpan> given = TokenSpan(opener.next(), closer).split(",");
+  return given.size() >= 2 ? given[1] : TokenSpan();
 }
 
 int largest_block_of(const CodeIndex& code, std::string_view kernel) {

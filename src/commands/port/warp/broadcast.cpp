@@ -12,14 +12,14 @@ namespace {
 
 /// `if (lane == 0)` or `if (!lane)`, with no `else` and no way out.
 bool may_pick_one_lane(const Statement& branch) {
-  const Span test = branch.head.unwrapped();
+  const TokenSpan test = branch.head.unwrapped();
   return branch.kind == Statement::Kind::branch && branch.children.size() == 1 &&
          (test.split("==").size() == 2 || test.first().is("!")) && !test.find({"&&", "||"}) &&
          !branch.whole.find({"return", "break", "continue", "goto"});
 }
 
 /// `name`, with all its subscripts and members.
-Span place_at(Token name) {
+TokenSpan place_at(Token name) {
   Token stop = name.next();
   while (stop.is_any({"[", "."})) {
     stop = stop.is(".") ? stop.next().next() : stop.skip();
@@ -45,7 +45,7 @@ class BroadcastFinder {
 
  private:
   void order(const Statement& branch, std::span<const Statement> later, bool is_repeated) {
-    const Span whole = branch.whole;
+    const TokenSpan whole = branch.whole;
     const auto is_passed_on = [&](Token name) {
       return std::ranges::count(candidate_.arrays, name.text(), &Token::text) > 0 &&
              !is_member(name) && !branch.head.has(name.text()) &&
@@ -53,7 +53,7 @@ class BroadcastFinder {
              is_read_by_others(place_at(name), branch, later);
     };
     if (std::ranges::none_of(whole, is_passed_on) || whole.crosses_branches() ||
-        convergence_.flow_of(*candidate_.function).of(branch.head) != Spread::varying) {
+        convergence_.flow_of(*candidate_.function).of(branch.head) != Divergence::varying) {
       return;
     }
     const WarpMask mask = convergence_.mask_at(whole.first());
@@ -67,7 +67,7 @@ class BroadcastFinder {
   }
 
   /// Before any barrier, and not behind the same test.
-  [[nodiscard]] bool is_read_by_others(Span place, const Statement& branch,
+  [[nodiscard]] bool is_read_by_others(TokenSpan place, const Statement& branch,
                                        std::span<const Statement> later) const {
     for (const Statement& statement : later) {
       const bool is_same_lane = statement.head.compact() == branch.head.compact();

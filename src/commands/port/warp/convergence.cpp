@@ -106,8 +106,9 @@ bool opens_generated_function(const Definition& around, Token site) {
     brace = brace.enclosing();
   }
   return around.is_macro() && brace.is("{") && brace.previous().is_any({")", "const"}) &&
-         Span(statement_start(brace), brace).find({"__device__", "inline", "__forceinline__"}) &&
-         !Span(brace, site).find({"if", "for", "while", "do", "switch", "?", "&&", "||"});
+         TokenSpan(statement_start(brace), brace)
+             .find({"__device__", "inline", "__forceinline__"}) &&
+         !TokenSpan(brace, site).find({"if", "for", "while", "do", "switch", "?", "&&", "||"});
 }
 
 /// Whether these uses all mean one method of the project's, which could take one more parameter.
@@ -117,7 +118,7 @@ bool is_lone_method(const std::vector<Token>& uses, const CodeIndex& code) {
     const CodeFile& file = use.file();
     return call_opener(use) && !use.in_directive() && !file.mentions("cub") &&
            !file.mentions("thrust") && !file.mentions("cooperative_groups") &&
-           !Span(statement_start(use), use).has("virtual");
+           !TokenSpan(statement_start(use), use).has("virtual");
   };
   return methods.size() == 1 && is_method(methods[0]->name) && !methods[0]->name.is("operator") &&
          !methods[0]->specifiers().has("__host__") && uses.size() <= most_uses_of_a_method &&
@@ -154,7 +155,7 @@ Convergence::Entry& Convergence::entry_of(const Definition& definition) {
 
 Convergence::Entry Convergence::join_calls(const Definition& definition,
                                            const std::vector<Token>& uses) {
-  Entry entry{.control = Spread::uniform};
+  Entry entry{.control = Divergence::uniform};
   bool called = false;
   bool escapes = false;
   // Methods of several classes share a name, and a call of one says nothing of the others.
@@ -175,16 +176,16 @@ Convergence::Entry Convergence::join_calls(const Definition& definition,
     // One overload that calls another adds only its own divergence.
     const bool overload = caller->name.is(use.text());
     const FunctionFlow& flow = overload ? flows_.of(*caller, entry.parameters) : flow_of(*caller);
-    const Spread entered = overload ? Spread::uniform : entry_of(*caller).control;
+    const Divergence entered = overload ? Divergence::uniform : entry_of(*caller).control;
     entry.control = combine(entry.control, combine(entered, control_within(flow, use)));
     entry.has_unseen_callers |= !overload && entry_of(*caller).has_unseen_callers;
     entry.is_called_by_some_lanes |= is_unambiguous && !overload &&
                                      (entry_of(*caller).is_called_by_some_lanes ||
                                       flow.is_behind_lane_test(use, Statement::Kind::branch) ||
                                       flow.is_behind_lane_test(use, Statement::Kind::loop));
-    const std::vector<Span> given = arguments(call_opener(use));
+    const std::vector<TokenSpan> given = arguments(call_opener(use));
     for (std::size_t position = 0; position < given.size(); ++position) {
-      const Spread spread = flow.of(given[position]);
+      const Divergence spread = flow.of(given[position]);
       if (position == entry.parameters.size()) {
         entry.parameters.push_back(spread);
       }
@@ -199,10 +200,10 @@ Convergence::Entry Convergence::join_calls(const Definition& definition,
   return entry;
 }
 
-Spread Convergence::control_within(const FunctionFlow& flow, Token site) const {
+Divergence Convergence::control_within(const FunctionFlow& flow, Token site) const {
   const std::vector<const Statement*> path = flow.body().path_to(site);
   const Statement& last = *path.back();
-  Spread control = control_in_expression(flow, code_, last, site).unaided();
+  Divergence control = control_in_expression(flow, code_, last, site).unaided();
   for (const Statement* statement : path) {
     control = combine(control, flow.skips_over(*statement));
     if (statement != &last || last.kind != Statement::Kind::branch) {
@@ -237,11 +238,11 @@ WarpMask Convergence::pass_mask_in(const std::vector<Token>& uses) {
 }
 
 WarpMask Convergence::mask_from_callers(Entry& entry) {
-  if (entry.control != Spread::varying) {
+  if (entry.control != Divergence::varying) {
     WarpMask mask = WarpMask::full();
     if (entry.has_unseen_callers) {
       mask.assumption = unseen_callers_agree;
-    } else if (entry.control == Spread::per_warp) {
+    } else if (entry.control == Divergence::per_warp) {
       mask.assumption = whole_warps;
     }
     return mask;
@@ -270,7 +271,7 @@ WarpMask Convergence::mask_from_callers(Entry& entry) {
 }
 
 WarpMask Convergence::mask_on_entry(const Definition& definition) {
-  if (Span::inside(definition.parameters).has(mask_parameter)) {
+  if (TokenSpan::inside(definition.parameters).has(mask_parameter)) {
     return {.expression = std::string(mask_parameter)};
   }
   if (const auto declared = declared_entry_mask(definition)) {
@@ -298,21 +299,21 @@ WarpMask Convergence::mask_at(Token site) {
     return mask;
   }
   const ExpressionControl within = control_in_expression(flow, code_, last, site);
-  const Spread control = combine(within.control, narrow_along(flow, path, mask));
+  const Divergence control = combine(within.control, narrow_along(flow, path, mask));
   if (within.fork &&
       (path.size() < 2 || !mask.narrow(*within.fork, *path[path.size() - 2], last))) {
     return WarpMask::unknown();
   }
-  if (control == Spread::per_warp && mask.assumption.empty()) {
+  if (control == Divergence::per_warp && mask.assumption.empty()) {
     mask.assumption = whole_warps;
   }
-  if (last.kind == Statement::Kind::simple && Span(last.whole.first(), site).has("{")) {
+  if (last.kind == Statement::Kind::simple && TokenSpan(last.whole.first(), site).has("{")) {
     mask.assumption = lambda_agrees;
   }
-  return control == Spread::varying ? WarpMask::unknown() : mask;
+  return control == Divergence::varying ? WarpMask::unknown() : mask;
 }
 
-bool has_independent_lanes(const Target& target) {
+bool has_independent_lanes(const PortTarget& target) {
   constexpr int volta = 70;
   return std::ranges::any_of(target.archs, [](const Arch& arch) { return arch.number >= volta; });
 }

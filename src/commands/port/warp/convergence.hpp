@@ -29,8 +29,8 @@ class Convergence {
 
   /// What all the calls of a function have in common.
   struct Entry {
-    Spread control = Spread::varying;
-    std::vector<Spread> parameters{};
+    Divergence control = Divergence::varying;
+    std::vector<Divergence> parameters{};
     /// Whether some chain of calls that leads here starts out of sight.
     bool has_unseen_callers = false;
     /// Whether some chain of them plainly starts in a part of a warp.
@@ -47,7 +47,7 @@ class Convergence {
   WarpMask mask_on_entry(const Definition& definition);
   WarpMask pass_mask_in(const std::vector<Token>& uses);
   Entry join_calls(const Definition& definition, const std::vector<Token>& uses);
-  [[nodiscard]] Spread control_within(const FunctionFlow& flow, Token site) const;
+  [[nodiscard]] Divergence control_within(const FunctionFlow& flow, Token site) const;
 
   const CodeIndex& code_;
   FlowCache& flows_;
@@ -55,14 +55,14 @@ class Convergence {
   std::map<const Definition*, const FunctionFlow*> chosen_flows_;
   /// By name, and by file for a function that no other file can call.
   std::map<std::pair<std::string_view, const CodeFile*>, Entry> entries_;
-  Entry launch_{.control = Spread::uniform,
-                .parameters = std::vector(most_parameters, Spread::uniform)};
+  Entry launch_{.control = Divergence::uniform,
+                .parameters = std::vector(most_parameters, Divergence::uniform)};
   int depth_ = 0;
   /// The innermost of the entries whose mask is being worked out.
   const Entry* asked_ = nullptr;
 };
 
 /// Whether some architecture of the target schedules the lanes of a warp independently.
-bool has_independent_lanes(const Target& target);
+bool has_independent_lanes(const PortTarget& target);
 
 }  // namespace cuready::port

@@ -8,7 +8,7 @@
 namespace cuready::port {
 namespace {
 
-Token base_variable(Span operand) {
+Token base_variable(TokenSpan operand) {
   const auto found = std::ranges::find_if(operand, &Token::is_identifier);
   return found == operand.end() ? Token() : *found;
 }
@@ -23,11 +23,11 @@ Token value_end(Token operation, Token limit) {
   return token;
 }
 
-Write assignment_at(Token operation, Span statement) {
-  const Span target = operand_ending_at(operation.previous());
+Write assignment_at(Token operation, TokenSpan statement) {
+  const TokenSpan target = operand_ending_at(operation.previous());
   const Token stop = value_end(operation, statement.stop());
   const bool always = operation.enclosing() == statement.first().enclosing() &&
-                      !Span(statement.first(), operation).find_outer({"?", "&&", "||"});
+                      !TokenSpan(statement.first(), operation).find_outer({"?", "&&", "||"});
   if (operation.is("=") && target.size() == 1) {
     const bool through_pointer = target.first() != statement.first() &&
                                  target.first().previous() == statement.first() &&
@@ -70,7 +70,7 @@ bool changes_argument(const Definition& callee, std::size_t position) {
     const std::vector<Token> names = callee.parameter_names();
     return position >= names.size() || may_change(callee, names[position]);
   }
-  const std::vector<Span> parameters = arguments(callee.parameters);
+  const std::vector<TokenSpan> parameters = arguments(callee.parameters);
   return position < parameters.size() && parameters[position].find({"&", "&&"}) &&
          !parameters[position].has("const");
 }
@@ -80,7 +80,7 @@ void add_call_writes(Token name, const CodeIndex& code, std::vector<Write>& writ
   if (callees.empty() && !is_member(name)) {
     return;
   }
-  const std::vector<Span> given = arguments(call_opener(name));
+  const std::vector<TokenSpan> given = arguments(call_opener(name));
   for (std::size_t position = 0; position < given.size(); ++position) {
     const auto changes = [&](const Definition* callee) {
       return changes_argument(*callee, position);
@@ -103,19 +103,19 @@ void add_call_writes(Token name, const CodeIndex& code, std::vector<Write>& writ
 
 }  // namespace
 
-std::vector<Token> declared_variables(Span statement) {
+std::vector<Token> declared_variables(TokenSpan statement) {
   std::vector<Token> names;
   const Token first = statement.first();
   if (!first.is_identifier() || first.is_any({"return", "goto", "asm", "delete", "else"})) {
     return names;
   }
-  for (const Span declarator : split_typed_list(statement)) {
+  for (const TokenSpan declarator : split_typed_list(statement)) {
     const Token stop = declarator.find_outer({"=", "[", "(", "{", ";"});
     const Token name = stop ? stop.previous() : declarator.last();
     const Token before = name.previous();
     const bool typed = name != first && (before.is_identifier() || before.is_any({"*", "&", ">"}));
     if (!name.is_identifier() || (names.empty() && !typed) ||
-        std::ranges::any_of(Span(declarator.first(), name), is_assignment)) {
+        std::ranges::any_of(TokenSpan(declarator.first(), name), is_assignment)) {
       break;
     }
     names.push_back(name);
@@ -123,20 +123,21 @@ std::vector<Token> declared_variables(Span statement) {
   return names;
 }
 
-std::vector<Write> writes_in(Span statement, const CodeIndex& code) {
+std::vector<Write> writes_in(TokenSpan statement, const CodeIndex& code) {
   std::vector<Write> writes;
   for (const Token token : statement) {
     if (is_assignment(token)) {
       writes.push_back(assignment_at(token, statement));
     } else if (token.is_any({"++", "--"})) {
-      const Span step = token.next().is_identifier()
-                            ? Span(token, token.next().next())
-                            : Span(operand_ending_at(token.previous()).first(), token.next());
+      const TokenSpan step =
+          token.next().is_identifier()
+              ? TokenSpan(token, token.next().next())
+              : TokenSpan(operand_ending_at(token.previous()).first(), token.next());
       writes.push_back({base_variable(step), step});
     } else if (takes_address(token)) {
       writes.push_back({token.next()});
     } else if (is_asm_output(token)) {
-      writes.push_back({base_variable(Span::inside(token.next()))});
+      writes.push_back({base_variable(TokenSpan::inside(token.next()))});
     } else if (token.is_identifier()) {
       add_call_writes(token, code, writes);
     }

@@ -9,16 +9,16 @@ namespace {
 bool opens_plain_lambda(Token brace, Token site) {
   const Token capture = brace.previous().is(")") ? brace.previous().partner().previous() : Token();
   return capture.is("]") && capture.previous().is("&") && brace.enclosing().is("(") &&
-         !Span(brace, site).find({"if", "for", "while", "do", "switch", "return", "goto"});
+         !TokenSpan(brace, site).find({"if", "for", "while", "do", "switch", "return", "goto"});
 }
 
-bool has_decision(Span tokens) {
+bool has_decision(TokenSpan tokens) {
   return bool(tokens.find_outer({"?", "&&", "||"}));
 }
 
 /// What is left of `before` without earlier arguments, a `return` and the targets of assignments.
-Span value_in(Span before) {
-  const Span last = before.last().is(",") ? Span() : split_typed_list(before).back();
+TokenSpan value_in(TokenSpan before) {
+  const TokenSpan last = before.last().is(",") ? TokenSpan() : split_typed_list(before).back();
   Token first = last.first().is("return") ? last.first().next() : last.first();
   for (Token token = first; last.holds(token) && !has_decision({first, token});
        token = token.skip()) {
@@ -28,9 +28,9 @@ Span value_in(Span before) {
 }
 
 /// The one condition that decides whether the operand after `value` is evaluated.
-std::optional<ExpressionFork> fork_in(Span value) {
+std::optional<ExpressionFork> fork_in(TokenSpan value) {
   if (const Token question = value.find_outer({"?"})) {
-    const Span arms(question.next(), value.stop());
+    const TokenSpan arms(question.next(), value.stop());
     if (has_decision(arms)) {
       return std::nullopt;
     }
@@ -51,19 +51,19 @@ std::optional<ExpressionFork> fork_in(Span value) {
 bool hides_control(const CodeIndex& code, Token opener, Token site) {
   const Definition* macro = macro_named(code, opener.previous());
   return (opener.is("{") && !opens_plain_lambda(opener, site)) ||
-         Span(opener, site).find({"if", "for", "while"}) ||
+         TokenSpan(opener, site).find({"if", "for", "while"}) ||
          (macro != nullptr && macro->body.find({"if", "for", "while", "?", "&&", "||"}));
 }
 
-void add_decisions(const FunctionFlow& flow, Span before, ExpressionControl& result) {
+void add_decisions(const FunctionFlow& flow, TokenSpan before, ExpressionControl& result) {
   const bool has_clauses = bool(before.find_outer({";"}));
-  const Span value = has_clauses ? before : value_in(before);
+  const TokenSpan value = has_clauses ? before : value_in(before);
   if (!has_decision(value)) {
     return;
   }
   const auto fork = has_clauses ? std::nullopt : fork_in(value);
-  const Spread spread = flow.of(fork ? fork->test : value);
-  if (fork && !result.fork && spread >= Spread::lane_index) {
+  const Divergence spread = flow.of(fork ? fork->test : value);
+  if (fork && !result.fork && spread >= Divergence::lane_index) {
     result.fork = fork;
   } else {
     result.control = combine(result.control, spread);
@@ -74,15 +74,16 @@ void add_decisions(const FunctionFlow& flow, Span before, ExpressionControl& res
 
 ExpressionControl control_in_expression(const FunctionFlow& flow, const CodeIndex& code,
                                         const Statement& statement, Token site) {
-  const Span whole = statement.head.holds(site) ? statement.head : statement.whole;
+  const TokenSpan whole = statement.head.holds(site) ? statement.head : statement.whole;
   ExpressionControl result;
   for (Token inner = site; whole.holds(inner); inner = inner.enclosing()) {
     const Token opener = inner.enclosing();
     const bool nested = whole.holds(opener);
     if (nested && hides_control(code, opener, site)) {
-      return {.control = Spread::varying};
+      return {.control = Divergence::varying};
     }
-    if (const Span before(nested ? opener.next() : whole.first(), inner); has_decision(before)) {
+    if (const TokenSpan before(nested ? opener.next() : whole.first(), inner);
+        has_decision(before)) {
       add_decisions(flow, before, result);
     }
   }

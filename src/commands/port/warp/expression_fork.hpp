@@ -10,12 +10,12 @@ namespace cuready::port {
 /// How the lanes that start an expression stand at a place in it.
 struct ExpressionControl {
   /// Of all the decisions before the place, but that of `fork`.
-  Spread control = Spread::uniform;
+  Divergence control = Divergence::uniform;
   /// The innermost `?`, `&&` or `||` at which lanes may part, if its condition can be told.
   std::optional<ExpressionFork> fork{};
 
   /// With no vote at the fork.
-  [[nodiscard]] Spread unaided() const { return fork ? Spread::varying : control; }
+  [[nodiscard]] Divergence unaided() const { return fork ? Divergence::varying : control; }
 };
 
 /// `statement` is the innermost one that holds the site.

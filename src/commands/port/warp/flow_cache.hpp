@@ -16,14 +16,14 @@ class FlowCache {
 
   [[nodiscard]] const CodeIndex& code() const { return code_; }
 
-  const FunctionFlow& of(const Definition& definition, const std::vector<Spread>& parameters) {
+  const FunctionFlow& of(const Definition& definition, const std::vector<Divergence>& parameters) {
     return flows_.try_emplace({&definition, parameters}, definition, code_, parameters)
         .first->second;
   }
 
  private:
   const CodeIndex& code_;
-  std::map<std::pair<const Definition*, std::vector<Spread>>, FunctionFlow> flows_;
+  std::map<std::pair<const Definition*, std::vector<Divergence>>, FunctionFlow> flows_;
 };
 
 }  // namespace cuready::port

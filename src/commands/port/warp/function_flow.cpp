@@ -11,7 +11,7 @@ namespace {
 /// Nested loops are run again until their variables settle; this keeps the total linear.
 constexpr std::size_t steps_per_token = 8;
 
-bool defeats_flow_analysis(Span body) {
+bool defeats_flow_analysis(TokenSpan body) {
   return std::ranges::any_of(body, [](Token token) {
     return token.is("goto") || (token.is_any({"{", "("}) && !token.partner());
   });
@@ -21,9 +21,9 @@ bool is_switch(const Statement& statement) {
   return statement.whole.first().is("switch");
 }
 
-void widen_jump(std::optional<Spread>& jump, std::optional<Spread> other) {
+void widen_jump(std::optional<Divergence>& jump, std::optional<Divergence> other) {
   if (other) {
-    jump = combine(jump.value_or(Spread::uniform), *other);
+    jump = combine(jump.value_or(Divergence::uniform), *other);
   }
 }
 
@@ -35,12 +35,12 @@ void FunctionFlow::Effect::add(const Effect& other) {
   widen_jump(returns, other.returns);
 }
 
-Spread FunctionFlow::Effect::jumps() const {
-  return combine(leaves_loop.value_or(Spread::uniform), returns.value_or(Spread::uniform));
+Divergence FunctionFlow::Effect::jumps() const {
+  return combine(leaves_loop.value_or(Divergence::uniform), returns.value_or(Divergence::uniform));
 }
 
-void FunctionFlow::Effect::depend_on(Spread control) {
-  if (control == Spread::uniform) {
+void FunctionFlow::Effect::depend_on(Divergence control) {
+  if (control == Divergence::uniform) {
     return;
   }
   for (auto& [name, spread] : written) {
@@ -51,7 +51,7 @@ void FunctionFlow::Effect::depend_on(Spread control) {
 }
 
 FunctionFlow::FunctionFlow(const Definition& definition, const CodeIndex& code,
-                           std::span<const Spread> parameters)
+                           std::span<const Divergence> parameters)
     : definition_(definition),
       code_(code),
       body_(parse_block(definition.body)),
@@ -62,41 +62,41 @@ FunctionFlow::FunctionFlow(const Definition& definition, const CodeIndex& code,
   Variables variables;
   // The parameters of its own template, and of its class's.
   const Token scope = definition.name.enclosing();
-  for (const Span head : {definition.specifiers(), Span(statement_start(scope), scope)}) {
+  for (const TokenSpan head : {definition.specifiers(), TokenSpan(statement_start(scope), scope)}) {
     for (const Token name : head) {
-      variables[name.text()] = Spread::uniform;
+      variables[name.text()] = Divergence::uniform;
     }
   }
   const std::vector<Token> names = definition.parameter_names();
   for (std::size_t position = 0; position < names.size(); ++position) {
     variables[names[position].text()] =
-        position < parameters.size() ? parameters[position] : Spread::varying;
+        position < parameters.size() ? parameters[position] : Divergence::varying;
   }
   run(body_, variables);
   readings_.clear();
 }
 
-Spread FunctionFlow::of(Span expression) const {
+Divergence FunctionFlow::of(TokenSpan expression) const {
   return spread_of(expression, code_, [&](Token name) {
     const bool is_followed = !gave_up_ && definition_.body.holds(name);
-    return is_followed ? uses_[place_of(name)].value_or(Spread::varying) : Spread::varying;
+    return is_followed ? uses_[place_of(name)].value_or(Divergence::varying) : Divergence::varying;
   });
 }
 
-Spread FunctionFlow::control_of(const Statement& statement) const {
+Divergence FunctionFlow::control_of(const Statement& statement) const {
   const auto found = controls_.find(&statement);
-  return found == controls_.end() ? Spread::uniform : found->second;
+  return found == controls_.end() ? Divergence::uniform : found->second;
 }
 
 bool FunctionFlow::is_behind_lane_test(Token site, Statement::Kind kind) const {
   const auto names_lane = [&](Token token) {
-    return token.is("threadIdx") || of({token, token.next()}) == Spread::lane_index;
+    return token.is("threadIdx") || of({token, token.next()}) == Divergence::lane_index;
   };
   bool is_followed = true;
   for (const Statement* statement : body_.path_to(site)) {
-    const Span test = statement->head;
+    const TokenSpan test = statement->head;
     // Under a macro that opens a loop, any index may be that loop's.
-    const bool differs = !is_followed || control_of(*statement) == Spread::varying;
+    const bool differs = !is_followed || control_of(*statement) == Divergence::varying;
     if (statement->kind == kind && differs && !test.holds(site) &&
         (test.has("[") || std::ranges::any_of(test, names_lane))) {
       return true;
@@ -107,13 +107,13 @@ bool FunctionFlow::is_behind_lane_test(Token site, Statement::Kind kind) const {
   return false;
 }
 
-Spread FunctionFlow::jumps_out_of(const Statement& statement) const {
+Divergence FunctionFlow::jumps_out_of(const Statement& statement) const {
   const auto found = jumps_.find(&statement);
-  return found == jumps_.end() ? Spread::uniform : found->second;
+  return found == jumps_.end() ? Divergence::uniform : found->second;
 }
 
 bool FunctionFlow::may_leave(const Statement& loop) const {
-  const auto leaves = [&](Span tokens) {
+  const auto leaves = [&](TokenSpan tokens) {
     return tokens.has("break") || (tokens.has("return") && !definition_.is_kernel());
   };
   return leaves(loop.whole) || std::ranges::any_of(loop.whole, [&](Token name) {
@@ -122,25 +122,28 @@ bool FunctionFlow::may_leave(const Statement& loop) const {
          });
 }
 
-Spread FunctionFlow::skips_over(const Statement& statement) const {
+Divergence FunctionFlow::skips_over(const Statement& statement) const {
   const auto found = skips_.find(&statement);
-  return gave_up_ ? Spread::varying : found == skips_.end() ? Spread::uniform : found->second;
+  return gave_up_                ? Divergence::varying
+         : found == skips_.end() ? Divergence::uniform
+                                 : found->second;
 }
 
 std::size_t FunctionFlow::place_of(Token token) const {
   return token.index() - definition_.body.first().index();
 }
 
-Spread FunctionFlow::of_outside_name(Token name) const {
-  return !sees_outside_variables_ || looks_constant(name) ? Spread::uniform : Spread::varying;
+Divergence FunctionFlow::of_outside_name(Token name) const {
+  return !sees_outside_variables_ || looks_constant(name) ? Divergence::uniform
+                                                          : Divergence::varying;
 }
 
-void FunctionFlow::observe(Span expression, const Variables& variables) {
+void FunctionFlow::observe(TokenSpan expression, const Variables& variables) {
   for (const Token name : expression) {
     if (name.is_identifier() && definition_.body.holds(name)) {
       const auto known = variables.find(name.text());
-      const Spread spread = known == variables.end() ? of_outside_name(name) : known->second;
-      std::optional<Spread>& seen = uses_[place_of(name)];
+      const Divergence spread = known == variables.end() ? of_outside_name(name) : known->second;
+      std::optional<Divergence>& seen = uses_[place_of(name)];
       seen = either(seen.value_or(spread), spread);
     }
   }
@@ -150,17 +153,17 @@ bool FunctionFlow::merge(Variables& variables, const Variables& written) {
   bool changed = false;
   for (const auto& [name, spread] : written) {
     const auto [entry, added] = variables.try_emplace(name, spread);
-    const Spread wider = either(entry->second, spread);
+    const Divergence wider = either(entry->second, spread);
     changed = std::exchange(entry->second, wider) != wider || added || changed;
   }
   return changed;
 }
 
-void FunctionFlow::end_scope(Span declaration, const Variables& outer, Variables& inner,
+void FunctionFlow::end_scope(TokenSpan declaration, const Variables& outer, Variables& inner,
                              Effect& effect) {
   for (const Token name : reading_of(declaration).declared) {
     if (outer.contains(name.text())) {
-      inner[name.text()] = effect.written[name.text()] = Spread::varying;
+      inner[name.text()] = effect.written[name.text()] = Divergence::varying;
     } else {
       inner.erase(name.text());
       effect.written.erase(name.text());
@@ -196,9 +199,9 @@ FunctionFlow::Effect FunctionFlow::run_by_kind(const Statement& statement, Varia
   return run_simple(statement.whole, variables);
 }
 
-FunctionFlow::Effect FunctionFlow::jumps_in(Span statement) const {
+FunctionFlow::Effect FunctionFlow::jumps_in(TokenSpan statement) const {
   Effect effect;
-  const auto note = [&](Span tokens, Spread spread) {
+  const auto note = [&](TokenSpan tokens, Divergence spread) {
     if (tokens.find({"break", "continue"})) {
       widen_jump(effect.leaves_loop, spread);
     }
@@ -206,14 +209,14 @@ FunctionFlow::Effect FunctionFlow::jumps_in(Span statement) const {
       widen_jump(effect.returns, spread);
     }
   };
-  note(statement, statement.has("{") ? Spread::varying : Spread::uniform);
+  note(statement, statement.has("{") ? Divergence::varying : Divergence::uniform);
   if (const Definition* macro = macro_named(code_, statement.first())) {
-    note(macro->body, Spread::varying);
+    note(macro->body, Divergence::varying);
   }
   return effect;
 }
 
-const FunctionFlow::Reading& FunctionFlow::reading_of(Span statement) {
+const FunctionFlow::Reading& FunctionFlow::reading_of(TokenSpan statement) {
   const auto [known, is_new] = readings_.try_emplace({statement.first(), statement.stop()});
   if (is_new) {
     known->second = {.jumps = jumps_in(statement),
@@ -223,20 +226,20 @@ const FunctionFlow::Reading& FunctionFlow::reading_of(Span statement) {
   return known->second;
 }
 
-FunctionFlow::Effect FunctionFlow::run_simple(Span statement, Variables& variables) {
+FunctionFlow::Effect FunctionFlow::run_simple(TokenSpan statement, Variables& variables) {
   const auto& [jumps, declared, writes] = reading_of(statement);
   Effect effect = jumps;
-  observe(declared.empty() ? statement : Span(), variables);
+  observe(declared.empty() ? statement : TokenSpan(), variables);
   for (const Token name : declared) {
     const bool shared = statement.has("__shared__") && !statement.has("volatile");
     if (!name.next().is("=")) {
-      variables[name.text()] = shared ? Spread::uniform : Spread::varying;
+      variables[name.text()] = shared ? Divergence::uniform : Divergence::varying;
     }
   }
   const bool in_every_build = statement.first().branch() == definition_.body.first().branch();
   for (const Write& write : writes) {
     observe(write.source, variables);
-    Spread spread = write.source.empty() ? Spread::varying : of(write.source);
+    Divergence spread = write.source.empty() ? Divergence::varying : of(write.source);
     const auto old = variables.find(write.variable.text());
     if (old != variables.end() && !(write.replaces && in_every_build)) {
       spread = either(spread, old->second);
@@ -270,7 +273,7 @@ FunctionFlow::Effect FunctionFlow::run_block(const Statement& block, Variables& 
 
 FunctionFlow::Effect FunctionFlow::run_branch(const Statement& branch, Variables& variables) {
   Effect effect = run_simple(branch.head, variables);
-  Spread& control = controls_[&branch];
+  Divergence& control = controls_[&branch];
   control = combine(control, of(branch.head));
   for (const Statement& arm : branch.children) {
     Variables inside = variables;
@@ -291,22 +294,22 @@ FunctionFlow::Effect FunctionFlow::run_switch(const Statement& choice, Variables
 }
 
 FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& variables) {
-  const std::vector<Span> clauses = loop.head.split(";");
+  const std::vector<TokenSpan> clauses = loop.head.split(";");
   const bool counted = clauses.size() == 3;
   if (!counted && loop.whole.first().is("for")) {
     return run_opaque(loop, variables);
   }
   const Variables outer = variables;
-  const Span start = counted ? clauses[0] : Span();
-  const Span test = counted ? clauses[1] : loop.head;
+  const TokenSpan start = counted ? clauses[0] : TokenSpan();
+  const TokenSpan test = counted ? clauses[1] : loop.head;
   Effect effect = run_simple(start, variables);
   Effect turns;
-  Spread& control = controls_[&loop];
+  Divergence& control = controls_[&loop];
   do {
     Variables inside = variables;
     turns.add(run_simple(test, inside));
     turns.add(run(loop.children.front(), inside));
-    turns.add(run_simple(counted ? clauses[2] : Span(), inside));
+    turns.add(run_simple(counted ? clauses[2] : TokenSpan(), inside));
     control = combine(combine(control, of(test)), turns.jumps());
   } while (merge(variables, turns.written));
   turns.depend_on(control);
@@ -318,9 +321,9 @@ FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& va
 }
 
 FunctionFlow::Effect FunctionFlow::run_opaque(const Statement& statement, Variables& variables) {
-  controls_[&statement] = Spread::varying;
+  controls_[&statement] = Divergence::varying;
   Effect effect = run_simple(statement.whole, variables);
-  effect.depend_on(Spread::varying);
+  effect.depend_on(Divergence::varying);
   merge(variables, effect.written);
   observe(statement.whole, variables);
   return effect;

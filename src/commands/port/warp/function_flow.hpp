@@ -20,7 +20,7 @@ class FunctionFlow {
  public:
   /// `parameters` has the spread of each parameter; a missing one is `varying`.
   FunctionFlow(const Definition& definition, const CodeIndex& code,
-               std::span<const Spread> parameters);
+               std::span<const Divergence> parameters);
 
   [[nodiscard]] const Statement& body() const { return body_; }
 
@@ -28,32 +28,32 @@ class FunctionFlow {
   [[nodiscard]] bool gave_up() const { return gave_up_; }
 
   /// The spread of an expression in the body.
-  [[nodiscard]] Spread of(Span expression) const;
+  [[nodiscard]] Divergence of(TokenSpan expression) const;
   /// The spread of the decision to run a branch's or loop's children.
-  [[nodiscard]] Spread control_of(const Statement& statement) const;
+  [[nodiscard]] Divergence control_of(const Statement& statement) const;
   /// Whether a test around the token plainly differs among lanes: it names the lane, or an element
   /// that is the lane's own. A test that the analysis merely cannot follow does not count.
   [[nodiscard]] bool is_behind_lane_test(Token site, Statement::Kind kind) const;
   /// The spread of the `break`, `continue` and `return` statements that leave a statement.
-  [[nodiscard]] Spread jumps_out_of(const Statement& statement) const;
+  [[nodiscard]] Divergence jumps_out_of(const Statement& statement) const;
   /// Whether a `break` or `return` may take a lane that stays in the kernel out of the loop.
   [[nodiscard]] bool may_leave(const Statement& loop) const;
   /// The spread of the jumps that may pass over a statement.
-  [[nodiscard]] Spread skips_over(const Statement& statement) const;
+  [[nodiscard]] Divergence skips_over(const Statement& statement) const;
 
  private:
-  using Variables = std::map<std::string_view, Spread>;
+  using Variables = std::map<std::string_view, Divergence>;
 
   /// What running a statement does, seen from outside it. Absent jumps are empty.
   struct Effect {
     Variables written;
-    std::optional<Spread> leaves_loop;
-    std::optional<Spread> returns;
+    std::optional<Divergence> leaves_loop;
+    std::optional<Divergence> returns;
 
-    [[nodiscard]] Spread jumps() const;
+    [[nodiscard]] Divergence jumps() const;
     void add(const Effect& other);
     /// As seen from around a decision of that spread.
-    void depend_on(Spread control);
+    void depend_on(Divergence control);
   };
 
   /// What the tokens of a simple statement say, whatever its variables hold.
@@ -63,22 +63,22 @@ class FunctionFlow {
     std::vector<Write> writes;
   };
 
-  const Reading& reading_of(Span statement);
+  const Reading& reading_of(TokenSpan statement);
   Effect run(const Statement& statement, Variables& variables);
   Effect run_by_kind(const Statement& statement, Variables& variables);
-  Effect run_simple(Span statement, Variables& variables);
+  Effect run_simple(TokenSpan statement, Variables& variables);
   Effect run_block(const Statement& block, Variables& variables);
   Effect run_branch(const Statement& branch, Variables& variables);
   Effect run_switch(const Statement& choice, Variables& variables);
   Effect run_loop(const Statement& loop, Variables& variables);
   Effect run_opaque(const Statement& statement, Variables& variables);
-  [[nodiscard]] Effect jumps_in(Span statement) const;
+  [[nodiscard]] Effect jumps_in(TokenSpan statement) const;
   /// Records the spread that each variable has here.
-  void observe(Span expression, const Variables& variables);
+  void observe(TokenSpan expression, const Variables& variables);
   [[nodiscard]] std::size_t place_of(Token token) const;
-  [[nodiscard]] Spread of_outside_name(Token name) const;
+  [[nodiscard]] Divergence of_outside_name(Token name) const;
   static bool merge(Variables& variables, const Variables& written);
-  void end_scope(Span declaration, const Variables& outer, Variables& inner, Effect& effect);
+  void end_scope(TokenSpan declaration, const Variables& outer, Variables& inner, Effect& effect);
 
   const Definition& definition_;
   const CodeIndex& code_;
@@ -91,10 +91,10 @@ class FunctionFlow {
   /// Kept during the analysis, which runs a loop's statements several times.
   std::map<std::pair<Token, Token>, Reading> readings_;
   /// For each token of the body that names a variable.
-  std::vector<std::optional<Spread>> uses_;
-  std::map<const Statement*, Spread> controls_;
-  std::map<const Statement*, Spread> skips_;
-  std::map<const Statement*, Spread> jumps_;
+  std::vector<std::optional<Divergence>> uses_;
+  std::map<const Statement*, Divergence> controls_;
+  std::map<const Statement*, Divergence> skips_;
+  std::map<const Statement*, Divergence> jumps_;
 };
 
 }  // namespace cuready::port

@@ -9,19 +9,19 @@ namespace {
 
 /// `volatile float* mine = data + lane;`, whose element 0 is the lane's own.
 bool is_offset_pointer(Token declared) {
-  return declared.next().is("=") && Span(declared, statement_end(declared)).find({"+", "&"});
+  return declared.next().is("=") && TokenSpan(declared, statement_end(declared)).find({"+", "&"});
 }
 
 /// A macro's last statement may take its `;` from the caller.
 bool is_plain(const Statement* statement) {
-  const Span tokens = statement->whole;
+  const TokenSpan tokens = statement->whole;
   return statement->kind == Statement::Kind::simple &&
          (tokens.last().is(";") || tokens.last().in_directive()) &&
          !tokens.find({"return", "break", "continue", "__syncthreads"});
 }
 
 bool is_filler(const Statement* statement) {
-  const Span tokens = statement->whole;
+  const TokenSpan tokens = statement->whole;
   const bool emulator_only = tokens.size() == 2 && tokens.first().is("EMUSYNC");
   return tokens.size() <= 1 || emulator_only ||
          tokens.first().is_any({"__threadfence_block", "__threadfence"});
@@ -42,10 +42,12 @@ std::vector<const Statement*> parts_of(const Statement& statement, bool guarded)
   return parts;
 }
 
-bool is_disjoint(const Statement& branch, const std::vector<Span>& distances) {
-  return !distances.empty() && std::ranges::all_of(distances, [&](Span distance) {
-    const std::string bound = "<" + Span(distance.first().next(), distance.stop()).compact();
-    const auto sets_bound = [&](Span test) { return test.unwrapped().compact().ends_with(bound); };
+bool is_disjoint(const Statement& branch, const std::vector<TokenSpan>& distances) {
+  return !distances.empty() && std::ranges::all_of(distances, [&](TokenSpan distance) {
+    const std::string bound = "<" + TokenSpan(distance.first().next(), distance.stop()).compact();
+    const auto sets_bound = [&](TokenSpan test) {
+      return test.unwrapped().compact().ends_with(bound);
+    };
     return distance.first().is("+") && !branch.head.has("||") &&
            std::ranges::any_of(branch.head.unwrapped().split("&&"), sets_bound);
   });
@@ -53,9 +55,9 @@ bool is_disjoint(const Statement& branch, const std::vector<Span>& distances) {
 
 /// `if (a[i + n] > a[i]) { a[i] = a[i + n]; b[i] = b[i + n]; }`
 bool moves_one_neighbour(const Statement& branch, const LaneElements& elements) {
-  const std::vector<Span> distances = elements.neighbour_reads(branch.whole);
+  const std::vector<TokenSpan> distances = elements.neighbour_reads(branch.whole);
   return !elements.neighbour_reads(branch.head).empty() &&
-         std::ranges::all_of(distances, [&](Span distance) {
+         std::ranges::all_of(distances, [&](TokenSpan distance) {
            return distance.compact() == distances.front().compact();
          });
 }
@@ -76,8 +78,8 @@ std::optional<Element> element_at(Token name) {
   while (opener.skip().is("[")) {
     opener = opener.skip();
   }
-  return Element{.array = Span(name, opener).compact(),
-                 .index = Span::inside(opener),
+  return Element{.array = TokenSpan(name, opener).compact(),
+                 .index = TokenSpan::inside(opener),
                  .last = opener.partner()};
 }
 
@@ -99,7 +101,7 @@ LaneElements::LaneElements(const LockstepCandidate& candidate, const LaneTest& d
     }
   }
   // Any other array carries values between lanes only if it is also read at a distance.
-  for (const Token token : own_indices_.empty() ? Span() : candidate.function->body) {
+  for (const Token token : own_indices_.empty() ? TokenSpan() : candidate.function->body) {
     const auto element = element_at(token);
     if (element && !is_assignment(element->last.next()) && !distance_of(*element).empty()) {
       exchanged.insert(element->array);
@@ -108,19 +110,19 @@ LaneElements::LaneElements(const LockstepCandidate& candidate, const LaneTest& d
   std::erase_if(own_indices_, [&](const auto& own) { return !exchanged.contains(own.first); });
 }
 
-bool LaneElements::is_own(const std::string& array, Span index) const {
+bool LaneElements::is_own(const std::string& array, TokenSpan index) const {
   const auto indices = own_indices_.find(array);
   return indices != own_indices_.end() && indices->second.contains(index.compact());
 }
 
-Span LaneElements::distance_of(const Element& element) const {
-  const Span index = element.index;
+TokenSpan LaneElements::distance_of(const Element& element) const {
+  const TokenSpan index = element.index;
   const auto own = own_indices_.find(element.array);
   if (own == own_indices_.end()) {
     return {};
   }
   if (own->second.contains("0")) {
-    return is_own(element.array, index) ? Span() : index;
+    return is_own(element.array, index) ? TokenSpan() : index;
   }
   for (Token token = index.first(); index.holds(token); token = token.skip()) {
     if (token.is_any({"+", "-", "^"}) && is_own(element.array, {index.first(), token})) {
@@ -133,8 +135,8 @@ Span LaneElements::distance_of(const Element& element) const {
   return {};
 }
 
-std::vector<Span> LaneElements::neighbour_reads(Span tokens) const {
-  std::vector<Span> distances;
+std::vector<TokenSpan> LaneElements::neighbour_reads(TokenSpan tokens) const {
+  std::vector<TokenSpan> distances;
   for (const Token token : tokens) {
     const auto element = element_at(token);
     if (element && !is_assignment(element->last.next()) && !distance_of(*element).empty()) {
@@ -144,7 +146,7 @@ std::vector<Span> LaneElements::neighbour_reads(Span tokens) const {
   return distances;
 }
 
-bool LaneElements::writes_own(Span tokens) const {
+bool LaneElements::writes_own(TokenSpan tokens) const {
   return std::ranges::any_of(tokens, [&](Token token) {
     const auto element = element_at(token);
     return element && is_assignment(element->last.next()) && is_own(element->array, element->index);
@@ -158,7 +160,7 @@ std::optional<LockstepStep> step_of(const Statement& statement, const LaneElemen
   if (!std::ranges::all_of(step.parts, is_plain) || statement.whole.crosses_branches()) {
     return std::nullopt;
   }
-  const std::vector<Span> distances = elements.neighbour_reads(statement.whole);
+  const std::vector<TokenSpan> distances = elements.neighbour_reads(statement.whole);
   step.reads = !distances.empty();
   step.writes = elements.writes_own(statement.whole);
   step.disjoint = guarded && is_disjoint(statement, distances);

@@ -13,7 +13,7 @@ namespace cuready::port {
 /// `array[index]`, or `array[row][index]` with the row as part of the array.
 struct Element {
   std::string array;
-  Span index;
+  TokenSpan index;
   Token last;
 };
 
@@ -25,14 +25,14 @@ class LaneElements {
   LaneElements(const LockstepCandidate& candidate, const LaneTest& differs);
 
   [[nodiscard]] bool empty() const { return own_indices_.empty(); }
-  [[nodiscard]] bool writes_own(Span tokens) const;
+  [[nodiscard]] bool writes_own(TokenSpan tokens) const;
   /// The distance of each. For `a[own + n]`, `a[own - n]` or `a[own ^ n]` that is the operator and
   /// what follows it, and for `a[n + own]` the `n`.
-  [[nodiscard]] std::vector<Span> neighbour_reads(Span tokens) const;
+  [[nodiscard]] std::vector<TokenSpan> neighbour_reads(TokenSpan tokens) const;
 
  private:
-  [[nodiscard]] bool is_own(const std::string& array, Span index) const;
-  [[nodiscard]] Span distance_of(const Element& element) const;
+  [[nodiscard]] bool is_own(const std::string& array, TokenSpan index) const;
+  [[nodiscard]] TokenSpan distance_of(const Element& element) const;
 
   std::map<std::string, std::set<std::string>> own_indices_;
 };

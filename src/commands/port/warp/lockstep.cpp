@@ -13,7 +13,7 @@
 namespace cuready::port {
 namespace {
 
-bool has_barrier(Span tokens) {
+bool has_barrier(TokenSpan tokens) {
   return std::ranges::any_of(tokens, [](Token token) {
     return token.is_identifier() && contains(to_lower(token.text()), "sync") &&
            !token.is("EMUSYNC");
@@ -38,7 +38,7 @@ bool has_barrier_each_turn(const Statement& loop) {
 }
 
 /// Whether the loop halves or doubles the distance.
-bool is_stepped(const Statement& loop, Span distance) {
+bool is_stepped(const Statement& loop, TokenSpan distance) {
   const bool geometric =
       loop.head.find({">>=", "<<=", "/=", "*=", ">>", "<<"}) || distance.has("<<");
   const auto is_scaled = [&](Token name) {
@@ -52,7 +52,7 @@ bool is_stepped(const Statement& loop, Span distance) {
 }
 
 /// An index that the function counts through walks the lane's own data.
-bool is_counted(Span index, Span body) {
+bool is_counted(TokenSpan index, TokenSpan body) {
   return std::ranges::any_of(body, [&](Token name) {
     return name.is_identifier() && index.has(name.text()) &&
            (name.next().is_any({"++", "--", "+=", "-="}) || name.previous().is_any({"++", "--"}));
@@ -74,22 +74,22 @@ class RunFinder {
  private:
   using Kind = Statement::Kind;
 
-  [[nodiscard]] std::vector<Span> distances_in(const LockstepStep& step) const {
+  [[nodiscard]] std::vector<TokenSpan> distances_in(const LockstepStep& step) const {
     return elements_.neighbour_reads(step.whole->whole);
   }
 
   /// Reads at several distances, or at one that a loop or the function's callers change.
   [[nodiscard]] bool is_series(const LockstepRun& run, const Statement* loop) const {
     const Definition& function = *candidate_.function;
-    const Span head(function.whole.first(), function.body.first());
-    const auto is_given = [&](Span distance) {
+    const TokenSpan head(function.whole.first(), function.body.first());
+    const auto is_given = [&](TokenSpan distance) {
       return candidate_.is_called_in_steps && distance.size() <= 2 &&
              distance.last().is_identifier() && head.has(distance.last().text()) &&
              !has_barrier(function.body);
     };
     std::set<std::string> distances;
     for (const LockstepStep& step : run) {
-      for (const Span distance : distances_in(step)) {
+      for (const TokenSpan distance : distances_in(step)) {
         if ((loop != nullptr && is_stepped(*loop, distance)) || is_given(distance)) {
           return true;
         }
@@ -107,7 +107,7 @@ class RunFinder {
   /// The stricter test for data that no `__shared__` or `volatile` marks: the step changes an
   /// element by its neighbour's, at a distance that may lie within a warp.
   [[nodiscard]] bool folds_a_warp(const LockstepStep& step, bool is_alone) const {
-    const auto is_short = [&](Span distance) {
+    const auto is_short = [&](TokenSpan distance) {
       const MaybeNumber value = integer_literal(distance.last().text());
       const bool is_power = value && std::has_single_bit(static_cast<std::uint64_t>(*value));
       return distance.size() <= 2 && (value ? is_power && *value <= 32 : is_alone);

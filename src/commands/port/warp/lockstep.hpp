@@ -36,8 +36,8 @@ std::vector<LockstepCandidate> lockstep_candidates(const CodeIndex& code);
 
 /// Whether an index differs from lane to lane. Answering that takes a flow analysis of the
 /// function and its callers, so a search is first made with `any_index`.
-using LaneTest = std::function<bool(Span)>;
-inline bool any_index(Span /*index*/) {
+using LaneTest = std::function<bool(TokenSpan)>;
+inline bool any_index(TokenSpan /*index*/) {
   return true;
 }
 

@@ -25,12 +25,12 @@ class ExitFinder {
 
   /// False if some lanes may jump in a way that no such `if` decides.
   bool search(const Statement& statement) {
-    if (const Spread jumps = flow_.jumps_out_of(statement); jumps != Spread::varying) {
+    if (const Divergence jumps = flow_.jumps_out_of(statement); jumps != Divergence::varying) {
       control_ = combine(control_, jumps);
       return true;
     }
     const bool is_branch = statement.kind == Statement::Kind::branch;
-    if (is_branch && flow_.control_of(statement) == Spread::varying) {
+    if (is_branch && flow_.control_of(statement) == Divergence::varying) {
       return add_exit(statement);
     }
     control_ = combine(control_, flow_.control_of(statement));
@@ -40,7 +40,7 @@ class ExitFinder {
 
   [[nodiscard]] const std::vector<Exit>& exits() const { return exits_; }
   /// Of the decisions around the exits.
-  [[nodiscard]] Spread control() const { return control_; }
+  [[nodiscard]] Divergence control() const { return control_; }
 
  private:
   bool add_exit(const Statement& branch) {
@@ -55,7 +55,7 @@ class ExitFinder {
 
   const FunctionFlow& flow_;
   std::vector<Exit> exits_;
-  Spread control_ = Spread::uniform;
+  Divergence control_ = Divergence::uniform;
 };
 
 class PathNarrower {
@@ -63,20 +63,20 @@ class PathNarrower {
   PathNarrower(const FunctionFlow& flow, WarpMask& mask) : flow_(flow), mask_(mask) {}
 
   /// The earlier statements of a block, which may let some lanes jump over `reached`.
-  Spread pass_siblings(const Statement& block, const Statement& reached) {
-    Spread control = Spread::uniform;
+  Divergence pass_siblings(const Statement& block, const Statement& reached) {
+    Divergence control = Divergence::uniform;
     for (const Statement& earlier : std::span(block.children.data(), &reached)) {
       ExitFinder finder(flow_);
       const bool is_followed = finder.search(earlier) && pass_exits(block, earlier, finder.exits());
-      control = combine(control, is_followed ? finder.control() : Spread::varying);
+      control = combine(control, is_followed ? finder.control() : Divergence::varying);
     }
     return control;
   }
 
-  Spread enter(const Statement& parent, const Statement& statement, const Statement* inner) {
-    const Spread control = flow_.control_of(statement);
+  Divergence enter(const Statement& parent, const Statement& statement, const Statement* inner) {
+    const Divergence control = flow_.control_of(statement);
     Fork fork{.parent = &parent, .statement = &statement};
-    if (control != Spread::varying || statement.kind == Statement::Kind::opaque) {
+    if (control != Divergence::varying || statement.kind == Statement::Kind::opaque) {
       return control;
     }
     const bool is_branch = statement.kind == Statement::Kind::branch;
@@ -84,10 +84,10 @@ class PathNarrower {
     if (fork.otherwise && has(loop_exits_, Exit{.branch = &statement, .is_else = true})) {
       return control;  // The loop's mask has already dropped these lanes.
     }
-    const Spread unfollowed = is_branch ? Spread::uniform : find_exits(fork);
+    const Divergence unfollowed = is_branch ? Divergence::uniform : find_exits(fork);
     const bool needs_votes = fork.condition_differs || !fork.exits.empty();
-    return unfollowed != Spread::varying && (!needs_votes || mask_.narrow(fork)) ? unfollowed
-                                                                                 : control;
+    return unfollowed != Divergence::varying && (!needs_votes || mask_.narrow(fork)) ? unfollowed
+                                                                                     : control;
   }
 
  private:
@@ -109,24 +109,25 @@ class PathNarrower {
 
   /// Gives the spread of the jumps that no vote follows. A lane that continues would miss the vote
   /// at a later `break`, so a loop may have only one of the two.
-  Spread find_exits(Fork& fork) {
+  Divergence find_exits(Fork& fork) {
     const Statement& loop = *fork.statement;
     const Statement& body = loop.children.front();
-    const std::vector<Span> clauses = loop.head.split(";");
+    const std::vector<TokenSpan> clauses = loop.head.split(";");
     if (clauses.size() != (loop.whole.first().is("for") ? 3U : 1U)) {
-      return Spread::varying;
+      return Divergence::varying;
     }
-    fork.condition_differs = flow_.of(clauses[clauses.size() / 2]) != Spread::uniform;
+    fork.condition_differs = flow_.of(clauses[clauses.size() / 2]) != Divergence::uniform;
     if (body.whole.has("continue") && !flow_.may_leave(loop)) {
-      return Spread::uniform;  // The lanes meet again at each turn.
+      return Divergence::uniform;  // The lanes meet again at each turn.
     }
     ExitFinder finder(flow_);
     const auto continues = [](const Exit& exit) { return keyword_of(exit).is("continue"); };
     if (!finder.search(body)) {
-      return Spread::varying;
+      return Divergence::varying;
     }
     if (std::ranges::any_of(finder.exits(), continues)) {
-      return std::ranges::all_of(finder.exits(), continues) ? finder.control() : Spread::varying;
+      return std::ranges::all_of(finder.exits(), continues) ? finder.control()
+                                                            : Divergence::varying;
     }
     fork.exits = finder.exits();
     append(loop_exits_, fork.exits);
@@ -141,10 +142,10 @@ class PathNarrower {
 
 }  // namespace
 
-Spread narrow_along(const FunctionFlow& flow, std::span<const Statement* const> path,
-                    WarpMask& mask) {
+Divergence narrow_along(const FunctionFlow& flow, std::span<const Statement* const> path,
+                        WarpMask& mask) {
   PathNarrower narrower(flow, mask);
-  Spread control = flow.gave_up() ? Spread::varying : Spread::uniform;
+  Divergence control = flow.gave_up() ? Divergence::varying : Divergence::uniform;
   for (std::size_t level = 1; level < path.size(); ++level) {
     const Statement& parent = *path[level - 1];
     const Statement& statement = *path[level];

@@ -10,7 +10,7 @@
 
 namespace cuready::port {
 
-std::size_t places_of_unproven_warps(const Outcome& outcome) {
+std::size_t places_of_unproven_warps(const PortOutcome& outcome) {
   static constexpr auto warp_rules =
       std::to_array<std::string_view>({"warp-sync", "inline-ptx", "warp-lockstep", "warp-order",
                                        "lockstep-hazard", "divergent-barrier", "active-mask"});
@@ -19,7 +19,7 @@ std::size_t places_of_unproven_warps(const Outcome& outcome) {
   }));
 }
 
-std::optional<Version> release_with_lockstep(const Target& target) {
+std::optional<Version> release_with_lockstep(const PortTarget& target) {
   const Arch pascal{.number = 60};
   for (const CudaRelease& release : std::views::reverse(cuda_releases())) {
     const std::vector<Arch> taken = archs_of_release(release.version);

@@ -9,9 +9,9 @@
 namespace cuready::port {
 
 /// How many notes are about the lanes of a warp, and less than exact.
-std::size_t places_of_unproven_warps(const Outcome& outcome);
+std::size_t places_of_unproven_warps(const PortOutcome& outcome);
 
 /// The newest release that compiles both for compute_60 and for the target's GPUs.
-std::optional<Version> release_with_lockstep(const Target& target);
+std::optional<Version> release_with_lockstep(const PortTarget& target);
 
 }  // namespace cuready::port

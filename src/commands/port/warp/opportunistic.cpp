@@ -15,7 +15,7 @@ constexpr std::string_view entry_variable = "lanes_on_entry";
 constexpr int deepest_helper = 2;
 
 /// Whether the body, or a function that it calls, names something that starts this way.
-bool reaches_name(Span body, std::string_view prefix, const CodeIndex& code, int depth) {
+bool reaches_name(TokenSpan body, std::string_view prefix, const CodeIndex& code, int depth) {
   return std::ranges::any_of(body, [&](Token token) {
     const auto reaches = [&](const Definition* callee) {
       return reaches_name(callee->body, prefix, code, depth - 1);
@@ -37,7 +37,7 @@ WarpMask entry_mask() {
 }  // namespace
 
 std::optional<WarpMask> mask_of_whoever_enters(const Definition& function, const CodeIndex& code) {
-  const Span body = function.body;
+  const TokenSpan body = function.body;
   if (function.is_macro() || !body.find({"__ballot", "__ballot_sync"}) ||
       !reaches_name(body, "__ffs", code, deepest_helper) ||
       !reaches_name(body, "atomic", code, deepest_helper)) {

@@ -20,10 +20,11 @@ bool is_vote(Token name) {
 }
 
 /// The lane that the whole warp reads in `__shfl(value, lane)`; otherwise empty.
-Span broadcast_lane(Token name) {
-  const std::vector<Span> given =
-      name.is_any({"__shfl", "__shfl_sync"}) ? arguments(call_opener(name)) : std::vector<Span>();
-  return given.size() == (name.is("__shfl") ? 2U : 3U) ? given.back() : Span();
+TokenSpan broadcast_lane(Token name) {
+  const std::vector<TokenSpan> given = name.is_any({"__shfl", "__shfl_sync"})
+                                           ? arguments(call_opener(name))
+                                           : std::vector<TokenSpan>();
+  return given.size() == (name.is("__shfl") ? 2U : 3U) ? given.back() : TokenSpan();
 }
 
 bool is_pure_function(Token name) {
@@ -58,7 +59,7 @@ std::vector<const Definition*> nearest_definitions(const CodeIndex& code, Token 
   return chosen;
 }
 
-bool append_expansion(Span tokens, const CodeIndex& code, int depth,
+bool append_expansion(TokenSpan tokens, const CodeIndex& code, int depth,
                       std::vector<std::string_view>& out) {
   for (const Token token : tokens) {
     const std::vector<const Definition*> macros = nearest_definitions(code, token);
@@ -78,19 +79,20 @@ bool append_expansion(Span tokens, const CodeIndex& code, int depth,
 }
 
 /// A product with `blockDim.x` or a multiple of 32 among its factors.
-bool is_whole_warps(Span term, const CodeIndex& code) {
+bool is_whole_warps(TokenSpan term, const CodeIndex& code) {
   return !term.find_outer({"/", "%", "-", "<<", ">>", "&", "|", "?"}) &&
-         std::ranges::any_of(term.split("*"), [&](Span factor) {
+         std::ranges::any_of(term.split("*"), [&](TokenSpan factor) {
            return factor.compact() == "blockDim.x" ||
                   constant_value(factor, code).value_or(1) % warp_size == 0;
          });
 }
 
 /// The expression of a function whose body is one `return`; otherwise empty.
-Span returned_expression(const Definition& function) {
-  const Span body = function.body;
+TokenSpan returned_expression(const Definition& function) {
+  const TokenSpan body = function.body;
   const bool plain = body.first().is("return") && body.find({";"}) == body.last();
-  return plain && !is_method(function.name) ? Span(body.first().next(), body.last()) : Span();
+  return plain && !is_method(function.name) ? TokenSpan(body.first().next(), body.last())
+                                            : TokenSpan();
 }
 
 class Evaluator {
@@ -98,16 +100,16 @@ class Evaluator {
   Evaluator(const CodeIndex& code, const VariableSpread& variable, int depth)
       : code_(code), variable_(variable), depth_(depth) {}
 
-  [[nodiscard]] Spread of(Span whole) const {
-    const Span expression = whole.unwrapped();
+  [[nodiscard]] Divergence of(TokenSpan whole) const {
+    const TokenSpan expression = whole.unwrapped();
     if (depth_ == 0) {
-      return Spread::varying;
+      return Divergence::varying;
     }
     if (expression.size() == 1) {
       return of_token(expression.first());
     }
     if (expression.size() == 3 && expression.compact() == "threadIdx.x") {
-      return Spread::lane_index;
+      return Divergence::lane_index;
     }
     for (const auto& level : {Level{"||", "&&", "?", ":", ","}, Level{"==", "!="}}) {
       if (const Token split = expression.find_outer(level)) {
@@ -116,9 +118,9 @@ class Evaluator {
       }
     }
     if (drops_the_lane(expression)) {
-      return Spread::per_warp;
+      return Divergence::per_warp;
     }
-    return keeps_the_lane(expression) ? Spread::lane_index : of_parts(expression);
+    return keeps_the_lane(expression) ? Divergence::lane_index : of_parts(expression);
   }
 
  private:
@@ -127,13 +129,13 @@ class Evaluator {
   [[nodiscard]] Evaluator deeper() const { return {code_, variable_, depth_ - 1}; }
 
   /// `index / 32`, `index >> 5`, `index < 64`.
-  [[nodiscard]] bool drops_the_lane(Span expression) const {
+  [[nodiscard]] bool drops_the_lane(TokenSpan expression) const {
     const Token operation = expression.find_outer({"/", ">>", "<", ">="});
-    const Span left(expression.first(), operation);
-    const Span right(operation.next(), expression.stop());
+    const TokenSpan left(expression.first(), operation);
+    const TokenSpan right(operation.next(), expression.stop());
     const bool binds_tighter =
         !operation.is("/") || (!left.find_outer({"+"}) && right.first().skip() == right.stop());
-    if (!operation || !binds_tighter || deeper().of(left) != Spread::lane_index) {
+    if (!operation || !binds_tighter || deeper().of(left) != Divergence::lane_index) {
       return false;
     }
     const MaybeNumber bound = constant_value(right, code_);
@@ -141,46 +143,48 @@ class Evaluator {
   }
 
   /// `blockIdx.x * blockDim.x + threadIdx.x`, in any order.
-  [[nodiscard]] bool keeps_the_lane(Span expression) const {
-    const std::vector<Span> terms = expression.split("+");
+  [[nodiscard]] bool keeps_the_lane(TokenSpan expression) const {
+    const std::vector<TokenSpan> terms = expression.split("+");
     if (terms.size() != 2 ||
         expression.find_outer({"<", ">", "<=", ">=", "<<", ">>", "&", "|", "^"})) {
       return false;
     }
-    const auto adds = [&](Span base, Span index) {
-      return is_whole_warps(base.unwrapped(), code_) && deeper().of(index) == Spread::lane_index &&
-             deeper().of(base) <= Spread::per_warp;
+    const auto adds = [&](TokenSpan base, TokenSpan index) {
+      return is_whole_warps(base.unwrapped(), code_) &&
+             deeper().of(index) == Divergence::lane_index &&
+             deeper().of(base) <= Divergence::per_warp;
     };
     return adds(terms[0], terms[1]) || adds(terms[1], terms[0]);
   }
 
   /// What a call adds to the spread of its arguments.
-  [[nodiscard]] Spread of_callee(Token name) const {
+  [[nodiscard]] Divergence of_callee(Token name) const {
     const auto callees = code_.definitions(name.text());
-    Spread spread = callees.empty() || is_member(name) ? Spread::varying : Spread::uniform;
+    Divergence spread =
+        callees.empty() || is_member(name) ? Divergence::varying : Divergence::uniform;
     for (const Definition* callee : callees) {
-      const Span result = callee->is_macro() ? callee->body : returned_expression(*callee);
-      spread = combine(spread, result.empty() ? Spread::varying : of_result(*callee, result));
-      if (spread == Spread::varying || callees.size() > most_overloads) {
-        return Spread::varying;
+      const TokenSpan result = callee->is_macro() ? callee->body : returned_expression(*callee);
+      spread = combine(spread, result.empty() ? Divergence::varying : of_result(*callee, result));
+      if (spread == Divergence::varying || callees.size() > most_overloads) {
+        return Divergence::varying;
       }
     }
     return spread;
   }
 
-  [[nodiscard]] Spread of_parts(Span expression) const {
-    Spread spread = Spread::uniform;
+  [[nodiscard]] Divergence of_parts(TokenSpan expression) const {
+    Divergence spread = Divergence::uniform;
     for (Token token = expression.first(); expression.holds(token); token = token.skip()) {
       const Token call = token.is_identifier() ? call_opener(token) : Token();
       if (call && is_vote(token)) {
         token = call;
-      } else if (const Span lane = broadcast_lane(token); !lane.empty()) {
+      } else if (const TokenSpan lane = broadcast_lane(token); !lane.empty()) {
         spread = combine(spread, deeper().of(lane));
         token = call;
       } else if (call) {
-        spread = combine(spread, is_pure_function(token) ? Spread::uniform : of_callee(token));
+        spread = combine(spread, is_pure_function(token) ? Divergence::uniform : of_callee(token));
       } else if (token.is_any({"(", "[", "{"})) {
-        spread = combine(spread, deeper().of(Span::inside(token)));
+        spread = combine(spread, deeper().of(TokenSpan::inside(token)));
       } else if (!is_member(token) && !token.next().is("::")) {
         spread = combine(spread, of_token(token));
       }
@@ -188,23 +192,23 @@ class Evaluator {
     return spread;
   }
 
-  [[nodiscard]] Spread of_token(Token token) const {
+  [[nodiscard]] Divergence of_token(Token token) const {
     if (!token.is_identifier()) {
-      return Spread::uniform;
+      return Divergence::uniform;
     }
     if (token.is("threadIdx")) {
-      return Spread::varying;
+      return Divergence::varying;
     }
     const Definition* macro = macro_named(code_, token);
     return macro == nullptr ? variable_(token) : of_result(*macro, macro->body);
   }
 
   /// Without its arguments, which are judged where they stand.
-  [[nodiscard]] Spread of_result(const Definition& callee, Span result) const {
+  [[nodiscard]] Divergence of_result(const Definition& callee, TokenSpan result) const {
     const std::vector<Token> parameters = callee.parameter_names();
     const VariableSpread inside = [&](Token name) {
       const bool given = std::ranges::count(parameters, name.text(), &Token::text) > 0;
-      return given || looks_constant(name) ? Spread::uniform : Spread::varying;
+      return given || looks_constant(name) ? Divergence::uniform : Divergence::varying;
     };
     return Evaluator(code_, inside, std::min(depth_ - 1, deepest_macro * 2)).of(result);
   }
@@ -216,21 +220,21 @@ class Evaluator {
 
 }  // namespace
 
-Spread combine(Spread first, Spread second) {
-  const Spread wider = std::max(first, second);
-  return wider == Spread::lane_index ? Spread::varying : wider;
+Divergence combine(Divergence first, Divergence second) {
+  const Divergence wider = std::max(first, second);
+  return wider == Divergence::lane_index ? Divergence::varying : wider;
 }
 
-Spread either(Spread first, Spread second) {
+Divergence either(Divergence first, Divergence second) {
   return first == second ? first : combine(first, second);
 }
 
-Spread spread_of(Span expression, const CodeIndex& code, const VariableSpread& variable) {
+Divergence spread_of(TokenSpan expression, const CodeIndex& code, const VariableSpread& variable) {
   constexpr int deepest_expression = 32;
   return Evaluator(code, variable, deepest_expression).of(expression);
 }
 
-MaybeNumber constant_value(Span expression, const CodeIndex& code) {
+MaybeNumber constant_value(TokenSpan expression, const CodeIndex& code) {
   std::vector<std::string_view> tokens;
   return append_expansion(expression, code, deepest_macro, tokens) ? evaluate_condition(tokens, {})
                                                                    : std::nullopt;

@@ -8,7 +8,7 @@
 namespace cuready::port {
 
 /// How a value differs among the lanes of a warp that compute it together.
-enum class Spread : std::uint8_t {
+enum class Divergence : std::uint8_t {
   uniform,
   /// Uniform provided that warps are cut along x: `threadIdx.x / 32`.
   per_warp,
@@ -18,22 +18,22 @@ enum class Spread : std::uint8_t {
 };
 
 /// The spread of a value that is computed from two others, or chosen by one of them.
-Spread combine(Spread first, Spread second);
+Divergence combine(Divergence first, Divergence second);
 
 /// The spread of a variable that holds one of two values, the same one in all lanes.
-Spread either(Spread first, Spread second);
+Divergence either(Divergence first, Divergence second);
 
 /// A name with more definitions than this is not looked into, which keeps the analysis linear.
 inline constexpr std::size_t most_overloads = 8;
 
 /// Gives the spread of a variable where it is used.
-using VariableSpread = std::function<Spread(Token)>;
+using VariableSpread = std::function<Divergence(Token)>;
 
 /// Errs towards `varying`: so is the result of any function that it does not know.
-Spread spread_of(Span expression, const CodeIndex& code, const VariableSpread& variable);
+Divergence spread_of(TokenSpan expression, const CodeIndex& code, const VariableSpread& variable);
 
 /// The value of an expression of literals, `warpSize` and macros made of those.
-MaybeNumber constant_value(Span expression, const CodeIndex& code);
+MaybeNumber constant_value(TokenSpan expression, const CodeIndex& code);
 
 /// A keyword, a built-in constant, or a name in capitals.
 bool looks_constant(Token name);

@@ -16,7 +16,7 @@ constexpr std::string_view mask_variable = "lanes_in_";
 
 /// Whether evaluating it twice gives the same answer: it reads no memory and calls nothing. In a
 /// macro, a name may stand for anything.
-bool is_repeatable(Span condition) {
+bool is_repeatable(TokenSpan condition) {
   return !condition.first().in_directive() && std::ranges::none_of(condition, [](Token token) {
     const Token before = token.previous();
     const bool after_operand = before.is_identifier() || before.kind() == TokenKind::number;
@@ -27,12 +27,13 @@ bool is_repeatable(Span condition) {
 }
 
 /// Empty unless it is a plain expression.
-Span condition_of(const Statement& statement) {
-  const std::vector<Span> clauses = statement.head.split(";");
+TokenSpan condition_of(const Statement& statement) {
+  const std::vector<TokenSpan> clauses = statement.head.split(";");
   const bool counted = statement.whole.first().is("for");
-  const Span test = clauses.size() == (counted ? 3U : 1U) ? clauses[counted ? 1 : 0] : Span();
+  const TokenSpan test =
+      clauses.size() == (counted ? 3U : 1U) ? clauses[counted ? 1 : 0] : TokenSpan();
   const bool declares = test.first().is_identifier() && test.first().next().is_identifier();
-  return declares || test.find_outer({","}) || test.crosses_branches() ? Span() : test;
+  return declares || test.find_outer({","}) || test.crosses_branches() ? TokenSpan() : test;
 }
 
 std::string_view without_number(std::string_view name) {
@@ -42,7 +43,7 @@ std::string_view without_number(std::string_view name) {
 /// A variable of this kind among those that an earlier pass declared for the statement.
 Token existing_variable(Token keyword, std::string_view kind) {
   while (keyword.previous().is(";")) {
-    const Span earlier(statement_start(keyword.previous()), keyword);
+    const TokenSpan earlier(statement_start(keyword.previous()), keyword);
     const Token name = earlier.find_outer({"="}).previous();
     if (!name.text().starts_with(mask_variable)) {
       break;
@@ -69,7 +70,7 @@ std::string new_variable(Token sign, std::string_view kind) {
   };
   return fmt::format("{}{}{}{}", mask_variable,
                      around.is_macro() ? std::string(around.name.text()) + "_" : "", kind,
-                     std::ranges::count_if(Span(around.body.first(), sign), is_like) + 1);
+                     std::ranges::count_if(TokenSpan(around.body.first(), sign), is_like) + 1);
 }
 
 /// The lanes in the variable, or the others that arrived with them.
@@ -80,14 +81,14 @@ std::string lanes_on_one_side(const WarpMask& arriving, const std::string& name,
   return arriving.is_full() ? "~" + name : fmt::format("({} & ~{})", arriving.expression, name);
 }
 
-std::string vote_on(Span test, const std::string& name, const std::string& arriving) {
+std::string vote_on(TokenSpan test, const std::string& name, const std::string& arriving) {
   const bool boolean =
       test.find_outer({"<", "<=", ">", ">=", "==", "!=", "&&", "||"}) && !test.has("?");
   return fmt::format("const unsigned {} = __ballot_sync({}, {});", name, arriving,
                      boolean ? test.one_line() : "!!(" + test.one_line() + ")");
 }
 
-void narrow_at(Span test, const std::string& name, std::vector<Edit>& edits) {
+void narrow_at(TokenSpan test, const std::string& name, std::vector<Edit>& edits) {
   edits.push_back(insert_before(test.first(), fmt::format("cuready_narrow({}, ", name)));
   edits.push_back(insert_after(test.last(), ")"));
 }
@@ -112,7 +113,7 @@ void declare_before(const Statement& statement, const Statement& parent, const s
 /// Makes the fork's conditions keep the variable up to date, and gives its declaration.
 std::string add_votes(const Fork& fork, const std::string& name, const std::string& arriving,
                       std::vector<Edit>& edits) {
-  const Span test = condition_of(*fork.statement);
+  const TokenSpan test = condition_of(*fork.statement);
   if (fork.statement->kind == Statement::Kind::branch && fork.condition_differs &&
       is_repeatable(test)) {
     return vote_on(test, name, arriving);
@@ -121,7 +122,7 @@ std::string add_votes(const Fork& fork, const std::string& name, const std::stri
     narrow_at(test, name, edits);
   }
   for (const Exit& exit : fork.exits) {
-    const Span head = exit.branch->head;
+    const TokenSpan head = exit.branch->head;
     if (exit.is_else) {
       narrow_at(head, name, edits);
     } else {
@@ -184,7 +185,7 @@ bool WarpMask::narrow(const Fork& fork) {
 
 bool WarpMask::narrow(const ExpressionFork& fork, const Statement& parent,
                       const Statement& statement) {
-  const Span whole = statement.whole;
+  const TokenSpan whole = statement.whole;
   // The whole condition of an `if` may get a vote of its own, which would start at the same byte.
   const bool opens_branch = statement.kind == Statement::Kind::branch &&
                             fork.test.first() == statement.head.first() && is_repeatable(fork.test);

@@ -35,7 +35,7 @@ struct Fork {
 
 /// A `?`, `&&` or `||` at which they may part.
 struct ExpressionFork {
-  Span test;
+  TokenSpan test;
   bool otherwise = false;
 };
 

@@ -19,7 +19,7 @@ const std::string arch_prefix = R"((?<!\w)(?:sm|compute)_)";
 /// The group named `call`, with any depth of parentheses inside.
 const std::string shell_call = R"((?<call>\$(?=\(shell\s)(?<inside>\((?:[^()]++|(?&inside))*\))))";
 
-Change defaulted(const BuildFile& file, std::string_view part, const Target& target,
+Change defaulted(const BuildFile& file, std::string_view part, const PortTarget& target,
                  std::vector<Edit> edits) {
   return change_at(file, part, Grade::review,
                    fmt::format("where this gives no architecture, it is now {}; assumes that the "
@@ -28,14 +28,15 @@ Change defaulted(const BuildFile& file, std::string_view part, const Target& tar
                    std::move(edits));
 }
 
-Change default_shell_call(const Statement& statement, std::string_view call, const Target& target) {
+Change default_shell_call(const Statement& statement, std::string_view call,
+                          const PortTarget& target) {
   const std::string digits = lowest_arch(target).digits();
   return defaulted(*statement.file, call, target,
                    {replace(*statement.file, call, fmt::format("$(or {},{})", call, digits))});
 }
 
 /// `sm_$(shell probe)`, and `ARCH := $(shell probe)` before `sm_$(ARCH)`.
-void default_in_make(const Statement& user, const Context& context, Changes& changes) {
+void default_in_make(const Statement& user, const RuleContext& context, Changes& changes) {
   static const Regex in_place(arch_prefix + shell_call);
   static const Regex variable(arch_prefix + R"(\$[({](\w+)[)}](?![\w$]))");
   static const Regex whole_value(R"(\A[^=]*=\s*)" + shell_call + R"(\z)");
@@ -60,7 +61,7 @@ bool may_be_empty(const BuildIndex& index, const BuildFile& file, std::string_vi
 }
 
 /// `sm_$1` and `sm_${ARCH}`
-void default_in_script(const Statement& user, const Context& context, Changes& changes) {
+void default_in_script(const Statement& user, const RuleContext& context, Changes& changes) {
   static const Regex variable(arch_prefix + R"((\$(?|\{(\w+)\}|(\w+)))(?![\w$]))");
   const std::string digits = lowest_arch(context.target).digits();
   for (const Match& match : variable.search_all(user.text)) {
@@ -99,7 +100,7 @@ bool is_defaulted_earlier(const Statement& user, std::string_view use, std::stri
 }
 
 /// `sm_${ARCH}`. A loop's variable and a parameter are never empty for want of a GPU.
-void default_in_cmake(const Statement& user, const Context& context, Changes& changes) {
+void default_in_cmake(const Statement& user, const RuleContext& context, Changes& changes) {
   static const Regex variable(arch_prefix + R"(\$\{([A-Za-z_]\w*)\}(?![\w$]))");
   const BuildFile& file = *user.file;
   const auto match = variable.search(user.text);
@@ -123,7 +124,7 @@ bool is_arch_empty(const Diagnostic& diagnostic) {
 
 }  // namespace
 
-Changes arch_default(const Context& context) {
+Changes arch_default(const RuleContext& context) {
   Changes changes;
   if (std::ranges::none_of(context.diagnostics, is_arch_empty)) {
     return changes;

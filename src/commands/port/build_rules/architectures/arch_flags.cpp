@@ -66,7 +66,7 @@ ArchOptions options_of(const ArchGroup& group) {
 }
 
 /// Adds the target's machine code, and PTX, to the newest option that is old enough for it.
-std::optional<Edit> widen(const ArchOptions& options, const Target& target) {
+std::optional<Edit> widen(const ArchOptions& options, const PortTarget& target) {
   const ArchOption* best = nullptr;
   for (const ArchOption* option : options) {
     const Arch arch = option->named().front();
@@ -94,7 +94,7 @@ struct SortedGroup {
   std::vector<Arch> refused_archs;
 };
 
-SortedGroup sort_out(const ArchGroup& group, const Context& context) {
+SortedGroup sort_out(const ArchGroup& group, const RuleContext& context) {
   SortedGroup sorted;
   for (const ArchOption& option : group) {
     std::vector<Arch> archs = option.named();
@@ -110,7 +110,8 @@ SortedGroup sort_out(const ArchGroup& group, const Context& context) {
 }
 
 /// The first refused option becomes the target's, unless the others already serve it.
-Change replace_refused(const ArchGroup& group, const SortedGroup& sorted, const Target& target) {
+Change replace_refused(const ArchGroup& group, const SortedGroup& sorted,
+                       const PortTarget& target) {
   const Embedded kept = embedded_by(sorted.kept);
   std::vector<Arch> wanted = lacking_machine_code(kept, target);
   std::vector<Edit> edits;
@@ -149,7 +150,7 @@ bool is_partial(const ArchGroup& group) {
            contains(statement.text, fmt::format("{{{}}}", statement.variable))));
 }
 
-std::optional<Change> serve_target(const ArchOptions& options, const Target& target) {
+std::optional<Change> serve_target(const ArchOptions& options, const PortTarget& target) {
   if (options.empty() || serves(embedded_by(options), target)) {
     return std::nullopt;
   }
@@ -176,7 +177,7 @@ std::optional<Change> serve_target(const ArchOptions& options, const Target& tar
                                gpus));
 }
 
-Changes port_arch_flags(const BuildFile& file, const Context& context) {
+Changes port_arch_flags(const BuildFile& file, const RuleContext& context) {
   Changes changes;
   const std::vector<ArchGroup> groups = arch_groups_in(file);
   for (const ArchGroup& group : groups) {
@@ -211,7 +212,7 @@ Changes port_arch_flags(const BuildFile& file, const Context& context) {
 
 }  // namespace
 
-Changes arch_flags(const Context& context) {
+Changes arch_flags(const RuleContext& context) {
   Changes changes;
   for (const BuildFile& file : context.build.files()) {
     append(changes, port_arch_flags(file, context));

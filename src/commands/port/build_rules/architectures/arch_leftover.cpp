@@ -30,7 +30,7 @@ std::set<std::string_view> refused_digits(std::span<const Diagnostic> diagnostic
 }
 
 /// `sm_$(CAPABILITY)`, with the variable left to the command line.
-void give_defaults(const Statement& user, const Context& context, Changes& changes) {
+void give_defaults(const Statement& user, const RuleContext& context, Changes& changes) {
   static const Regex use(R"((?<!\w)(?:sm|compute)_\$[({]([A-Za-z_]\w*)[)}])");
   const BuildFile& file = *user.file;
   const auto match = file.language() == FileKind::make ? use.search(user.text) : std::nullopt;
@@ -52,7 +52,7 @@ void give_defaults(const Statement& user, const Context& context, Changes& chang
 /// In a script that writes the flags, for example. A pattern's is followed by its delimiter and a
 /// replacement, and a file's name by its extension.
 void replace_bare_names(const Statement& statement, const std::set<std::string_view>& refused,
-                        const Context& context, Changes& changes) {
+                        const RuleContext& context, Changes& changes) {
   static const Regex name(R"((?<![\w.])(?<!\bs[/|#,])(?:sm|compute)_(\d+)(?![\w.]))");
   const Arch wanted = lowest_arch(context.target);
   for (const Word& word : statement.words) {
@@ -70,7 +70,7 @@ void replace_bare_names(const Statement& statement, const std::set<std::string_v
 
 }  // namespace
 
-Changes arch_leftover(const Context& context) {
+Changes arch_leftover(const RuleContext& context) {
   const std::set<std::string_view> refused = refused_digits(context.diagnostics);
   Changes changes;
   if (refused.empty()) {

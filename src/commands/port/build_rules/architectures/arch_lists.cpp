@@ -113,7 +113,7 @@ std::string spelled_like(const ListedArch& model, Arch arch) {
 
 /// A list that nvcc takes may still hold nothing for the target's GPUs.
 std::optional<Change> serve_with_ptx(const ArchList& list, std::span<const Statement* const> uses,
-                                     const Context& context) {
+                                     const RuleContext& context) {
   Embedded embedded;
   std::ranges::transform(list.entries, std::back_inserter(embedded.machine_code),
                          &ListedArch::arch);
@@ -156,7 +156,7 @@ std::vector<Edit> rewrite_entries(const ArchList& list, std::span<const ListedAr
 }
 
 std::optional<Change> port_list(const ArchList& list, std::span<const Statement* const> uses,
-                                const Context& context) {
+                                const RuleContext& context) {
   std::vector<ListedArch> refused;
   std::vector<Arch> refused_archs;
   std::vector<Arch> wanted = context.target.archs;
@@ -202,7 +202,7 @@ bool is_known_by_name(const ArchList& list) {
 }
 
 /// When nvcc still refuses an architecture, any variable of such numbers in its file is suspect.
-bool is_suspect(const ArchList& list, const Context& context) {
+bool is_suspect(const ArchList& list, const RuleContext& context) {
   return contains(list.statement->file->bytes(), "compute_") &&
          list.statement->role != Role::loop &&
          std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
@@ -213,7 +213,7 @@ bool is_suspect(const ArchList& list, const Context& context) {
 
 }  // namespace
 
-Changes arch_lists(const Context& context) {
+Changes arch_lists(const RuleContext& context) {
   auto flows = settings_used_as_archs(context.build);
   Changes changes;
   for (const Statement* statement : context.build.active()) {

@@ -128,7 +128,7 @@ ArchRuns runs_feeding(const BuildIndex& index, const Statement& user, std::strin
 }
 
 /// Keeps the entries that nvcc takes, and adds the target's in the run's own spelling.
-std::optional<Change> port_run(const ArchRun& run, const Context& context) {
+std::optional<Change> port_run(const ArchRun& run, const RuleContext& context) {
   static const Regex entry(R"((sm_|compute_|)([\d.]+))");
   const std::vector<Match> entries = entry.search_all(run.text);
   std::vector<Arch> refused;
@@ -182,7 +182,7 @@ const Statement* lone_digit(const BuildIndex& index, const BuildFile& file, std:
 }
 
 /// `sm_$(MAJOR)$(MINOR)`
-std::optional<Change> port_digits(const Statement& user, const Context& context) {
+std::optional<Change> port_digits(const Statement& user, const RuleContext& context) {
   static const Regex pair(R"((?<!\w)(?:sm|compute)_\$[({](\w+)[)}]\$[({](\w+)[)}])");
   const auto match = pair.search(user.text);
   const Statement* major = match ? lone_digit(context.build, *user.file, (*match)[1]) : nullptr;
@@ -216,7 +216,7 @@ ArchRuns runs_in_setting(const Statement& setting) {
   return runs;
 }
 
-Changes port_pieces_of(const Statement& user, const Context& context) {
+Changes port_pieces_of(const Statement& user, const RuleContext& context) {
   std::vector<std::optional<Change>> found{port_digits(user, context)};
   static const Regex fallback(R"((?<!\w)(?:sm|compute)_\$+\{\w+:?[-=](\d+)\})");
   for (const Match& match : fallback.search_all(user.text)) {
@@ -239,7 +239,7 @@ Changes port_pieces_of(const Statement& user, const Context& context) {
 
 }  // namespace
 
-Changes arch_pieces(const Context& context) {
+Changes arch_pieces(const RuleContext& context) {
   Changes changes;
   for (const Statement* statement : context.build.active()) {
     if (contains(statement->text, "sm_") || contains(statement->text, "compute_")) {

@@ -18,7 +18,7 @@ std::string two_or_more_digits(std::string_view two_digits) {
 
 }  // namespace
 
-Changes arch_scraping(const Context& context) {
+Changes arch_scraping(const RuleContext& context) {
   static const std::string digit = R"((?:\[[01]-9\]|\[\[:digit:\]\]|\\+d))";
   static const Regex pattern(R"((?:sm|compute)\\*\)?_(?:\\*\(|\)|\\K)?()" + digit + digit + '|' +
                              digit + R"(\\*\{2\\*\}|\.\.)(?![+*?.]|\\*[{+]|)" + digit + ')');

@@ -23,7 +23,7 @@ bool has_own_selector(const SourceTree& tree) {
 }
 
 /// CMake's own selector knows the toolkits before CUDA 12, and a copy those before CUDA 9.
-bool selects_badly(const Statement& call, const Context& context) {
+bool selects_badly(const Statement& call, const RuleContext& context) {
   bool is_literal = call.words.size() > 1;
   for (const Word& word : std::span(call.words).subspan(1)) {
     for (const std::string& value : context.build.expand(*call.file, word.text)) {
@@ -40,7 +40,7 @@ bool selects_badly(const Statement& call, const Context& context) {
 
 }  // namespace
 
-Changes arch_selector(const Context& context) {
+Changes arch_selector(const RuleContext& context) {
   std::vector<Arch> archs = context.target.archs;
   std::ranges::sort(archs);
   Changes changes;

@@ -35,7 +35,7 @@ void Embedded::add(const Embedded& more) {
   append(ptx, more.ptx);
 }
 
-bool is_refused(Arch arch, const Statement& statement, const Context& context) {
+bool is_refused(Arch arch, const Statement& statement, const RuleContext& context) {
   const std::vector<Arch> taken = archs_of_release(context.target.cuda);
   if (has(taken, arch.plain()) || has(context.target.archs, arch)) {
     return false;
@@ -47,19 +47,19 @@ bool is_refused(Arch arch, const Statement& statement, const Context& context) {
          is_named_by_diagnostic(arch, context.diagnostics);
 }
 
-std::vector<Arch> lacking_machine_code(const Embedded& embedded, const Target& target) {
+std::vector<Arch> lacking_machine_code(const Embedded& embedded, const PortTarget& target) {
   std::vector<Arch> lacking = target.archs;
   std::erase_if(lacking, [&](Arch gpu) { return has_machine_code(embedded, gpu); });
   std::ranges::sort(lacking);
   return lacking;
 }
 
-bool serves(const Embedded& embedded, const Target& target) {
+bool serves(const Embedded& embedded, const PortTarget& target) {
   return std::ranges::all_of(target.any_gpu ? archs_of_release(target.cuda) : target.archs,
                              [&](Arch gpu) { return runs_on(embedded, gpu); });
 }
 
-Arch lowest_arch(const Target& target) {
+Arch lowest_arch(const PortTarget& target) {
   return std::ranges::min(target.archs).plain();
 }
 
@@ -77,7 +77,7 @@ std::string gencode_value(std::span<const Arch> archs) {
   return fmt::format("arch={},code=[{}]", archs.front().plain().compute(), code_list(archs));
 }
 
-std::string refusal_text(std::vector<Arch> refused, const Target& target) {
+std::string refusal_text(std::vector<Arch> refused, const PortTarget& target) {
   std::ranges::sort(refused);
   refused.erase(std::unique(refused.begin(), refused.end()), refused.end());
   return fmt::format("CUDA {} does not compile for {}", target.cuda.release().text(),

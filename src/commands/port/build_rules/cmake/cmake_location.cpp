@@ -44,7 +44,8 @@ bool builds_target(const BuildIndex& index, std::string_view target) {
   });
 }
 
-bool is_location_refused(const LocationRead& read, const BuildFile& file, const Context& context) {
+bool is_location_refused(const LocationRead& read, const BuildFile& file,
+                         const RuleContext& context) {
   const bool is_blamed = std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
     return error.path == file.path() &&
            contains(error.message, "LOCATION property may not be read");
@@ -80,7 +81,7 @@ Change compute_location(const Statement& statement, const LocationRead& read,
 
 }  // namespace
 
-Changes cmake_location(const Context& context) {
+Changes cmake_location(const RuleContext& context) {
   Changes changes;
   for (const Statement* statement : context.build.active()) {
     const auto read = location_read(*statement);

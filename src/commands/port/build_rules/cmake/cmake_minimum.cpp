@@ -13,7 +13,7 @@ namespace {
 /// CMake 3.4's last policy.
 constexpr std::string_view last_removed_policy = "CMP0065";
 
-bool faces_cmake_4(const Context& context) {
+bool faces_cmake_4(const RuleContext& context) {
   return context.target.cmake >= Version{4} ||
          std::ranges::any_of(context.diagnostics, [](const Diagnostic& diagnostic) {
            return contains(diagnostic.message, "Compatibility with CMake < 3.5 has been removed");
@@ -49,7 +49,7 @@ std::optional<Change> drop_old_policy(const Statement& statement) {
 
 }  // namespace
 
-Changes cmake_minimum(const Context& context) {
+Changes cmake_minimum(const RuleContext& context) {
   Changes changes;
   if (!faces_cmake_4(context)) {
     return changes;

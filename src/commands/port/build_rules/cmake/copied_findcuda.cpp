@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view own_module = "${CMAKE_ROOT}/Modules/FindCUDA.cmake";
 
 /// Why the copy cannot work, or nothing.
-std::string staleness(const SourceFile& module, const Context& context) {
+std::string staleness(const SourceFile& module, const RuleContext& context) {
   if (context.target.cuda >= Version{10} && contains(module.bytes, "cublas_device") &&
       !contains(module.bytes, "\"9.2\"")) {
     return "asks for cublas_device, which went in CUDA 10";
@@ -31,7 +31,7 @@ std::string staleness(const SourceFile& module, const Context& context) {
 }
 
 /// A command that the copy adds to CMake's and that the project calls, or nothing.
-std::string own_command_in_use(const SourceFile& module, const Context& context) {
+std::string own_command_in_use(const SourceFile& module, const RuleContext& context) {
   static const Regex definition(R"(^\s*(?:macro|function)\s*\(\s*(\w+))", Regex::Case::ignored);
   static const Regex standard(
       R"(cuda_(?:add_(?:executable|library|cublas_to_target|cufft_to_target)|build_clean_target)"
@@ -49,7 +49,7 @@ std::string own_command_in_use(const SourceFile& module, const Context& context)
 
 }  // namespace
 
-Changes copied_findcuda(const Context& context) {
+Changes copied_findcuda(const RuleContext& context) {
   Changes changes;
   for (const auto& [path, module] : context.tree.files()) {
     if (path::file_name(path) != "FindCUDA.cmake" || contains(module.bytes, own_module)) {

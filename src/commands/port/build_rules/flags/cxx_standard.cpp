@@ -34,7 +34,7 @@ std::vector<const CodeFile*> shim_includers(const CodeIndex& code) {
   return files;
 }
 
-std::vector<StandardNeed> standard_needs(const Context& context) {
+std::vector<StandardNeed> standard_needs(const RuleContext& context) {
   static const Regex torch(R"(^(?:torch|ATen|c10)/)");
   static const Regex demand(
       R"((?:requires at least|requires|minimum language standard is|You need|versions less than))"
@@ -90,7 +90,7 @@ class FlagReach {
 
 }  // namespace
 
-Changes cxx_standard(const Context& context) {
+Changes cxx_standard(const RuleContext& context) {
   const std::vector<StandardNeed> needs = standard_needs(context);
   if (needs.empty()) {
     return {};

@@ -13,7 +13,7 @@ namespace cuready::port::build {
 namespace {
 
 std::string installed_compiler(const CompilerMention& mention, const Statement& statement,
-                               const Target& target) {
+                               const PortTarget& target) {
   const bool is_for_nvcc = mention.program.empty() || contains(statement.text, "ccbin") ||
                            contains(statement.text, "bindir") ||
                            contains(statement.variable, "HOST");
@@ -27,7 +27,7 @@ std::string installed_compiler(const CompilerMention& mention, const Statement& 
 
 /// Its version may be a variable. One that the tree does not set is the user's to give.
 bool is_compiler_absent(const CompilerMention& mention, const BuildFile& file,
-                        const Context& context) {
+                        const RuleContext& context) {
   return std::ranges::all_of(context.build.expand(file, mention.text), [&](const auto& name) {
     return !contains(name, "$") && contains(name, mention.program) &&
            context.target.absent.contains(name);
@@ -42,7 +42,7 @@ bool is_for_another_system(const CompilerMention& mention, const Statement& stat
 
 /// Intel's classic compilers, which it no longer ships. A tree often has them beside GCC for those
 /// who choose so, and only a build that fails to start one shows that they are its default.
-void replace_intel_compilers(const Context& context, Changes& changes) {
+void replace_intel_compilers(const RuleContext& context, Changes& changes) {
   static const Regex absence(R"(\A(?:icc|icpc): (?:No such file|(?:[Cc]ommand )?not found))");
   static const Regex name(R"((?:-ccbin=|--compiler-bindir=)?(icc|icpc))");
   const auto says_absent = [](const Diagnostic& error) {
@@ -71,7 +71,7 @@ void replace_intel_compilers(const Context& context, Changes& changes) {
 
 }  // namespace
 
-Changes host_compiler(const Context& context) {
+Changes host_compiler(const RuleContext& context) {
   Changes changes;
   replace_intel_compilers(context, changes);
   for (const Statement* statement : context.build.active()) {

@@ -66,7 +66,7 @@ bool is_read_by_nvcc(const NamedStandard& named, const BuildIndex& index) {
 
 }  // namespace
 
-Changes host_standard(const Context& context) {
+Changes host_standard(const RuleContext& context) {
   if (std::ranges::none_of(context.diagnostics, shows_two_standards)) {
     return {};
   }

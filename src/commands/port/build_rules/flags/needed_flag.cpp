@@ -96,7 +96,7 @@ const std::vector<Remedy>& remedies() {
 }
 
 /// The linker's only word on a template kernel without a host stub is that it is undefined.
-bool misses_template_kernel(const Diagnostic& diagnostic, const Context& context) {
+bool misses_template_kernel(const Diagnostic& diagnostic, const RuleContext& context) {
   static const Regex undefined(R"(undefined reference to 'void (?:\w+::)*(\w+)<)");
   const auto match = undefined.search(diagnostic.message);
   if (!match || context.target.cuda < Version{13}) {
@@ -109,14 +109,14 @@ bool misses_template_kernel(const Diagnostic& diagnostic, const Context& context
 
 /// With debugging information the linker names lines, and no longer says that a symbol is in
 /// `.bss`.
-bool shares_c_variable(const Diagnostic& diagnostic, const Context& context) {
+bool shares_c_variable(const Diagnostic& diagnostic, const RuleContext& context) {
   static const Regex twice(R"(\.[ch]:\d+: multiple definition of '(\w+)')");
   const auto match = twice.search(diagnostic.message);
   return match && context.code.definitions((*match)[1]).empty();
 }
 
 /// Since C99 a plain `inline` function has no body of its own to link with.
-bool misses_inline_body(const Diagnostic& diagnostic, const Context& context) {
+bool misses_inline_body(const Diagnostic& diagnostic, const RuleContext& context) {
   static const Regex undefined(R"(undefined reference to '(\w+)')");
   const auto match = undefined.search(diagnostic.message);
   return match && std::ranges::any_of(context.code.definitions((*match)[1]), [](const auto* each) {
@@ -127,7 +127,7 @@ bool misses_inline_body(const Diagnostic& diagnostic, const Context& context) {
 
 /// nvcc finds Thrust and CUB itself, so a header that it misses is one that they no longer have.
 bool is_beside_the_point(const Remedy& remedy, const Diagnostic& diagnostic,
-                         const Context& context) {
+                         const RuleContext& context) {
   const CodeFile* file = context.code.file(diagnostic.path);
   const std::vector<const CodeFile*> users = cccl_users(context.code);
   return remedy.flag.text.ends_with("/cccl") &&
@@ -135,7 +135,7 @@ bool is_beside_the_point(const Remedy& remedy, const Diagnostic& diagnostic,
           std::ranges::none_of(users, is_host_source));
 }
 
-bool calls_for(const Remedy& remedy, const Diagnostic& diagnostic, const Context& context) {
+bool calls_for(const Remedy& remedy, const Diagnostic& diagnostic, const RuleContext& context) {
   return (remedy.symptom.search(diagnostic.message + '\n' + diagnostic.detail) &&
           !is_beside_the_point(remedy, diagnostic, context)) ||
          (remedy.flag.text == "-fgnu89-inline" && misses_inline_body(diagnostic, context)) ||
@@ -145,7 +145,7 @@ bool calls_for(const Remedy& remedy, const Diagnostic& diagnostic, const Context
 
 /// The remedy's flag for each tool that may compile `source`.
 std::vector<AddedFlag> flags_for(const Remedy& remedy, std::string_view source,
-                                 const Context& context) {
+                                 const RuleContext& context) {
   AddedFlag flag = remedy.flag;
   flag.text =
       replace_all(flag.text, "TOOLKIT", context.target.toolkit_root.value_or("/usr/local/cuda"));
@@ -160,7 +160,7 @@ std::vector<AddedFlag> flags_for(const Remedy& remedy, std::string_view source,
 }
 
 std::optional<Change> apply_remedy(const Remedy& remedy, const Diagnostic& diagnostic,
-                                   std::string_view source, const Context& context) {
+                                   std::string_view source, const RuleContext& context) {
   const std::vector<AddedFlag> flags = flags_for(remedy, source, context);
   const std::string& text = flags.front().text;
   std::vector<Edit> edits;
@@ -186,7 +186,7 @@ std::optional<Change> apply_remedy(const Remedy& remedy, const Diagnostic& diagn
 
 }  // namespace
 
-Changes needed_flag(const Context& context) {
+Changes needed_flag(const RuleContext& context) {
   Changes changes;
   for (const Remedy& remedy : remedies()) {
     std::set<std::string_view> sources;

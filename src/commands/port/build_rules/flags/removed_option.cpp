@@ -90,7 +90,7 @@ bool lacks_level(const Word* next, std::span<const Diagnostic> diagnostics) {
 }
 
 /// To other programs, such as `curl`, `-O` means something else.
-void add_optimisation_levels(const Context& context, Changes& changes) {
+void add_optimisation_levels(const RuleContext& context, Changes& changes) {
   for (const Statement* statement : context.build.active()) {
     const BuildFile& file = *statement->file;
     for (const Word& word : statement->words) {
@@ -108,7 +108,7 @@ void add_optimisation_levels(const Context& context, Changes& changes) {
 
 }  // namespace
 
-Changes removed_option(const Context& context) {
+Changes removed_option(const RuleContext& context) {
   Changes changes;
   add_optimisation_levels(context, changes);
   if (is_complained_of("Unknown option '-po", context.diagnostics)) {

@@ -39,7 +39,7 @@ std::optional<Edit> demote(const Statement& statement, const Word& word, const s
 
 }  // namespace
 
-Changes warnings_as_errors(const Context& context) {
+Changes warnings_as_errors(const RuleContext& context) {
   Changes changes;
   for (const std::string& warning : promoted_warnings(context.diagnostics)) {
     const std::string flag = "-Wno-error=" + warning;

@@ -46,7 +46,7 @@ std::optional<Edit> add_cccl_folder(const Statement& statement, const BuildIndex
 
 }  // namespace
 
-Changes cccl_include(const Context& context) {
+Changes cccl_include(const RuleContext& context) {
   if (context.target.cuda < Version{13}) {
     return {};
   }

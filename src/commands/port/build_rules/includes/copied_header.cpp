@@ -28,7 +28,7 @@ std::vector<std::string> copied_half_headers(const SourceTree& tree) {
 }
 
 /// Only a build can tell, since a project may keep such a copy for NVRTC.
-Changes copied_header(const Context& context) {
+Changes copied_header(const RuleContext& context) {
   Changes changes;
   const bool toolkit_objects =
       std::ranges::any_of(context.diagnostics, [](const Diagnostic& error) {

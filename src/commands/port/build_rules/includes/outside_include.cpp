@@ -32,7 +32,7 @@ std::string seen_from(std::string folder, std::string_view file) {
 
 }  // namespace
 
-Changes outside_include(const Context& context) {
+Changes outside_include(const RuleContext& context) {
   Changes changes;
   for (const BuildFile& file : context.build.files()) {
     for (const Statement& statement : file.statements()) {

@@ -90,7 +90,7 @@ bool is_cub_refused(std::span<const Diagnostic> diagnostics) {
 }
 
 std::vector<std::string> superseded_cub_copies(const SourceTree& tree, const CodeIndex& code,
-                                               const Target& target,
+                                               const PortTarget& target,
                                                std::span<const Diagnostic> diagnostics) {
   std::vector<std::string> copies = cub_copies(tree);
   if (target.cuda < Version{11}) {

@@ -21,7 +21,7 @@ bool is_cub_refused(std::span<const Diagnostic> diagnostics);
 /// The copies that meet the toolkit's Thrust, and so must give way to the toolkit's CUB. The code
 /// that uses one is ported for the toolkit's, and the copy itself not at all.
 std::vector<std::string> superseded_cub_copies(const SourceTree& tree, const CodeIndex& code,
-                                               const Target& target,
+                                               const PortTarget& target,
                                                std::span<const Diagnostic> diagnostics);
 
 /// Whether the engine has found the copy to be one of those.

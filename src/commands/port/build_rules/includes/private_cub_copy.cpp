@@ -14,13 +14,13 @@ namespace cuready::port::build {
 namespace {
 
 /// Thrust finds the copy in place of its own CUB, by a path that the project needs for more.
-bool shadows_toolkit(const std::string& folder, const Context& context) {
+bool shadows_toolkit(const std::string& folder, const RuleContext& context) {
   return !contains(to_lower(path::file_name(path::parent(folder))), "cub") &&
          (is_set_aside(folder, context.tree) || is_cub_refused(context.diagnostics));
 }
 
 /// A file includes the copy by a relative path, and Thrust brings the toolkit's beside it.
-bool meets_toolkit(const std::string& folder, const Context& context) {
+bool meets_toolkit(const std::string& folder, const RuleContext& context) {
   const auto names_copy = [&](const Include& include) {
     const std::string& includer = include.token.file().path();
     return include.quoted && !path::is_within(includer, folder) &&
@@ -50,7 +50,7 @@ bool uses_thrust(const CodeIndex& code, const std::string& folder) {
 
 }  // namespace
 
-Changes private_cub_copy(const Context& context) {
+Changes private_cub_copy(const RuleContext& context) {
   Changes changes;
   for (const std::string& folder : cub_copies(context.tree)) {
     if (!(shadows_toolkit(folder, context) || meets_toolkit(folder, context)) ||

@@ -12,7 +12,7 @@ namespace {
 
 /// The names of the folders that are a CUB release which must give way: `NAME/cub/cub.cuh`, with
 /// cub in NAME.
-std::vector<std::string> refused_releases(const Context& context) {
+std::vector<std::string> refused_releases(const RuleContext& context) {
   std::vector<std::string> names;
   for (const std::string& copy : cub_copies(context.tree)) {
     const std::string name(path::file_name(path::parent(copy)));
@@ -32,7 +32,7 @@ bool lists_include_folders(const Statement& statement) {
 
 }  // namespace
 
-Changes private_cub_path(const Context& context) {
+Changes private_cub_path(const RuleContext& context) {
   const std::vector<std::string> releases = refused_releases(context);
   if (releases.empty()) {
     return {};

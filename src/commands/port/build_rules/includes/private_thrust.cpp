@@ -42,7 +42,8 @@ bool is_used_by_public_names(const std::string& copy, const SourceTree& tree) {
 
 }  // namespace
 
-std::vector<std::string> superseded_thrust_copies(const SourceTree& tree, const Target& target) {
+std::vector<std::string> superseded_thrust_copies(const SourceTree& tree,
+                                                  const PortTarget& target) {
   std::vector<std::string> copies;
   for (const auto& [name, file] : tree.files()) {
     if (target.cuda >= Version{11} && is_old_version_header(file) &&
@@ -53,7 +54,7 @@ std::vector<std::string> superseded_thrust_copies(const SourceTree& tree, const 
   return copies;
 }
 
-Changes private_thrust(const Context& context) {
+Changes private_thrust(const RuleContext& context) {
   Changes changes;
   for (const std::string& copy : superseded_thrust_copies(context.tree, context.target)) {
     Change change{

@@ -13,7 +13,7 @@
 namespace cuready::port::build {
 namespace {
 
-bool is_sought_in_vain(const Word& word, const Context& context) {
+bool is_sought_in_vain(const Word& word, const RuleContext& context) {
   static const Regex helper(R"((?:helper_(?:cuda|functions|timer|string|image|math)|cutil\w*)\.h)");
   return helper.match(word.text) && !context.code.includes(word.text) &&
          std::ranges::none_of(context.tree.files(), [&](const auto& entry) {
@@ -23,7 +23,7 @@ bool is_sought_in_vain(const Word& word, const Context& context) {
 
 }  // namespace
 
-Changes sample_search(const Context& context) {
+Changes sample_search(const RuleContext& context) {
   Changes changes;
   for (const Statement* search : context.build.active()) {
     if (search->command != "find_path") {

@@ -58,7 +58,7 @@ std::vector<std::string> libraries_missed(std::span<const Diagnostic> diagnostic
   return libraries;
 }
 
-bool has_failed(const Statement& command, const Context& context) {
+bool has_failed(const Statement& command, const RuleContext& context) {
   return std::ranges::count(failed_recipes(context), &command, &FailedRecipe::command) > 0;
 }
 
@@ -69,7 +69,7 @@ bool may_need_libraries(const std::string& word) {
 }
 
 std::optional<Change> link_last(const Statement& command, const std::string& option,
-                                const Context& context) {
+                                const RuleContext& context) {
   const std::vector<std::string> words = expanded_words(context.build, command);
   const auto last = std::find(words.rbegin(), words.rend(), option);
   const bool is_linked = last != words.rend();
@@ -151,7 +151,7 @@ std::optional<Change> link_last_implicitly(const BuildFile& file,
 
 }  // namespace
 
-Changes link_order(const Context& context) {
+Changes link_order(const RuleContext& context) {
   Changes changes;
   const std::vector<std::string> libraries = libraries_missed(context.diagnostics);
   if (std::ranges::count(context.diagnostics, "<builtin>", &Diagnostic::path) > 0) {

@@ -36,7 +36,7 @@ Change link_cxx_library(const Statement& command) {
 }
 
 /// A link by any other program, such as a Fortran compiler, shows itself by failing.
-void add_cxx_runtime_where_missed(const Context& context, Changes& changes) {
+void add_cxx_runtime_where_missed(const RuleContext& context, Changes& changes) {
   for (const FailedRecipe& recipe : failed_recipes(context)) {
     const std::vector<std::string> words = expanded_words(context.build, *recipe.command);
     if (has(words, "-o") && !has(words, "-c") && !has(words, "-lstdc++") &&
@@ -47,7 +47,7 @@ void add_cxx_runtime_where_missed(const Context& context, Changes& changes) {
 }
 
 /// The launch code that CUDA 13 generates has a guarded static variable.
-void add_cxx_runtime(const Context& context, Changes& changes) {
+void add_cxx_runtime(const RuleContext& context, Changes& changes) {
   std::vector<const CodeFile*> kernels = context.code.files();
   std::erase_if(kernels, [](const CodeFile* file) { return !file->mentions("__global__"); });
   for (const Statement* command : commands_of(context.build, Tool::host_compiler)) {
@@ -63,7 +63,7 @@ void add_cxx_runtime(const Context& context, Changes& changes) {
 }
 
 /// `CUDA_LIBS := $(shell ...)`, whose script reads an output of nvcc's that has since changed.
-void complete_computed_libraries(const Context& context, Changes& changes) {
+void complete_computed_libraries(const RuleContext& context, Changes& changes) {
   static const Regex libraries(R"((?:CUDA|NVCC)\w*(?:LIBS|LIBRARIES))");
   const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");
   for (const Statement* setting : context.build.active()) {
@@ -107,7 +107,7 @@ bool is_said(std::string_view words, std::span<const Diagnostic> diagnostics) {
 
 }  // namespace
 
-Changes link_runtime(const Context& context) {
+Changes link_runtime(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda >= Version{13}) {
     add_cxx_runtime(context, changes);

@@ -134,7 +134,7 @@ std::vector<Edit> replace_library(const Statement& statement, const Word& word,
 }
 
 std::optional<Change> port_library(const Statement& statement, const Word& word,
-                                   const Context& context) {
+                                   const RuleContext& context) {
   const BuildFile& file = *statement.file;
   const std::string_view name = linked_name(statement, word, context.build);
   if (name.empty()) {
@@ -161,7 +161,7 @@ std::optional<Change> port_library(const Statement& statement, const Word& word,
   return std::nullopt;
 }
 
-bool has_cmake_failed(const Context& context) {
+bool has_cmake_failed(const RuleContext& context) {
   return std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
     return contains(diagnostic.message, "they are set to NOTFOUND") ||
            contains(diagnostic.path, "FindPackageHandleStandardArgs") ||
@@ -171,7 +171,7 @@ bool has_cmake_failed(const Context& context) {
 }
 
 /// The result may be tested or passed on, so it becomes a library that is always there.
-std::optional<Change> end_search(const Statement& search, const Context& context) {
+std::optional<Change> end_search(const Statement& search, const RuleContext& context) {
   if (!contains(search.command, "find_library") || search.words.size() < 2) {
     return std::nullopt;
   }
@@ -190,7 +190,7 @@ std::optional<Change> end_search(const Statement& search, const Context& context
 
 }  // namespace
 
-Changes removed_library(const Context& context) {
+Changes removed_library(const RuleContext& context) {
   Changes changes;
   for (const Statement* statement : context.build.active()) {
     if (auto change = end_search(*statement, context)) {

@@ -34,7 +34,7 @@ std::vector<Edit> stop_regeneration(const BuildFile& configure) {
 
 }  // namespace
 
-Changes absent_autotools(const Context& context) {
+Changes absent_autotools(const RuleContext& context) {
   const std::string_view tool = absent_autotool(context.diagnostics);
   Changes changes;
   for (const BuildFile& file : context.build.files()) {

@@ -6,7 +6,7 @@
 
 namespace cuready::port::build {
 
-std::vector<FailedRecipe> failed_recipes(const Context& context) {
+std::vector<FailedRecipe> failed_recipes(const RuleContext& context) {
   std::vector<FailedRecipe> recipes;
   for (const BuildFile& file : context.build.files()) {
     for (const Diagnostic& hint : context.diagnostics) {

@@ -15,6 +15,6 @@ struct FailedRecipe {
 };
 
 /// The commands that start on a line where Make says that a recipe failed.
-std::vector<FailedRecipe> failed_recipes(const Context& context);
+std::vector<FailedRecipe> failed_recipes(const RuleContext& context);
 
 }  // namespace cuready::port::build

@@ -54,7 +54,7 @@ bool follows_mkdir(const Statement& command) {
 
 /// The absent folder that the command writes to, in the build file's own words, or nothing.
 std::string folder_to_make(const Statement& command, const Folders& folders,
-                           const Context& context) {
+                           const RuleContext& context) {
   const auto option = std::ranges::find(command.words, "-o", &Word::text);
   if (command.words.end() - option < 2) {
     return {};
@@ -110,7 +110,7 @@ void make_folder_for(const Commands& commands, const std::string& folder, Change
 
 }  // namespace
 
-Changes output_folder(const Context& context) {
+Changes output_folder(const RuleContext& context) {
   const Folders folders = absent_output_folders(context.diagnostics);
   Changes changes;
   if (folders.empty()) {

@@ -21,8 +21,8 @@ bool is_other_version(std::string_view text, const Version& cuda) {
 }
 
 bool is_stale_toolkit(const ToolkitMention& mention, const BuildFile& file,
-                      const Context& context) {
-  const Target& target = context.target;
+                      const RuleContext& context) {
+  const PortTarget& target = context.target;
   const std::vector<std::string> versions = context.build.expand(file, mention.version);
   if (std::ranges::any_of(versions,
                           [&](const auto& text) { return is_other_version(text, target.cuda); })) {
@@ -67,7 +67,8 @@ std::string variable_holding(const ToolkitMention& mention, const Statement& sta
 }
 
 /// These do nvcc no harm, whereas one toolkit's folders would break a build with any other.
-bool is_absent_search_path(const ToolkitMention& mention, const Word& word, const Target& target) {
+bool is_absent_search_path(const ToolkitMention& mention, const Word& word,
+                           const PortTarget& target) {
   return (word.text.starts_with("-I") || word.text.starts_with("-L")) &&
          target.absent.contains(mention.root);
 }
@@ -85,7 +86,7 @@ std::string_view blanks_kept_after(const ToolkitMention& mention, const Statemen
 }
 
 Change repoint(const ToolkitMention& mention, const Statement& statement, const std::string& root,
-               const Context& context) {
+               const RuleContext& context) {
   const BuildFile& file = *statement.file;
   if (root.find_first_of(" \t\n\"'`$#;&|()<>\\") != std::string::npos) {
     return change_at(
@@ -109,7 +110,7 @@ Change repoint(const ToolkitMention& mention, const Statement& statement, const 
 
 }  // namespace
 
-Changes toolkit_path(const Context& context) {
+Changes toolkit_path(const RuleContext& context) {
   const std::string root = context.target.toolkit_root.value_or(std::string(conventional_root));
   const auto for_nvcc = statements_feeding(context.build, Tool::nvcc);
   const auto for_host = statements_feeding(context.build, Tool::host_compiler);

@@ -92,7 +92,7 @@ void repoint_everywhere(std::string_view missing, const std::string& root, const
 
 }  // namespace
 
-Changes toolkit_variable(const Context& context) {
+Changes toolkit_variable(const RuleContext& context) {
   static const Regex missing(
       R"((\S*?)/+bin/nvcc: (?:No such file|[Cc]ommand not found|not found))");
   const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");

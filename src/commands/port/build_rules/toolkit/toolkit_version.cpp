@@ -50,7 +50,7 @@ Changes drop_exact(const Statement& statement, const Version& cuda) {
 
 }  // namespace
 
-Changes toolkit_version(const Context& context) {
+Changes toolkit_version(const RuleContext& context) {
   Changes changes;
   for (const Statement* statement : context.build.active()) {
     if (statement->file->language() == FileKind::vcxproj) {

@@ -77,7 +77,7 @@ const Statement* statement_on_line(const BuildFile& file, std::size_t line) {
 }
 
 std::optional<Change> extend_ladder(const BuildFile& file, std::size_t failed_line,
-                                    const Target& target) {
+                                    const PortTarget& target) {
   const std::vector<Rung> top = top_rungs(file);
   const Statement* failed = statement_on_line(file, failed_line);
   if (top.empty() || failed == nullptr || !fails_for_want_of(*failed, top.front()) ||
@@ -97,7 +97,7 @@ std::optional<Change> extend_ladder(const BuildFile& file, std::size_t failed_li
 
 }  // namespace
 
-Changes version_ladder(const Context& context) {
+Changes version_ladder(const RuleContext& context) {
   Changes changes;
   for (const BuildFile& file : context.build.files()) {
     for (const Diagnostic& diagnostic : context.diagnostics) {

@@ -36,7 +36,7 @@ void widen_patterns(const Statement& statement, Changes& changes) {
 }
 
 /// `CUDA_VERSION = $(shell ls .../libcudart.so.* | ...)`, whose names were once `libcudart.so.8.0`.
-void ask_nvcc_for_version(const Statement& setting, const Context& context, Changes& changes) {
+void ask_nvcc_for_version(const Statement& setting, const RuleContext& context, Changes& changes) {
   static const Regex listing(
       R"(\A\w*VERSION\s*[:?]?=\s*\$\(shell\s+(ls\s.*libcudart\.so\..*)\)\z)");
   const BuildFile& file = *setting.file;
@@ -60,7 +60,7 @@ bool reads_nvcc_version(const Statement& statement) {
 
 }  // namespace
 
-Changes version_test(const Context& context) {
+Changes version_test(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{10}) {
     return changes;

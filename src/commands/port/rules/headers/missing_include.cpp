@@ -78,7 +78,7 @@ bool is_rejected(const CodeIndex& code, Token use, const UndeclaredNames& undecl
 
 /// The uses that need the row's header: those that a compiler rejected, and for a header that is
 /// known to come no longer by way of others, all of them if no file includes it.
-std::vector<Token> uses_without_header(const Context& context, TomlView row,
+std::vector<Token> uses_without_header(const RuleContext& context, TomlView row,
                                        const UndeclaredNames& undeclared) {
   const std::string header = toml_string(row["header"]);
   const std::string space = toml_string(row["namespace"]);
@@ -109,7 +109,7 @@ std::vector<Token> uses_without_header(const Context& context, TomlView row,
 
 }  // namespace
 
-Changes missing_include(const Context& context) {
+Changes missing_include(const RuleContext& context) {
   static const toml::table table = embedded_toml("data/port/headers.toml");
   const UndeclaredNames undeclared = undeclared_names(context.diagnostics);
   Changes changes;

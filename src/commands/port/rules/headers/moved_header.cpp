@@ -14,7 +14,7 @@
 namespace cuready::port::rules {
 namespace {
 
-bool was_not_found(const Context& context, const Include& include) {
+bool was_not_found(const RuleContext& context, const Include& include) {
   return include.token.file().is_blamed(include.token) &&
          std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
            return contains(error.message, include.name) &&
@@ -37,7 +37,7 @@ std::optional<Change> use_toolkit_library(const Include& include) {
 }
 
 /// `<thrust\sort.h>`, which only Windows finds. A file's others need no build of their own.
-std::optional<Change> turn_backslashes(const Context& context, const Include& include) {
+std::optional<Change> turn_backslashes(const RuleContext& context, const Include& include) {
   const auto stopped_build = [&](const Include& each) {
     return contains(each.name, "\\") && was_not_found(context, each);
   };
@@ -51,7 +51,7 @@ std::optional<Change> turn_backslashes(const Context& context, const Include& in
 }
 
 /// A file system that ignores case and accepts `\`, or a search path that no longer exists.
-std::optional<Change> use_file_in_tree(const Context& context, const Include& include) {
+std::optional<Change> use_file_in_tree(const RuleContext& context, const Include& include) {
   const std::string wanted = to_lower(path::file_name(replace_all(include.name, "\\", "/")));
   std::vector<const CodeFile*> matches = context.code.files();
   std::erase_if(matches, [&](const CodeFile* file) {
@@ -82,7 +82,7 @@ std::optional<Change> use_file_in_tree(const Context& context, const Include& in
 
 /// A compiler stops at the first header that it misses. Those that follow it and are as far out of
 /// reach need no build of their own.
-bool is_missing(const Context& context, const Include& include) {
+bool is_missing(const RuleContext& context, const Include& include) {
   const CodeFile& file = include.token.file();
   const auto folder_of = [&](const Include& each) {
     const std::vector<const CodeFile*>& found = context.code.resolve(each);
@@ -103,7 +103,7 @@ bool is_missing(const Context& context, const Include& include) {
 
 /// `#include "/usr/local/cuda-8.0/include/cuda.h"`. The path stays absolute, since the compiler
 /// that reads it may have no other way to the toolkit.
-std::optional<Change> follow_toolkit(const Context& context, const Include& include) {
+std::optional<Change> follow_toolkit(const RuleContext& context, const Include& include) {
   static const Regex inside(
       R"((/(?:[\w.+-]+/)*?cuda[-/]?([\d.]*))(?:/targets/[\w-]+)?/include/(.+))");
   const auto match = inside.match(include.name);
@@ -119,7 +119,7 @@ std::optional<Change> follow_toolkit(const Context& context, const Include& incl
                    {replace(include.token, fmt::format("\"{}/include/{}\"", root, (*match)[3]))});
 }
 
-std::optional<Change> follow_move(const Context& context, const Include& include) {
+std::optional<Change> follow_move(const RuleContext& context, const Include& include) {
   static const toml::table table = embedded_toml("data/port/headers.toml");
   for (const TomlView row : toml_tables(table["moved"])) {
     const std::string successor = toml_string(row["names"][include.name]);
@@ -135,7 +135,7 @@ std::optional<Change> follow_move(const Context& context, const Include& include
 
 }  // namespace
 
-Changes moved_header(const Context& context) {
+Changes moved_header(const RuleContext& context) {
   Changes changes;
   for (const CodeFile* file : context.code.files()) {
     for (const Include& include : file->includes()) {

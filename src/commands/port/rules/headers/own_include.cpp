@@ -43,7 +43,7 @@ const CodeFile* missed_helper(const CodeIndex& code, const CodeFile& caller,
 
 }  // namespace
 
-Changes own_include(const Context& context) {
+Changes own_include(const RuleContext& context) {
   static const Regex undefined(
       R"re(\A(?:identifier )?["'](?!cu|__)(\w+)["'] (?:is undefined|was not declared))re");
   Changes changes;

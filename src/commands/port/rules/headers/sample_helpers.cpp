@@ -38,7 +38,7 @@ const HeaderNames general_helpers{"helper_cuda.h",
 const HeaderNames vector_helpers{"helper_math.h", "cutil_math.h"};
 
 /// The shim's names that the tree uses. A function of the project's own keeps its name.
-NameSet wanted_helpers(const Context& context, const Shim& shim, HeaderNames headers) {
+NameSet wanted_helpers(const RuleContext& context, const Shim& shim, HeaderNames headers) {
   NameSet wanted = shim.names(context.target.cuda);
   std::erase_if(wanted, [&](std::string_view name) {
     const auto is_own = [&](const Definition* definition) {
@@ -54,7 +54,7 @@ NameSet wanted_helpers(const Context& context, const Shim& shim, HeaderNames hea
 
 /// A copy elsewhere in the tree counts, until the compiler says that it is not on the search path,
 /// or the linker that the library behind cutil.h did not come with it.
-bool is_absent(const Context& context, const Include& include) {
+bool is_absent(const RuleContext& context, const Include& include) {
   const auto misses_library = [](const Diagnostic& diagnostic) {
     return diagnostic.message.starts_with("undefined reference to 'cut");
   };
@@ -74,7 +74,7 @@ bool is_of_samples(const Include& include) {
          (file.mentions("StartTimer") && file.mentions("GetTimer"));
 }
 
-void replace_helpers(const Context& context, const Shim& shim, HeaderNames headers,
+void replace_helpers(const RuleContext& context, const Shim& shim, HeaderNames headers,
                      Changes& changes) {
   std::vector<Token> absent;
   std::vector<Token> users;
@@ -115,7 +115,7 @@ void replace_helpers(const Context& context, const Shim& shim, HeaderNames heade
 
 }  // namespace
 
-Changes sample_helpers(const Context& context) {
+Changes sample_helpers(const RuleContext& context) {
   static const Shim general("cuready_samples.h");
   static const Shim vectors("cuready_vector_math.h");
   Changes changes;

@@ -74,7 +74,7 @@ std::string_view plain_type(Token word) {
 }
 
 std::string parameter_type(const Definition& definition, std::size_t position) {
-  const std::vector<Span> parameters = arguments(definition.parameters);
+  const std::vector<TokenSpan> parameters = arguments(definition.parameters);
   std::string type;
   if (position >= parameters.size()) {
     return type;
@@ -110,9 +110,9 @@ bool is_brought_in(const CodeIndex& code, const Definition& definition) {
 
 /// A stand-in for a shuffle may take the shared memory that it works in. No built-in does.
 bool takes_scratch_memory(const Definition& definition) {
-  const std::vector<Span> parameters = arguments(definition.parameters);
+  const std::vector<TokenSpan> parameters = arguments(definition.parameters);
   return std::ranges::any_of(parameters | std::views::drop(1),
-                             [](Span parameter) { return bool(parameter.find({"*", "["})); });
+                             [](TokenSpan parameter) { return bool(parameter.find({"*", "["})); });
 }
 
 const BuiltIn* built_in_like(const Definition& definition) {
@@ -154,11 +154,12 @@ const BuiltIn* built_in_behind_alias(const CodeIndex& code, const Definition& de
 bool is_guarded_by(Token token, std::string_view condition) {
   const CodeFile& file = token.file();
   const Token keyword(file, file.layout().branches[token.branch()].keyword);
-  return Span::rest(keyword.next()).text().starts_with(condition);
+  return TokenSpan::rest(keyword.next()).text().starts_with(condition);
 }
 
 /// The host pass declares every built-in, so only a device pass for an old GPU is safe.
-bool meets_built_in(const Definition& definition, const BuiltIn& built_in, const Target& target) {
+bool meets_built_in(const Definition& definition, const BuiltIn& built_in,
+                    const PortTarget& target) {
   const std::uint64_t passes =
       definition.name.file().layout().branches[definition.name.branch()].passes;
   bool meets = (passes & 1U) != 0;
@@ -169,7 +170,7 @@ bool meets_built_in(const Definition& definition, const BuiltIn& built_in, const
   return meets && target.cuda.part(0) * 1000 + target.cuda.part(1) * 10 >= built_in.toolkit;
 }
 
-Span with_semicolon(const Definition& definition) {
+TokenSpan with_semicolon(const Definition& definition) {
   const Token stop = definition.whole.stop();
   return {definition.whole.first(), stop.is(";") ? stop.next() : stop};
 }
@@ -182,10 +183,12 @@ bool returns_new_value(const Definition& definition) {
   if (!definition.name.is("atomicAdd") || parameters.size() != 2 || !keyword) {
     return false;
   }
-  const auto is_sum = [&](Span value) { return value.has("+") && value.has(parameters[1].text()); };
-  const Span result(keyword, statement_end(keyword));
+  const auto is_sum = [&](TokenSpan value) {
+    return value.has("+") && value.has(parameters[1].text());
+  };
+  const TokenSpan result(keyword, statement_end(keyword));
   return is_sum(result) || std::ranges::any_of(definition.body, [&](Token name) {
-           const Span value(name, name.next().is("=") ? statement_end(name) : name);
+           const TokenSpan value(name, name.next().is("=") ? statement_end(name) : name);
            return name.is_identifier() && result.has(name.text()) && is_sum(value) &&
                   !value.find({"atomicCAS", "atomicExch"});
          });
@@ -239,8 +242,8 @@ std::vector<Edit> guard_prototypes(std::span<const Definition> prototypes,
 }
 
 void guard_function(const Definition& definition, std::span<const Definition> prototypes,
-                    const Context& context, Changes& changes) {
-  const Target& target = context.target;
+                    const RuleContext& context, Changes& changes) {
+  const PortTarget& target = context.target;
   const bool brought_in = is_brought_in(context.code, definition);
   if (!can_collide(definition) && !brought_in) {
     return;
@@ -290,7 +293,7 @@ bool is_half_operator(const Definition& definition) {
 }
 
 /// Only the compiler can tell: the build may already switch the toolkit's operators off.
-void guard_half_operators(const Context& context, Changes& changes) {
+void guard_half_operators(const RuleContext& context, Changes& changes) {
   for (const Definition* definition : context.code.definitions("operator")) {
     const Token name = definition->name;
     const bool redefined = std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
@@ -314,7 +317,7 @@ bool repeats_built_in(const Definition& definition) {
   return can_collide(definition) && built_in_like(definition) != nullptr;
 }
 
-Changes built_in_collision(const Context& context) {
+Changes built_in_collision(const RuleContext& context) {
   NameSet names(old_intrinsics.begin(), old_intrinsics.end());
   for (const BuiltIn& built_in : built_ins) {
     names.insert(built_in.name);

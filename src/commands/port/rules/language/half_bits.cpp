@@ -27,7 +27,7 @@ bool names_half_type(const CodeIndex& code) {
 
 }  // namespace
 
-Changes half_bits(const Context& context) {
+Changes half_bits(const RuleContext& context) {
   const CodeIndex& code = context.code;
   Changes changes;
   if (context.target.cuda < Version{9} || code.includes("cuda_fp16.h") || names_half_type(code)) {

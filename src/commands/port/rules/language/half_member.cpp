@@ -16,7 +16,7 @@ namespace cuready::port::rules {
 namespace {
 
 /// The dots on the line that may be meant. Of several, those that follow a declared half.
-std::vector<Token> dots_before_bits(Span line, const CodeIndex& code) {
+std::vector<Token> dots_before_bits(TokenSpan line, const CodeIndex& code) {
   std::vector<Token> dots;
   std::ranges::copy_if(line, std::back_inserter(dots), [](Token dot) {
     return dot.is_any({".", "->"}) && dot.next().is("x") &&
@@ -42,7 +42,7 @@ bool follows_volatile(Token name) {
 }
 
 /// Whether a name in it may be declared volatile, in its own function or outside all of them.
-bool may_be_volatile(Span half, const CodeIndex& code) {
+bool may_be_volatile(TokenSpan half, const CodeIndex& code) {
   const Definition* own = half.first().file().definition_at(half.first());
   const auto declares_volatile = [&](Token name) {
     const Definition* around = name.file().definition_at(name);
@@ -55,7 +55,7 @@ bool may_be_volatile(Span half, const CodeIndex& code) {
 
 }  // namespace
 
-Changes half_member(const Context& context) {
+Changes half_member(const RuleContext& context) {
   static const Regex complaint(R"(__half["'].* has no member (?:named )?["']x["'])");
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
@@ -63,12 +63,12 @@ Changes half_member(const Context& context) {
     if (file == nullptr || !complaint.search(diagnostic.message)) {
       continue;
     }
-    const Span line = file->code_on_line(diagnostic.line);
+    const TokenSpan line = file->code_on_line(diagnostic.line);
     if (line.has("__half_raw") || contains(line.text(), "unsigned short*)")) {
       continue;
     }
     for (const Token dot : dots_before_bits(line, context.code)) {
-      const Span half = operand_ending_at(dot.previous());
+      const TokenSpan half = operand_ending_at(dot.previous());
       const bool is_result =
           dot.is(".") && half.last().is(")") && half.last().partner() != half.first();
       std::string bits = is_result
@@ -78,7 +78,7 @@ Changes half_member(const Context& context) {
                                            dot.is(".") ? "&" : "", half.text());
       changes.push_back(
           change_at(dot, Grade::exact, "a half no longer has its bits in a member x",
-                    {replace(Span(half.first(), dot.next().next()), std::move(bits))}));
+                    {replace(TokenSpan(half.first(), dot.next().next()), std::move(bits))}));
     }
   }
   return changes;

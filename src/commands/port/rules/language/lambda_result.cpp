@@ -35,11 +35,11 @@ std::optional<LambdaTag> lambda_tag(std::string_view message) {
 struct DeviceLambda {
   Token mark;
   /// From the `]` of its captures to its body.
-  Span head;
-  Span body;
+  TokenSpan head;
+  TokenSpan body;
 };
 
-std::vector<DeviceLambda> device_lambdas_in(Span code) {
+std::vector<DeviceLambda> device_lambdas_in(TokenSpan code) {
   std::vector<DeviceLambda> lambdas;
   for (const Token mark : code) {
     const Token captures =
@@ -48,8 +48,9 @@ std::vector<DeviceLambda> device_lambdas_in(Span code) {
         (!lambdas.empty() && lambdas.back().body.holds(mark))) {
       continue;
     }
-    const Token brace = Span(mark, code.stop()).find_outer({"{"});
-    lambdas.push_back({.mark = mark, .head = Span(captures, brace), .body = Span::inside(brace)});
+    const Token brace = TokenSpan(mark, code.stop()).find_outer({"{"});
+    lambdas.push_back(
+        {.mark = mark, .head = TokenSpan(captures, brace), .body = TokenSpan::inside(brace)});
   }
   return lambdas;
 }
@@ -63,7 +64,7 @@ bool calls_device_alone(const CodeIndex& code, Token name) {
 }
 
 /// The plain type of `f`, if the body is `return f(...);` and the tree has one `f`.
-std::optional<std::string> type_of_lone_call(const CodeIndex& code, Span body) {
+std::optional<std::string> type_of_lone_call(const CodeIndex& code, TokenSpan body) {
   static const Regex plain(
       R"((?:(?:static|inline|__\w+) )*((?:(?:unsigned|long|short|int|char|bool|float|double|size_t))"
       R"((?:[234]\b)? ?)+)(?:(?:inline|__\w+) ?)*)");
@@ -95,7 +96,7 @@ Change show_result(const CodeIndex& code, const DeviceLambda& lambda) {
 
 }  // namespace
 
-Changes lambda_result(const Context& context) {
+Changes lambda_result(const RuleContext& context) {
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const auto tag = lambda_tag(diagnostic.message);

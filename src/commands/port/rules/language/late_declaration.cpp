@@ -18,7 +18,7 @@ bool is_specialisation(const Definition& function) {
 }
 
 /// From the first specifier to the body's brace.
-Span head_of(const Definition& function) {
+TokenSpan head_of(const Definition& function) {
   return {function.whole.first(), function.whole.last().partner()};
 }
 
@@ -46,7 +46,7 @@ std::string declarations_for(const Definition& caller, std::string_view name) {
 
 }  // namespace
 
-Changes late_declaration(const Context& context) {
+Changes late_declaration(const RuleContext& context) {
   static const Regex undefined(R"re(\Aidentifier "(\w+)" is undefined)re");
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {

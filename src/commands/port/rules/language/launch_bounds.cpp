@@ -38,7 +38,7 @@ Change bound(const LargestBlock& block, int registers) {
 
 }  // namespace
 
-Changes launch_bounds(const Context& context) {
+Changes launch_bounds(const RuleContext& context) {
   std::vector<RegisterUse> uses;
   for (const Diagnostic& diagnostic : context.diagnostics) {
     if (const auto use = register_use(diagnostic)) {

@@ -124,7 +124,7 @@ bool is_to_blame(const CodeFile& source, const IncludeOrder& order, const Diagno
 
 }  // namespace
 
-Changes macro_clash(const Context& context) {
+Changes macro_clash(const RuleContext& context) {
   Changes changes;
   if (std::ranges::none_of(context.diagnostics, is_garbled_library)) {
     return changes;

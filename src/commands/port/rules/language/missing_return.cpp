@@ -50,7 +50,7 @@ bool surely_continues(const Statement& statement) {
           first.is_any({"free", "delete", "fclose", "printf", "memcpy"}));
 }
 
-bool may_leave(const CodeIndex& code, Span tokens) {
+bool may_leave(const CodeIndex& code, TokenSpan tokens) {
   return std::ranges::any_of(tokens, [&](Token token) {
     const auto returns = [](const Definition* macro) {
       return macro->is_macro() && macro->body.has("return");
@@ -84,7 +84,7 @@ bool falls_off_the_end(const CodeIndex& code, const Definition& function) {
 
 }  // namespace
 
-Changes missing_return(const Context& context) {
+Changes missing_return(const RuleContext& context) {
   Changes changes;
   // No earlier toolkit takes GCC 8.
   if (context.target.cuda < Version{10, 1}) {

@@ -10,7 +10,7 @@ namespace cuready::port::rules {
 namespace {
 
 /// The constraint of the operand with this number, such as `"r"`; otherwise false.
-Token constraint_of(Span assembly, std::size_t number) {
+Token constraint_of(TokenSpan assembly, std::size_t number) {
   for (Token token = assembly.find_outer({":", "::"}); token && assembly.holds(token);
        token = token.skip()) {
     if (token.kind() == TokenKind::string && token.next().is("(") && number-- == 0) {
@@ -23,7 +23,7 @@ Token constraint_of(Span assembly, std::size_t number) {
 void widen_addresses(Token keyword, Changes& changes) {
   static const Regex access(R"(\b(prefetch|ld|st|atom|red)\.global\b[^;\[]*\[%(\d+)\])");
   const Token opener = keyword.next().is_identifier() ? keyword.next().next() : keyword.next();
-  const Span assembly = opener.is("(") ? Span::inside(opener) : Span();
+  const TokenSpan assembly = opener.is("(") ? TokenSpan::inside(opener) : TokenSpan();
   for (const Match& match : access.search_all(assembly.text())) {
     const Token constraint =
         constraint_of(assembly, parse_integer<std::size_t>(match[2]).value_or(0));
@@ -37,14 +37,14 @@ void widen_addresses(Token keyword, Changes& changes) {
     }
     changes.push_back(change_at(
         constraint, Grade::exact, "an address has 64 bits, and no prefetch changes a result",
-        {replace(Span(constraint, constraint.next().next()), "\"l\"((unsigned long long)("),
+        {replace(TokenSpan(constraint, constraint.next().next()), "\"l\"((unsigned long long)("),
          insert_before(constraint.next().partner(), ")")}));
   }
 }
 
 }  // namespace
 
-Changes narrow_address(const Context& context) {
+Changes narrow_address(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{12}) {
     return changes;

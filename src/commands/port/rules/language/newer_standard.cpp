@@ -22,7 +22,7 @@ bool is_declared_globally(const CodeIndex& code, std::string_view name) {
 }
 
 /// `using namespace std` now also brings `data`, `size`, `byte` and others.
-void qualify_own_name(const CodeIndex& code, const Diagnostic& diagnostic, Span line,
+void qualify_own_name(const CodeIndex& code, const Diagnostic& diagnostic, TokenSpan line,
                       Changes& changes) {
   static const Regex ambiguous(
       R"(^(?:reference to )?['"](data|size|empty|byte|begin|end|next|prev|rank|ratio|hash|array)"
@@ -43,7 +43,7 @@ void qualify_own_name(const CodeIndex& code, const Diagnostic& diagnostic, Span 
 }
 
 /// With explicit types, make_pair takes rvalues only since C++11. The constructor takes both.
-void construct_pair(Span line, Changes& changes) {
+void construct_pair(TokenSpan line, Changes& changes) {
   for (const Token use : line) {
     const Token opener = use.is("make_pair") && use.next().is("<") ? call_opener(use) : Token();
     if (opener && split_typed_list({use.next().next(), opener.previous()}).size() == 2) {
@@ -64,7 +64,7 @@ void negate_after_shifting(Token shift, Changes& changes) {
     const std::string_view magnitude = sign.is("-") ? shift.previous().text() : "1";
     changes.push_back(change_at(shift, Grade::exact,
                                 "shifting a negative number no longer gives a constant",
-                                {replace(Span(sign, shift), fmt::format("-({}", magnitude)),
+                                {replace(TokenSpan(sign, shift), fmt::format("-({}", magnitude)),
                                  insert_after(stop.previous(), ")")}));
   }
 }
@@ -74,7 +74,7 @@ void mend_enumerators(const CodeIndex& code, Changes& changes) {
   for (const Token keyword : code.find("enum")) {
     const Token brace = keyword.next().is("{") ? keyword.next() : keyword.next().next();
     if (brace.is("{") && keyword.file().kind() != FileKind::c) {
-      for (const Token token : Span::inside(brace)) {
+      for (const Token token : TokenSpan::inside(brace)) {
         negate_after_shifting(token, changes);
       }
     }
@@ -83,7 +83,7 @@ void mend_enumerators(const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes newer_standard(const Context& context) {
+Changes newer_standard(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda >= Version{11}) {
     mend_enumerators(context.code, changes);
@@ -93,12 +93,13 @@ Changes newer_standard(const Context& context) {
     if (file == nullptr || diagnostic.line == 0) {
       continue;
     }
-    const Span line = file->code_on_line(diagnostic.line);
+    const TokenSpan line = file->code_on_line(diagnostic.line);
     qualify_own_name(context.code, diagnostic, line, changes);
     if (contains(diagnostic.message, "make_pair") || contains(diagnostic.message, "rvalue ref")) {
       construct_pair(line, changes);
     }
-    for (const Token token : contains(diagnostic.message, "of shift expression") ? line : Span()) {
+    for (const Token token :
+         contains(diagnostic.message, "of shift expression") ? line : TokenSpan()) {
       negate_after_shifting(token, changes);
     }
   }

@@ -13,7 +13,7 @@ namespace {
 /// The result of the `##` chain that starts at `prefix`, for one call of its macro.
 std::optional<PastedName> paste_for_call(const Definition& macro, Token prefix, Token call) {
   const std::vector<Token> parameters = macro.parameter_names();
-  const std::vector<Span> given = arguments(call_opener(call));
+  const std::vector<TokenSpan> given = arguments(call_opener(call));
   PastedName pasted{.name = std::string(prefix.text()), .macro = &macro};
   for (Token part = prefix; part.next().is("##");) {
     part = part.next().next();
@@ -73,7 +73,7 @@ std::vector<Token> calls_of(const CodeIndex& code, std::span<const PastedName> p
   return calls;
 }
 
-ShimUses shim_uses(const Context& context, const Shim& shim) {
+ShimUses shim_uses(const RuleContext& context, const Shim& shim) {
   const NameSet provided = shim.names(context.target.cuda);
   ShimUses uses{.tokens = uses_of(context.code, provided)};
   for (const Token token : uses.tokens) {

@@ -18,7 +18,7 @@ struct PastedName {
   Token argument;
   const Definition* macro = nullptr;
   /// The tokens of the macro that are pasted together.
-  Span chain{};
+  TokenSpan chain{};
 
   /// Whether the argument is the name's end, so that the call's own arguments follow it.
   [[nodiscard]] bool ends_in_argument() const { return name.ends_with(argument.text()); }
@@ -43,6 +43,6 @@ struct ShimUses {
   NameSet names;
 };
 
-ShimUses shim_uses(const Context& context, const Shim& shim);
+ShimUses shim_uses(const RuleContext& context, const Shim& shim);
 
 }  // namespace cuready::port::rules

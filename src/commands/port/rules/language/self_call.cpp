@@ -15,13 +15,15 @@ namespace {
 
 /// The name in `return f(a, b);`, if that is all of f's body and passes on its own parameters.
 Token endless_call(const Definition& function) {
-  const Span body = function.body;
+  const TokenSpan body = function.body;
   const Token name = body.first().next();
   if (!body.first().is("return") || !name.is(function.name.text()) || !name.next().is("(") ||
       name.next().skip() != body.last()) {
     return {};
   }
-  const auto passes = [](Span given, Token parameter) { return given.text() == parameter.text(); };
+  const auto passes = [](TokenSpan given, Token parameter) {
+    return given.text() == parameter.text();
+  };
   return std::ranges::equal(arguments(name.next()), function.parameter_names(), passes) ? name
                                                                                         : Token();
 }
@@ -41,7 +43,7 @@ bool is_math_function(Token name) {
 
 }  // namespace
 
-Changes self_call(const Context& context) {
+Changes self_call(const RuleContext& context) {
   Changes changes;
   for (const Definition* function : device_functions(context.code)) {
     const Token call = endless_call(*function);

@@ -16,12 +16,12 @@ namespace cuready::port::rules {
 namespace {
 
 /// Of several, the compiler does not say which it means.
-Token only_one(Span line, bool (*fits)(Token)) {
+Token only_one(TokenSpan line, bool (*fits)(Token)) {
   return std::ranges::count_if(line, fits) == 1 ? *std::ranges::find_if(line, fits) : Token();
 }
 
 /// `std::sqrtf`, and `std::ios::streampos`.
-void drop_wrong_scope(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void drop_wrong_scope(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint(R"re(has no member "(\w+)"|'(\w+)' is not a member of 'std)re");
   static const Regex of_c(
       "(?:a?(?:sin|cos|tan)h?|atan2|sqrt|pow|exp|log|log10|fabs|floor|ceil|fmod|ldexp|modf)[fl]");
@@ -32,7 +32,7 @@ void drop_wrong_scope(const Diagnostic& diagnostic, Span line, Changes& changes)
     if (scope.is("std") && of_c.match(name)) {
       changes.push_back(
           change_at(use, Grade::exact, fmt::format("{} is not in std", name),
-                    {replace(Span(scope, use), scope.previous().is("::") ? "" : "::")}));
+                    {replace(TokenSpan(scope, use), scope.previous().is("::") ? "" : "::")}));
     } else if (scope.is_any({"ios", "ios_base"}) && use.is_any({"streampos", "streamoff"})) {
       changes.push_back(change_at(use, Grade::exact, fmt::format("C++17 has {} in std only", name),
                                   {replace(operand_ending_at(use), "std::" + std::string(name))}));
@@ -40,10 +40,10 @@ void drop_wrong_scope(const Diagnostic& diagnostic, Span line, Changes& changes)
   }
 }
 
-void qualify_classifiers(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void qualify_classifiers(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint(R"('(isnan|isinf|isfinite|signbit)' was not declared)");
   const auto match = complaint.search(diagnostic.message);
-  for (const Token use : match ? line : Span()) {
+  for (const Token use : match ? line : TokenSpan()) {
     if (use.is((*match)[1]) && is_free_name(use) && !use.previous().is("::")) {
       changes.push_back(change_at(use, Grade::exact,
                                   fmt::format("<cmath> now has {} in std only", use.text()),
@@ -53,7 +53,7 @@ void qualify_classifiers(const Diagnostic& diagnostic, Span line, Changes& chang
 }
 
 /// glibc 2.27 dropped this name of the largest float.
-void rename_huge(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void rename_huge(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint(R"(["']HUGE["'] (?:is undefined|was not declared|undeclared))");
   const std::vector<Token> uses = line.empty() || !complaint.search(diagnostic.message)
                                       ? std::vector<Token>()
@@ -72,7 +72,7 @@ void rename_huge(const Diagnostic& diagnostic, Span line, Changes& changes) {
 }
 
 /// `abs(a - b)` of unsigned numbers took an int.
-void sign_magnitude(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void sign_magnitude(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint(R"(overloaded (?:function "(?:std::)?abs"|'abs\())");
   static const Regex is_narrow(
       R"((?:types are: |abs)\((?:const )?(?:unsigned int|uint(?:32_t)?)\b)");
@@ -92,25 +92,25 @@ void sign_magnitude(const Diagnostic& diagnostic, Span line, Changes& changes) {
 }
 
 /// `file == NULL`, from when a stream converted to a pointer.
-void test_stream(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void test_stream(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint(R"(operator ?"?[=!]=[\s\S]*operand types are:? '?std::\w*stream)");
   const Token comparison = only_one(line, [](Token token) {
     return token.is_any({"==", "!="}) && token.next().is_any({"NULL", "0", "false"});
   });
   if (comparison && complaint.search(diagnostic.message + diagnostic.detail)) {
-    const Span stream = operand_ending_at(comparison.previous());
+    const TokenSpan stream = operand_ending_at(comparison.previous());
     const Token first =
         stream.first().previous().is("*") ? stream.first().previous() : stream.first();
     changes.push_back(
         change_at(comparison, Grade::exact, "a stream no longer converts to a pointer",
-                  {replace(Span(first, comparison.next().next()),
+                  {replace(TokenSpan(first, comparison.next().next()),
                            fmt::format("{}({})", comparison.is("==") ? "!bool" : "bool",
-                                       Span(first, comparison).text()))}));
+                                       TokenSpan(first, comparison).text()))}));
   }
 }
 
 /// `return file;` and `bool read = getline(...);`
-void convert_stream(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void convert_stream(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint(
       R"((?:cannot convert|conversion function from) ['"]std::\w*stream.* to ['"]bool['"])");
   const Token lead = only_one(line, [](Token token) { return token.is_any({"return", "="}); });
@@ -124,17 +124,17 @@ void convert_stream(const Diagnostic& diagnostic, Span line, Changes& changes) {
 }
 
 /// `z.real() = x;`, from when libstdc++ gave a reference to the part.
-void set_complex_part(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void set_complex_part(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint("must be a modifiable lvalue|lvalue required as left operand");
-  for (const Token part : complaint.search(diagnostic.message) ? line : Span()) {
+  for (const Token part : complaint.search(diagnostic.message) ? line : TokenSpan()) {
     const Token sign = part.next().skip();
     const Token end = statement_end(part);
     if (!part.is_any({"real", "imag"}) || !is_member(part) || !part.next().next().is(")") ||
         !is_assignment(sign) || !end || part.enclosing().is("(")) {
       continue;
     }
-    const Span place = operand_ending_at(sign.previous());
-    const Span value(sign.next(), end);
+    const TokenSpan place = operand_ending_at(sign.previous());
+    const TokenSpan value(sign.next(), end);
     // The old form gave a value, which a chain or a comma would go on to use.
     if (value.find_outer({","}) || is_assignment(place.first().previous()) ||
         (!sign.is("=") && place.find({"++", "--"}))) {
@@ -143,7 +143,7 @@ void set_complex_part(const Diagnostic& diagnostic, Span line, Changes& changes)
     const std::string_view operation = sign.text().substr(0, sign.text().size() - 1);
     changes.push_back(change_at(
         part, Grade::exact, fmt::format("since C++11, {}() gives a copy", part.text()),
-        {replace(Span(sign.previous(), end),
+        {replace(TokenSpan(sign.previous(), end),
                  sign.is("=")
                      ? fmt::format("{})", value.text())
                      : fmt::format("{} {} ({}))", place.text(), operation, value.text()))}));
@@ -152,11 +152,11 @@ void set_complex_part(const Diagnostic& diagnostic, Span line, Changes& changes)
 
 /// Since LAPACK 3.9.1 a Fortran routine's declaration has a length for each string, which the
 /// header's macro for it supplies.
-void call_lapack_by_macro(const Diagnostic& diagnostic, Span line, Changes& changes) {
+void call_lapack_by_macro(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
   static const Regex complaint(
       R"(too few arguments to function '(?:\w+ )?(([sdcz][a-z\d]+)_)[('])");
   const auto match = complaint.search(diagnostic.message);
-  for (const Token use : match ? line : Span()) {
+  for (const Token use : match ? line : TokenSpan()) {
     const auto is_lapack = [](const Include& include) { return contains(include.name, "lapack"); };
     if (use.is((*match)[1]) && std::ranges::any_of(use.file().includes(), is_lapack)) {
       changes.push_back(change_at(use, Grade::exact, "LAPACK now wants the length of each string",
@@ -172,7 +172,7 @@ void make_orderings_const(const CodeIndex& code, Changes& changes) {
     const Token owner = statement_start(keyword.enclosing().previous()).next();
     const auto orders_container = [](Token use) {
       return use.previous().is(",") &&
-             Span(statement_start(use), use).find({"set", "map", "multiset", "multimap"});
+             TokenSpan(statement_start(use), use).find({"set", "map", "multiset", "multimap"});
     };
     if (keyword.previous().is("bool") && keyword.next().is("(") && owner.is_identifier() &&
         arguments(parameters).size() == 2 && parameters.skip().is("{") &&
@@ -186,7 +186,7 @@ void make_orderings_const(const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes standard_library(const Context& context) {
+Changes standard_library(const RuleContext& context) {
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
     if (contains(diagnostic.message, "comparison object must be invocable as const")) {

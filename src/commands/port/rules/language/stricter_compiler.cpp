@@ -10,7 +10,7 @@
 namespace cuready::port::rules {
 namespace {
 
-bool is_reported(const Context& context, std::initializer_list<std::string_view> phrases) {
+bool is_reported(const RuleContext& context, std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
     return std::ranges::any_of(phrases,
                                [&](auto phrase) { return contains(diagnostic.message, phrase); });
@@ -26,14 +26,14 @@ void drop_exception_lists(const CodeIndex& code, Changes& changes) {
     const bool in_body = around != nullptr && around->body.holds(keyword);
     if (opener.is("(") && !opener.next().is(")") && parameters.is(")") && !in_body) {
       changes.push_back(change_at(keyword, Grade::exact, "C++17 has no lists of exceptions",
-                                  {replace(Span(keyword, opener.skip()), "noexcept(false)")}));
+                                  {replace(TokenSpan(keyword, opener.skip()), "noexcept(false)")}));
     }
   }
 }
 
 void drop_register(const CodeIndex& code, Changes& changes) {
   for (const Token keyword : code.find("register")) {
-    const bool pinned = bool(Span(keyword, statement_end(keyword)).find({"asm", "__asm__"}));
+    const bool pinned = bool(TokenSpan(keyword, statement_end(keyword)).find({"asm", "__asm__"}));
     if (keyword.next().is_identifier() && !pinned && !is_in_guard(keyword) &&
         keyword.file().kind() != FileKind::c) {
       Edit edit = replace(keyword, "");
@@ -48,7 +48,7 @@ void drop_static_from_specialisations(const CodeIndex& code, Changes& changes) {
   for (const Token keyword : code.find("static")) {
     const Token start = statement_start(keyword);
     if (start.is("template") && start.next().next().is(">") && !is_method(keyword)) {
-      const Span head(start, Span(start, keyword.file().code().stop()).find({"("}));
+      const TokenSpan head(start, TokenSpan(start, keyword.file().code().stop()).find({"("}));
       const bool is_inline = bool(head.find({"inline", "__inline__", "__forceinline__"}));
       changes.push_back(change_at(keyword, Grade::exact,
                                   "an explicit specialisation takes its linkage from its template",
@@ -58,7 +58,7 @@ void drop_static_from_specialisations(const CodeIndex& code, Changes& changes) {
 }
 
 /// `pointer > 0`, on a line that the compiler named.
-void compare_pointers_for_equality(const Context& context, Changes& changes) {
+void compare_pointers_for_equality(const RuleContext& context, Changes& changes) {
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const CodeFile* file = context.code.file(diagnostic.path);
     if (file == nullptr || !contains(diagnostic.message, "ordered comparison of pointer")) {
@@ -97,7 +97,7 @@ void return_int_from_main(const CodeIndex& code, Changes& changes) {
 }
 
 /// `return false` for a null pointer, on a line that the compiler named.
-void return_null(const Context& context, Changes& changes) {
+void return_null(const RuleContext& context, Changes& changes) {
   static const Regex complaint(
       R"(cannot convert 'bool' to '.*\*.* in return|return value type does not match)");
   for (const Diagnostic& diagnostic : context.diagnostics) {
@@ -118,7 +118,7 @@ void return_null(const Context& context, Changes& changes) {
 
 }  // namespace
 
-Changes stricter_compiler(const Context& context) {
+Changes stricter_compiler(const RuleContext& context) {
   Changes changes;
   if (is_reported(context, {"dynamic exception specification"})) {
     drop_exception_lists(context.code, changes);

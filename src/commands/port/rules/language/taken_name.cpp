@@ -29,7 +29,7 @@ constexpr auto new_toolkit_names = std::to_array<NewToolkitName>({
 });
 
 /// The functions named like a library's that a compiler found declared twice.
-NameSet clashing_names(const Context& context) {
+NameSet clashing_names(const RuleContext& context) {
   static const Regex clash(
       "declared 'extern' and later 'static'|ambiguating new declaration|conflicting types|"
       "conflicting declaration|return type alone|static declaration of|linkage specification|"
@@ -57,7 +57,7 @@ bool is_free_function(const Definition* definition) {
 
 }  // namespace
 
-Changes taken_name(const Context& context) {
+Changes taken_name(const RuleContext& context) {
   NameSet names = clashing_names(context);
   for (const auto& [name, major, minor] : new_toolkit_names) {
     if (context.target.cuda >= Version{major, minor}) {

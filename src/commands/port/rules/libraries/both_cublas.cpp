@@ -7,7 +7,7 @@
 
 namespace cuready::port::rules {
 
-Changes both_cublas(const Context& context) {
+Changes both_cublas(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{12}) {
     return changes;

@@ -5,7 +5,7 @@
 
 namespace cuready::port::rules {
 
-Changes cudnn_algorithm(const Context& context) {
+Changes cudnn_algorithm(const RuleContext& context) {
   static const Shim shim("cuready_cudnn.h");
   if (likely_cudnn(context.target) < Version{8}) {
     return {};

@@ -20,15 +20,15 @@ constexpr std::string_view activation_maker = "cuready_activation";
 void drop_add_modes(const CodeIndex& code, Changes& changes) {
   constexpr std::size_t with_mode = 8;
   for (const Token call : toolkit_uses(code, "cudnnAddTensor")) {
-    const std::vector<Span> given = arguments(call_opener(call));
+    const std::vector<TokenSpan> given = arguments(call_opener(call));
     if (given.size() == with_mode && given[1].size() == 1) {
       changes.push_back(change_at(call, Grade::exact, "cudnnAddTensor no longer takes a mode",
-                                  {replace(Span(given[0].stop(), given[1].stop()), "")}));
+                                  {replace(TokenSpan(given[0].stop(), given[1].stop()), "")}));
     }
   }
 }
 
-bool is_activation_mode(const CodeIndex& code, Span argument) {
+bool is_activation_mode(const CodeIndex& code, TokenSpan argument) {
   return argument.text().starts_with("CUDNN_ACTIVATION_") ||
          (!argument.has(activation_maker) && !code.mentions("cudnnCreateActivationDescriptor") &&
           code.mentions("cudnnActivationMode_t"));
@@ -36,7 +36,7 @@ bool is_activation_mode(const CodeIndex& code, Span argument) {
 
 void describe_activations(const CodeIndex& code, Changes& changes) {
   for (const Token call : uses_of(code, {"cudnnActivationForward", "cudnnActivationBackward"})) {
-    const std::vector<Span> given = arguments(call_opener(call));
+    const std::vector<TokenSpan> given = arguments(call_opener(call));
     if (given.size() > 1 && is_activation_mode(code, given[1])) {
       changes.push_back(
           change_at(call, Grade::exact, "an activation is now given by a descriptor",
@@ -48,7 +48,7 @@ void describe_activations(const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes cudnn_modes(const Context& context) {
+Changes cudnn_modes(const RuleContext& context) {
   static const Shim shim("cuready_cudnn_activation.h");
   Changes changes;
   if (likely_cudnn(context.target) >= Version{5}) {

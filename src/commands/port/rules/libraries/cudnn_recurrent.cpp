@@ -7,7 +7,7 @@
 
 namespace cuready::port::rules {
 
-Changes cudnn_recurrent(const Context& context) {
+Changes cudnn_recurrent(const RuleContext& context) {
   static const Shim shim("cuready_cudnn_rnn.h");
   if (likely_cudnn(context.target) < Version{9}) {
     return {};

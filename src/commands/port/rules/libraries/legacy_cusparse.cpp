@@ -23,7 +23,7 @@ Token matrix_of_type(const CodeIndex& code, std::string_view type) {
 
 }  // namespace
 
-Changes legacy_cusparse(const Context& context) {
+Changes legacy_cusparse(const RuleContext& context) {
   static const Shim shim("cuready_cusparse.h");
   if (context.target.cuda < Version{11}) {
     return {};

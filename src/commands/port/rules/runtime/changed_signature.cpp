@@ -17,13 +17,13 @@ namespace {
 /// The new forms of the managed-memory calls can have as many arguments as the old.
 bool may_pass_a_location(Token call) {
   const CodeFile& file = call.file();
-  return Span::inside(call.next()).has("{") ||
+  return TokenSpan::inside(call.next()).has("{") ||
          ((file.mentions("cudaMemLocation") || file.mentions("CUmemLocation")) &&
           !file.is_blamed(call));
 }
 
 /// No wrapper's name can be pasted, so such a call gets its new arguments in place.
-Change add_arguments(std::string_view name, Token call, const std::vector<Span>& given,
+Change add_arguments(std::string_view name, Token call, const std::vector<TokenSpan>& given,
                      TomlView row) {
   const std::string assumes = toml_string(row["assumes"]);
   Change change = change_at(call, assumes.empty() ? Grade::exact : Grade::review,
@@ -51,7 +51,7 @@ Change add_arguments(std::string_view name, Token call, const std::vector<Span>&
 
 }  // namespace
 
-Changes changed_signature(const Context& context) {
+Changes changed_signature(const RuleContext& context) {
   static const toml::table table = embedded_toml("data/port/signatures.toml");
   static const Shim driver("cuready_driver.h");
   const std::vector<PastedName> pasted = pasted_names(context.code);
@@ -62,8 +62,8 @@ Changes changed_signature(const Context& context) {
     }
     for (const std::string& name : toml_strings(row["names"])) {
       for (const Token call : calls_of(context.code, pasted, name)) {
-        const std::vector<Span> given = arguments(call_opener(call));
-        const bool done = contains(Span::inside(call_opener(call)).text(), "CUREADY_NO_");
+        const std::vector<TokenSpan> given = arguments(call_opener(call));
+        const bool done = contains(TokenSpan::inside(call_opener(call)).text(), "CUREADY_NO_");
         if (given.size() == row["arguments"].value_or(std::size_t{0}) && !done &&
             !(row["location"].value_or(false) && may_pass_a_location(call))) {
           changes.push_back(add_arguments(name, call, given, row));

@@ -9,7 +9,7 @@
 namespace cuready::port::rules {
 namespace {
 
-bool has_number(Span tokens, std::int64_t value) {
+bool has_number(TokenSpan tokens, std::int64_t value) {
   return std::ranges::any_of(tokens, [&](Token token) {
     return token.kind() == TokenKind::number && integer_literal(token.text()) == value;
   });
@@ -32,7 +32,7 @@ bool covers(const Definition& function, const Arch& arch) {
 
 }  // namespace
 
-Changes core_table(const Context& context) {
+Changes core_table(const RuleContext& context) {
   Changes changes;
   for (const CodeFile* file : context.code.files()) {
     if (!file->mentions("major")) {

@@ -36,7 +36,7 @@ constexpr auto removed_fields = std::to_array<RemovedField>({
 /// `wanted.field = value;`, in a function that goes on to call cudaChooseDevice.
 std::optional<Change> drop_wish(Token use, const std::string& removed) {
   const Definition* function = use.file().definition_at(use);
-  const Span statement(statement_start(use), statement_end(use));
+  const TokenSpan statement(statement_start(use), statement_end(use));
   if (function == nullptr || !function->body.has("cudaChooseDevice") || !use.next().is("=") ||
       statement.first() != operand_ending_at(use).first() || statement.find({"(", ",", "++"})) {
     return std::nullopt;
@@ -71,7 +71,7 @@ Change ask_for_attribute(Token use, const RemovedField& field) {
 
 /// In a class derived from cudaDeviceProp a field needs no object. Only a compiler can tell that
 /// the bare name means nothing else. With `this->` it is ported like any other.
-void name_the_object(const Context& context, Token use, Changes& changes) {
+void name_the_object(const RuleContext& context, Token use, Changes& changes) {
   const auto is_undeclared = [&](const Diagnostic& error) {
     return error.path == use.file().path() && contains(error.message, use.text()) &&
            (contains(error.message, "is undefined") || contains(error.message, "declared"));
@@ -90,7 +90,7 @@ void name_the_object(const Context& context, Token use, Changes& changes) {
 }
 
 /// The macro's body with the arguments put in; empty if it pastes tokens.
-std::string expansion_of(const Definition& macro, const std::vector<Span>& given) {
+std::string expansion_of(const Definition& macro, const std::vector<TokenSpan>& given) {
   const std::vector<Token> parameters = macro.parameter_names();
   std::string text;
   for (const Token token : macro.body) {
@@ -108,12 +108,12 @@ std::string expansion_of(const Definition& macro, const std::vector<Span>& given
 }
 
 /// `SHOW(clockRate)`, after `#define SHOW(name) put(#name, prop.name)`, is written out in place.
-void expand_field_macro(const Context& context, const TypedMembers& members, Token use,
+void expand_field_macro(const RuleContext& context, const TypedMembers& members, Token use,
                         Changes& changes) {
   const Token opener = use.enclosing();
   const auto macros = context.code.definitions(opener.previous().text());
-  const std::vector<Span> given = arguments(opener);
-  const auto position = std::ranges::find(given, use.text(), &Span::text) - given.begin();
+  const std::vector<TokenSpan> given = arguments(opener);
+  const auto position = std::ranges::find(given, use.text(), &TokenSpan::text) - given.begin();
   if (use.in_directive() && macros.size() > 1) {
     // A list that is expanded with one definition of the macro after another.
     return;
@@ -136,7 +136,7 @@ void expand_field_macro(const Context& context, const TypedMembers& members, Tok
       changes.push_back(change_at(use, Grade::exact,
                                   fmt::format("{} is written out, since it names the field {}",
                                               macro->name.text(), use.text()),
-                                  {replace(Span(opener.previous(), opener.skip()), text)}));
+                                  {replace(TokenSpan(opener.previous(), opener.skip()), text)}));
       return;
     }
   }
@@ -156,7 +156,7 @@ Changes replace_indifferent_properties(const CodeIndex& code) {
 
 }  // namespace
 
-Changes device_properties(const Context& context) {
+Changes device_properties(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda >= Version{12}) {
     changes = replace_indifferent_properties(context.code);

@@ -28,15 +28,15 @@ std::set<std::string_view> names_in_strings(const CodeIndex& code) {
 }
 
 bool defines_device_variable(const CodeIndex& code, Token name) {
-  const Span type = type_declared_at(name);
+  const TokenSpan type = type_declared_at(name);
   return is_on_device(code, type) && !type.has("extern") && !name.next().is("(") &&
          is_at_namespace_scope(name) && !statement_start(name).is("template");
 }
 
 }  // namespace
 
-bool is_on_device(const CodeIndex& code, Span specifiers) {
-  const auto says_so = [](Span tokens) {
+bool is_on_device(const CodeIndex& code, TokenSpan specifiers) {
+  const auto says_so = [](TokenSpan tokens) {
     return bool(tokens.find({"__constant__", "__device__"}));
   };
   return says_so(specifiers) || std::ranges::any_of(specifiers, [&](Token word) {
@@ -47,7 +47,7 @@ bool is_on_device(const CodeIndex& code, Span specifiers) {
 }
 
 bool declares_device_symbol(const CodeIndex& code, Token name) {
-  const Span type = is_at_namespace_scope(name) ? type_declared_at(name) : Span();
+  const TokenSpan type = is_at_namespace_scope(name) ? type_declared_at(name) : TokenSpan();
   return is_on_device(code, type) || type.find({"__global__", "texture", "surface",
                                                 "CUREADY_REFERENCE", "CUREADY_EXTERN_REFERENCE"});
 }

@@ -4,7 +4,7 @@
 
 namespace cuready::port::rules {
 
-Changes device_synchronize(const Context& context) {
+Changes device_synchronize(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{12}) {
     return changes;

@@ -32,7 +32,7 @@ constexpr auto needless_calls = std::to_array<NeedlessCall>({
 /// data`.
 bool transforms_reals_in_place(const CodeIndex& code) {
   const NameSet transforms = {"cufftExecR2C", "cufftExecC2R", "cufftExecD2Z", "cufftExecZ2D"};
-  const auto last_name = [](Span argument) {
+  const auto last_name = [](TokenSpan argument) {
     std::string_view name;
     for (const Token token : argument) {
       name = token.is_identifier() ? token.text() : name;
@@ -40,7 +40,7 @@ bool transforms_reals_in_place(const CodeIndex& code) {
     return name;
   };
   return std::ranges::any_of(uses_of(code, transforms), [&](Token call) {
-    const std::vector<Span> given = arguments(call_opener(call));
+    const std::vector<TokenSpan> given = arguments(call_opener(call));
     return given.size() != 3 || last_name(given[1]) == last_name(given[2]);
   });
 }
@@ -54,7 +54,7 @@ Edit drop(Token call, std::string_view success) {
 
 Change port_call(Token call, const NeedlessCall& needless, const CodeIndex& code) {
   const std::string summary = fmt::format("{} is gone: {}", needless.name, needless.reason);
-  const std::vector<Span> given = arguments(call_opener(call));
+  const std::vector<TokenSpan> given = arguments(call_opener(call));
   if (given.empty()) {
     return change_at(call, Grade::manual, summary + "; drop its calls");
   }
@@ -76,7 +76,7 @@ Change port_call(Token call, const NeedlessCall& needless, const CodeIndex& code
 
 }  // namespace
 
-Changes needless_call(const Context& context) {
+Changes needless_call(const RuleContext& context) {
   Changes changes;
   for (const NeedlessCall& needless : needless_calls) {
     if (context.target.cuda >= Version{needless.since}) {

@@ -11,12 +11,12 @@
 
 namespace cuready::port::rules {
 
-Changes nvrtc_architecture(const Context& context) {
+Changes nvrtc_architecture(const RuleContext& context) {
   static const Regex option(R"re(("-(?:-gpu-architecture|arch)[= ]\s*(?:compute|sm)_)(\d+)")re");
   const std::vector<Arch> supported = archs_of_release(context.target.cuda);
   Changes changes;
   for (const CodeFile* file : context.code.files()) {
-    for (const Token token : file->mentions("nvrtcCompileProgram") ? file->code() : Span()) {
+    for (const Token token : file->mentions("nvrtcCompileProgram") ? file->code() : TokenSpan()) {
       const auto match =
           token.kind() == TokenKind::string ? option.match(token.text()) : std::nullopt;
       if (match && !supported.empty() &&

@@ -40,7 +40,8 @@ bool expects_failure(Token query) {
 bool reads_pending_error(Token query) {
   const Token end = query.next().skip();
   return statement_start(query) == query && end.is(";") &&
-         Span(end, statement_end(end.next())).find({"cudaGetLastError", "cudaPeekAtLastError"});
+         TokenSpan(end, statement_end(end.next()))
+             .find({"cudaGetLastError", "cudaPeekAtLastError"});
 }
 
 Edit restore_failure(Token query) {
@@ -49,7 +50,7 @@ Edit restore_failure(Token query) {
 
 }  // namespace
 
-Changes pointer_attributes(const Context& context) {
+Changes pointer_attributes(const RuleContext& context) {
   if (context.target.cuda < Version{11}) {
     return {};
   }

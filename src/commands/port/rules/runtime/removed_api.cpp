@@ -28,7 +28,7 @@ std::vector<Token> uses_matching(const CodeIndex& code, std::string_view pattern
 
 }  // namespace
 
-Changes removed_api(const Context& context) {
+Changes removed_api(const RuleContext& context) {
   static const toml::table table = embedded_toml("data/port/removed.toml");
   Changes changes;
   for (const TomlView row : toml_tables(table["removed"])) {

@@ -23,24 +23,25 @@ constexpr auto removed_statuses = std::to_array<RemovedStatus>({
 });
 
 bool leaves_switch(Token last) {
-  return last.is(";") && Span(statement_start(last), last).find({"return", "break"});
+  return last.is(";") && TokenSpan(statement_start(last), last).find({"return", "break"});
 }
 
 /// The label and its statements; the label alone if control falls into them or out of them.
-Span case_arm(Token keyword) {
+TokenSpan case_arm(Token keyword) {
   const Token body = keyword.next().next().next();
   Token stop = body;
   while (stop && !stop.is_any({"case", "default", "}"})) {
     stop = stop.skip();
   }
-  const Span arm(keyword, stop);
+  const TokenSpan arm(keyword, stop);
   const bool apart = keyword.previous().is("{") || leaves_switch(keyword.previous());
-  return apart && leaves_switch(arm.last()) && !arm.crosses_branches() ? arm : Span(keyword, body);
+  return apart && leaves_switch(arm.last()) && !arm.crosses_branches() ? arm
+                                                                       : TokenSpan(keyword, body);
 }
 
 }  // namespace
 
-Changes removed_status(const Context& context) {
+Changes removed_status(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{13}) {
     return changes;

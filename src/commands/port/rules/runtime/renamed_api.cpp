@@ -42,7 +42,7 @@ Edit rename_pasted(const PastedName& pasted, const std::string& successor) {
 
 }  // namespace
 
-Changes renamed_api(const Context& context) {
+Changes renamed_api(const RuleContext& context) {
   static const toml::table table = embedded_toml("data/port/renamed.toml");
   const std::vector<PastedName> pasted = pasted_names(context.code);
   Changes changes;

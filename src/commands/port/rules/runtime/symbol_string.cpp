@@ -50,15 +50,15 @@ bool is_visible_from(const CodeIndex& code, Token declaration, Token use) {
 }
 
 /// Without a cast such as `(const char*)`.
-Span uncast(Span argument) {
+TokenSpan uncast(TokenSpan argument) {
   argument = argument.unwrapped();
   const Token first = argument.first();
-  return first.is("(") && argument.holds(first.skip()) ? Span(first.skip(), argument.stop())
+  return first.is("(") && argument.holds(first.skip()) ? TokenSpan(first.skip(), argument.stop())
                                                        : argument;
 }
 
 /// The text of adjacent literals, or of those in `#define NAME "symbol"`; otherwise empty.
-std::string fixed_name(const CodeIndex& code, Span argument) {
+std::string fixed_name(const CodeIndex& code, TokenSpan argument) {
   const auto macros = code.definitions(argument.text());
   std::string name;
   for (const Token token :
@@ -77,9 +77,10 @@ bool is_string_parameter(const CodeIndex& code, Token parameter) {
   if (macro == nullptr || !macro->is_macro()) {
     return false;
   }
-  const std::vector<Span> given = macro_arguments(code, *macro, parameter.text());
-  return !given.empty() &&
-         std::ranges::all_of(given, [&](Span each) { return !fixed_name(code, each).empty(); });
+  const std::vector<TokenSpan> given = macro_arguments(code, *macro, parameter.text());
+  return !given.empty() && std::ranges::all_of(given, [&](TokenSpan each) {
+    return !fixed_name(code, each).empty();
+  });
 }
 
 class SymbolStrings {
@@ -87,8 +88,8 @@ class SymbolStrings {
   explicit SymbolStrings(const CodeIndex& code) : code_(code), types_(code) {}
 
   /// Nothing where the call already passes a symbol.
-  std::optional<Change> mend(const SymbolCall& call, Span argument) const {
-    const Span value = uncast(argument);
+  std::optional<Change> mend(const SymbolCall& call, TokenSpan argument) const {
+    const TokenSpan value = uncast(argument);
     const std::string problem =
         fmt::format("since CUDA 5, {} fails at run time on a name in a string", call.name);
     if (value.size() == 2 && value.first().is("#")) {
@@ -135,7 +136,7 @@ class SymbolStrings {
     return "";
   }
 
-  [[nodiscard]] bool holds_a_name(Span value) const {
+  [[nodiscard]] bool holds_a_name(TokenSpan value) const {
     if (value.first().is("cuready_symbol")) {
       return false;
     }
@@ -144,8 +145,9 @@ class SymbolStrings {
         (value.size() == 1 && is_string_parameter(code_, value.first()))) {
       return true;
     }
-    const std::vector<Span> types = value.first().is("&") ? std::vector<Span>() : types_.of(value);
-    return !types.empty() && std::ranges::all_of(types, [&](Span type) {
+    const std::vector<TokenSpan> types =
+        value.first().is("&") ? std::vector<TokenSpan>() : types_.of(value);
+    return !types.empty() && std::ranges::all_of(types, [&](TokenSpan type) {
       return type.has("char") && !type.find({"unsigned", "signed"}) && !is_on_device(code_, type);
     });
   }
@@ -155,14 +157,14 @@ class SymbolStrings {
 };
 
 /// The table's entries, and the header, once some call looks a name up.
-Changes supply_table(const Context& context) {
+Changes supply_table(const RuleContext& context) {
   static const Shim shim("cuready_symbols.h");
   const std::vector<Token> lookups = context.code.find("cuready_symbol");
   if (lookups.empty()) {
     return {};
   }
   const bool composed = std::ranges::any_of(
-      lookups, [](Token lookup) { return Span::inside(lookup.next()).has("#"); });
+      lookups, [](Token lookup) { return TokenSpan::inside(lookup.next()).has("#"); });
   Changes changes;
   for (const Token variable : variables_in_strings(context.code, composed)) {
     if (std::vector<Edit> edits = enter_in_table(variable); !edits.empty()) {
@@ -179,13 +181,13 @@ Changes supply_table(const Context& context) {
 
 }  // namespace
 
-Changes symbol_string(const Context& context) {
+Changes symbol_string(const RuleContext& context) {
   const std::vector<PastedName> pasted = pasted_names(context.code);
   const SymbolStrings strings(context.code);
   Changes changes = supply_table(context);
   for (const SymbolCall& call : symbol_calls) {
     for (const Token use : calls_of(context.code, pasted, call.name)) {
-      const std::vector<Span> given = arguments(call_opener(use));
+      const std::vector<TokenSpan> given = arguments(call_opener(use));
       if (call.position >= given.size() || given[call.position].empty()) {
         continue;
       }

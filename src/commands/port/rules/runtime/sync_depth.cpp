@@ -9,7 +9,7 @@
 
 namespace cuready::port::rules {
 
-Changes sync_depth(const Context& context) {
+Changes sync_depth(const RuleContext& context) {
   constexpr std::string_view wrapper = "cuready_optional_limit";
   Changes changes;
   // Whatever the target, its PTX may run on such a GPU.

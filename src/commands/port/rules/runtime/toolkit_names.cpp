@@ -135,7 +135,7 @@ bool is_device_only(Token token) {
   return function != nullptr && function->is_device_only();
 }
 
-bool is_pytorch_extension(const Context& context) {
+bool is_pytorch_extension(const RuleContext& context) {
   const auto is_pytorch = [](const Include& include) {
     return include.name.starts_with("ATen/") || include.name == "torch/extension.h" ||
            include.name == "torch/torch.h";
@@ -146,7 +146,7 @@ bool is_pytorch_extension(const Context& context) {
          });
 }
 
-Changes supply_runtime_shim(const Context& context, const NameSet& names) {
+Changes supply_runtime_shim(const RuleContext& context, const NameSet& names) {
   static const Shim shim("cuready_runtime.h");
   // Several rules share the header, so each must ask for the same one in the same place.
   const std::vector<Token> uses = uses_of(context.code, shim.names(context.target.cuda));
@@ -155,7 +155,7 @@ Changes supply_runtime_shim(const Context& context, const NameSet& names) {
              : Changes();
 }
 
-bool row_applies(TomlView row, const Target& target) {
+bool row_applies(TomlView row, const PortTarget& target) {
   const auto end = Version::parse(toml_string(row["until"]));
   if (const auto cudnn = Version::parse(toml_string(row["cudnn"]))) {
     return likely_cudnn(target) >= cudnn && (!end || likely_cudnn(target) < end);

@@ -31,13 +31,13 @@ std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
 bool is_device_only(Token token);
 
 /// Whether the tree includes PyTorch's headers, for a toolkit whose PyTorch has no THC.
-bool is_pytorch_extension(const Context& context);
+bool is_pytorch_extension(const RuleContext& context);
 
 /// Gives cuready_runtime.h to the files that use it, if any uses one of these names.
-Changes supply_runtime_shim(const Context& context, const NameSet& names);
+Changes supply_runtime_shim(const RuleContext& context, const NameSet& names);
 
 /// Whether the target has reached a table row's `cuda` or `cudnn` version.
-bool row_applies(TomlView row, const Target& target);
+bool row_applies(TomlView row, const PortTarget& target);
 
 /// "CUDA 13.0" or "cuDNN 8", from the same keys.
 std::string row_release(TomlView row);

@@ -28,7 +28,7 @@ NameSet error_checkers(const CodeIndex& code) {
 
 }  // namespace
 
-Changes unchecked_launch(const Context& context) {
+Changes unchecked_launch(const RuleContext& context) {
   const NameSet checkers = error_checkers(context.code);
   Changes changes;
   for (const CodeFile* file : context.code.files()) {

@@ -21,7 +21,7 @@ bool mentions_removed_feature(std::string_view text) {
 }
 
 /// nvcc does not include cuda.h by itself, and without it `#if CUDA_VERSION >= 9000` is false.
-void define_cuda_version(const Context& context, Changes& changes) {
+void define_cuda_version(const RuleContext& context, Changes& changes) {
   const bool surely_missing =
       !context.code.includes("cuda.h") ||
       std::ranges::any_of(context.diagnostics, mentions_removed_feature, &Diagnostic::message);
@@ -51,7 +51,7 @@ void replace_compiler_version(const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes version_guard(const Context& context) {
+Changes version_guard(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda >= Version{9} && context.code.definitions("CUDA_VERSION").empty()) {
     define_cuda_version(context, changes);

@@ -17,7 +17,7 @@ bool is_alternative(Token token, Token type) {
          branches[token.branch()].parent == branches[type.branch()].parent;
 }
 
-void add_reference(Span type, References& references) {
+void add_reference(TokenSpan type, References& references) {
   ReferenceDeclaration declaration{.type = type};
   Token token = type.stop();
   while (token.is_any({"&", "*", "const", "static"}) || is_alternative(token, type.first())) {
@@ -35,25 +35,26 @@ void add_reference(Span type, References& references) {
 }
 
 /// The name that a `typedef`, `using` or `#define` gives to the type; otherwise false.
-Token alias_of(Span type) {
+Token alias_of(TokenSpan type) {
   const Token start = statement_start(type.first());
   const Token head = start.is("template") ? after_angles(start.next()) : start;
   if (head.is_any({"typedef", "using"})) {
     return head.is("using") ? head.next() : type.stop();
   }
   const Definition* macro = type.first().file().definition_at(type.first());
-  const bool is_whole_body = macro != nullptr && macro->is_macro() && !type.stop() &&
-                             !Span(macro->body.first(), type.first()).find({"static", "extern"});
+  const bool is_whole_body =
+      macro != nullptr && macro->is_macro() && !type.stop() &&
+      !TokenSpan(macro->body.first(), type.first()).find({"static", "extern"});
   return is_whole_body ? macro->name : Token();
 }
 
 /// The type that a use of an alias spells: `Tex`, `Tex<float>`, `TEX(float)` or `Traits<2>::Tex`.
 /// Empty where the name means something else.
-Span aliased_type(Token use, Token alias) {
+TokenSpan aliased_type(Token use, Token alias) {
   const std::vector<std::string_view> owners = class_names(alias.enclosing());
   const Token qualifier = qualifier_of(use);
   const Token owner = qualifier.is_identifier() ? qualifier : template_name(qualifier);
-  const bool is_in_owner = Span::inside(alias.enclosing()).holds(use);
+  const bool is_in_owner = TokenSpan::inside(alias.enclosing()).holds(use);
   if (use == alias || is_member(use) || is_macro_name(use) || is_in_guard(use) ||
       (!owners.empty() && !is_in_owner && !has(owners, owner.text()))) {
     return {};
@@ -66,8 +67,9 @@ Span aliased_type(Token use, Token alias) {
 
 /// `texture<float, 2>`, and not `texture < count && ...` or a call.
 bool is_reference_type(Token type, Token after) {
-  return Span(type, after).size() > 2 && !Span(type, after).find_outer({"==", "!=", "="}) &&
-         is_free_name(type) && !after.is_any({"(", "::"}) && after.kind() != TokenKind::number;
+  return TokenSpan(type, after).size() > 2 &&
+         !TokenSpan(type, after).find_outer({"==", "!=", "="}) && is_free_name(type) &&
+         !after.is_any({"(", "::"}) && after.kind() != TokenKind::number;
 }
 
 /// A class template of the project's own hides the toolkit's, except from outside its namespace.
@@ -79,13 +81,13 @@ bool is_hidden(const CodeIndex& code, const std::vector<Token>& own_templates, T
   });
 }
 
-std::vector<Span> spelt_types(const CodeIndex& code, std::string_view kind) {
+std::vector<TokenSpan> spelt_types(const CodeIndex& code, std::string_view kind) {
   std::vector<Token> own_templates = code.find(kind);
   std::erase_if(own_templates, [](Token name) {
     return !name.previous().is_any({"struct", "class"}) || !name.next().is_any({"{", ":", ";"}) ||
            !statement_start(name).is("template");
   });
-  std::vector<Span> types;
+  std::vector<TokenSpan> types;
   for (const Token type : code.find(kind)) {
     const Token after = after_angles(type.next());
     if (is_reference_type(type, after) && !is_hidden(code, own_templates, type)) {
@@ -96,8 +98,8 @@ std::vector<Span> spelt_types(const CodeIndex& code, std::string_view kind) {
 }
 
 void add_references_of_kind(const CodeIndex& code, std::string_view kind, References& references) {
-  std::vector<Span> types = spelt_types(code, kind);
-  std::ranges::transform(types, std::back_inserter(references.spellings), &Span::first);
+  std::vector<TokenSpan> types = spelt_types(code, kind);
+  std::ranges::transform(types, std::back_inserter(references.spellings), &TokenSpan::first);
   std::set<Token> seen;
   for (std::size_t next = 0; next < types.size(); ++next) {
     const Token alias = alias_of(types[next]);
@@ -105,7 +107,7 @@ void add_references_of_kind(const CodeIndex& code, std::string_view kind, Refere
       add_reference(types[next], references);
     } else if (alias.is_identifier()) {
       for (const Token use : code.find(alias.text())) {
-        const Span type = aliased_type(use, alias);
+        const TokenSpan type = aliased_type(use, alias);
         if (!type.empty() && seen.insert(use).second) {
           types.push_back(type);
         }
@@ -116,7 +118,7 @@ void add_references_of_kind(const CodeIndex& code, std::string_view kind, Refere
 
 }  // namespace
 
-Span whole_name(Token first) {
+TokenSpan whole_name(Token first) {
   Token last = first;
   while (last.next().is("##")) {
     last = last.next().next();

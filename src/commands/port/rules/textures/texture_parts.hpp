@@ -12,7 +12,7 @@ namespace cuready::port::rules {
 /// A declaration whose type is `texture<...>`, `surface<...>`, or an alias of one.
 struct ReferenceDeclaration {
   /// With its qualifier and template arguments.
-  Span type;
+  TokenSpan type;
   std::vector<Token> names;
 };
 
@@ -25,7 +25,7 @@ struct References {
 References find_references(const CodeIndex& code);
 
 /// A declared name, with whatever a macro pastes onto it.
-Span whole_name(Token first);
+TokenSpan whole_name(Token first);
 
 /// Redirects each `name.filterMode` and the like to the record that the shim keeps on the host.
 /// `users` are the tokens whose files get the shim.

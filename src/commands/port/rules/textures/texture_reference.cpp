@@ -23,7 +23,7 @@ constexpr std::string_view storage_macro = "CUREADY_REFERENCE";
 constexpr std::string_view extern_macro = "CUREADY_EXTERN_REFERENCE";
 
 /// The type, and the words on either side of it.
-Span specifiers_of(const ReferenceDeclaration& declaration) {
+TokenSpan specifiers_of(const ReferenceDeclaration& declaration) {
   Token first = declaration.type.first();
   while (first.previous().kind() == TokenKind::string ||
          first.previous().is_any({"static", "extern", "const", "struct", "typename", "::",
@@ -58,7 +58,7 @@ Change replace_static_member(const ReferenceDeclaration& declaration) {
   const Token brace = name.enclosing();
   const Token start = statement_start(brace);
   const Token head = start.is("template") ? after_angles(start.next()) : start;
-  const Token owner = Span(head, brace).find_outer({"struct", "class"}).next();
+  const Token owner = TokenSpan(head, brace).find_outer({"struct", "class"}).next();
   const std::string type = declaration.type.one_line();
   if (!owner.is_identifier() || !name.next().is(";") || !specifiers_of(declaration).has("static")) {
     return refuse_reference(name);
@@ -69,11 +69,11 @@ Change replace_static_member(const ReferenceDeclaration& declaration) {
                   "which assumes C++14 and that only its own class uses it",
                   name.text()),
       {replace(
-          Span(declaration.type.first(), name.next().next()),
+          TokenSpan(declaration.type.first(), name.next().next()),
           fmt::format("__host__ __device__ {0}& {1}() {{ return cuready_member<{2}, {3}, {0}>; }}",
-                      type, name.text(), owner.text(), Span(brace, name).size()))});
+                      type, name.text(), owner.text(), TokenSpan(brace, name).size()))});
   for (const Token use : name.file().find(name.text())) {
-    if (use != name && Span::inside(brace).holds(use) && is_free_name(use)) {
+    if (use != name && TokenSpan::inside(brace).holds(use) && is_free_name(use)) {
       change.edits.push_back(insert_after(use, "()"));
     } else if (!use.enclosing().is("(") && use.previous().is("::") &&
                use.file().definition_at(use) == nullptr) {
@@ -95,8 +95,8 @@ bool is_copied_on_host(const ReferenceDeclaration& declaration) {
   const bool is_parameter = opener.is("(") && name.next().is_any({",", ")"}) &&
                             (around == nullptr || around->parameters == opener);
   const bool is_local = around != nullptr && around->body.holds(name) && name.next().is("=");
-  const Span head =
-      around != nullptr ? around->specifiers() : Span(statement_start(opener), opener);
+  const TokenSpan head =
+      around != nullptr ? around->specifiers() : TokenSpan(statement_start(opener), opener);
   return (is_parameter || is_local) && !head.find({"__device__", "__global__"});
 }
 
@@ -137,14 +137,14 @@ std::vector<Edit> follow_declaration(const ReferenceDeclaration& declaration, bo
   std::string followers;
   Token last;
   for (const Token name : declaration.names) {
-    const Span spelt = whole_name(name);
+    const TokenSpan spelt = whole_name(name);
     last = spelt.last();
     followers += is_shared ? fmt::format("; CUREADY_SHARED({})", spelt.one_line()) : "";
     if (has_initial_settings(name)) {
       followers += fmt::format("; CUREADY_INITIAL({}, {})", spelt.one_line(),
-                               Span::inside(spelt.stop()).one_line());
+                               TokenSpan::inside(spelt.stop()).one_line());
       last = spelt.stop().partner();
-      edits.push_back(replace(Span(spelt.stop(), last.next()), ""));
+      edits.push_back(replace(TokenSpan(spelt.stop(), last.next()), ""));
     }
   }
   if (!followers.empty()) {
@@ -154,14 +154,14 @@ std::vector<Edit> follow_declaration(const ReferenceDeclaration& declaration, bo
 }
 
 std::vector<Edit> mark_storage(const ReferenceDeclaration& declaration, bool is_shared) {
-  const Span specifiers = specifiers_of(declaration);
+  const TokenSpan specifiers = specifiers_of(declaration);
   if (const Token linkage = specifiers.find({"extern"})) {
     const bool names_language = linkage.next().kind() == TokenKind::string;
     const Token stop = names_language ? linkage.next().next() : linkage.next();
-    return {replace(Span(linkage, stop), std::string(extern_macro))};
+    return {replace(TokenSpan(linkage, stop), std::string(extern_macro))};
   }
   const bool keeps_linkage = specifiers.has("static") || is_shared;
-  const Span before_type(specifiers.first(), declaration.type.first());
+  const TokenSpan before_type(specifiers.first(), declaration.type.first());
   const Token elaborated = before_type.find({"struct", "typename", "::"});
   std::vector<Edit> edits{
       insert_before(elaborated ? elaborated : declaration.type.first(),
@@ -179,7 +179,7 @@ std::vector<Edit> mark_storage(const ReferenceDeclaration& declaration, bool is_
 Change move_to_constant_memory(const CodeIndex& code, const ReferenceDeclaration& declaration,
                                const ExternReferences& externs) {
   const Token name = declaration.names.front();
-  const Span specifiers = specifiers_of(declaration);
+  const TokenSpan specifiers = specifiers_of(declaration);
   const auto redeclared = std::ranges::count_if(declaration.names, [&](Token each) {
     return !specifiers.has("extern") && sees_extern(code, externs, each);
   });
@@ -219,7 +219,7 @@ Changes drop_template_arguments(const CodeIndex& code) {
                       "cudaBindSurfaceToArray", "cudaUnbindTexture"})) {
     if (const Token opener = after_angles(call.next()); opener.is("(")) {
       changes.push_back(change_at(call, Grade::exact, "the reference gives these arguments",
-                                  {replace(Span(call.next(), opener), "")}));
+                                  {replace(TokenSpan(call.next(), opener), "")}));
     }
   }
   return changes;
@@ -242,7 +242,7 @@ Changes refuse_in_c(std::vector<Token>& users) {
 
 }  // namespace
 
-Changes texture_reference(const Context& context) {
+Changes texture_reference(const RuleContext& context) {
   static const Shim shim("cuready_texture.h");
   if (context.target.cuda < Version{12}) {
     return {};

@@ -36,19 +36,19 @@ bool always_runs(Token call) {
   while (outermost.enclosing().is("(")) {
     outermost = outermost.enclosing();
   }
-  const Span before(statement_start(outermost), outermost);
+  const TokenSpan before(statement_start(outermost), outermost);
   const bool is_condition = before.size() == 1 && before.first().is("if");
-  return !Span(before.first(), call).find({"&&", "||", "?"}) &&
+  return !TokenSpan(before.first(), call).find({"&&", "||", "?"}) &&
          (is_condition || !before.find({"if", "else", "for", "while", "case"}));
 }
 
 /// Whether the same block surely binds the reference before any launch can use it.
-bool is_bound_next(Span reference) {
+bool is_bound_next(TokenSpan reference) {
   const Token block = reference.first().enclosing();
   const std::string name = reference.unwrapped().compact();
   for (Token token = reference.stop(); token && token != block.partner(); token = token.next()) {
     const bool binds = contains(token.text(), "BindTexture") && token.next().is("(") &&
-                       std::ranges::any_of(arguments(token.next()), [&](Span argument) {
+                       std::ranges::any_of(arguments(token.next()), [&](TokenSpan argument) {
                          return argument.compact() == name || argument.compact() == "&" + name;
                        });
     if (binds) {
@@ -67,7 +67,7 @@ bool is_bound_next(Span reference) {
 
 Change move_setting_to_host(Token setting) {
   const Token dot = setting.previous();
-  const Span reference = operand_ending_at(dot.previous());
+  const TokenSpan reference = operand_ending_at(dot.previous());
   const bool decays = setting.is("addressMode") && !setting.next().is("[");
   const bool live =
       (is_written(setting) || decays) && !setting.is("channelDesc") && !is_bound_next(reference);
@@ -85,13 +85,14 @@ bool wants_base_class(const CodeIndex& code, Token opener) {
   const auto callees = code.definitions(opener.previous().text());
   return !opener.previous().text().starts_with("cuda") &&
          std::ranges::all_of(callees, [](const Definition* callee) {
-           return callee->is_macro() || Span::inside(callee->parameters).has("textureReference");
+           return callee->is_macro() ||
+                  TokenSpan::inside(callee->parameters).has("textureReference");
          });
 }
 
 /// `&name` as a `textureReference*`. The shim's own functions take either address.
 void convert_address(const CodeIndex& code, Token name, Changes& changes) {
-  const Span reference = operand_ending_at(name);
+  const TokenSpan reference = operand_ending_at(name);
   const Token sign = reference.first().previous();
   if (!sign.is("&") || is_member(name) || !name.next().is_any({")", ",", ";", "}"})) {
     return;
@@ -99,11 +100,12 @@ void convert_address(const CodeIndex& code, Token name, Changes& changes) {
   const Token before = sign.previous();
   const Token opener = sign.enclosing();
   const Token start = statement_start(opener.previous().is("=") ? opener : sign);
-  const bool cast = before.is(")") && Span::inside(before.partner()).has("textureReference");
+  const bool cast = before.is(")") && TokenSpan::inside(before.partner()).has("textureReference");
   const bool passed = opener.is("(") && before.is_any({"(", ","}) && wants_base_class(code, opener);
   const bool declares = start.is_identifier() && start.next().is_any({"*", "<"});
-  const bool stored = !opener.is("(") && before.is_any({"=", "{", ",", "return"}) &&
-                      (Span(start, sign).has("textureReference") || (!declares && !before.is("{")));
+  const bool stored =
+      !opener.is("(") && before.is_any({"=", "{", ",", "return"}) &&
+      (TokenSpan(start, sign).has("textureReference") || (!declares && !before.is("{")));
   if (cast || passed || stored) {
     changes.push_back(change_at(name, Grade::exact, "a texture's settings stay on the host",
                                 {replace(sign, "cuready_settings("), insert_after(name, ")")}));

@@ -15,7 +15,7 @@ namespace cuready::port::rules {
 namespace {
 
 /// Without a range, all the bits of a key are sorted. Keys of one byte are not told apart.
-bool takes_even_passes(const std::vector<Span>& given, std::size_t count_at,
+bool takes_even_passes(const std::vector<TokenSpan>& given, std::size_t count_at,
                        const CodeIndex& code) {
   constexpr int two_passes = 16;
   if (given.size() <= count_at + 1) {
@@ -30,7 +30,7 @@ bool takes_even_passes(const std::vector<Span>& given, std::size_t count_at,
 }
 
 void copy_inputs(Token function, const CodeIndex& code, Changes& changes) {
-  const std::vector<Span> given = arguments(call_opener(function));
+  const std::vector<TokenSpan> given = arguments(call_opener(function));
   const std::size_t count_at = function.text().starts_with("SortPairs") ? 6 : 4;
   if (!function.text().starts_with("Sort") || given.size() <= count_at ||
       takes_even_passes(given, count_at, code) || is_device_only(function)) {
@@ -58,7 +58,7 @@ void copy_inputs(Token function, const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes cub_in_place(const Context& context) {
+Changes cub_in_place(const RuleContext& context) {
   static const Shim shim("cuready_cub.h");
   Changes changes;
   if (context.target.cuda < Version{11} || project_defines(context.code, "DeviceRadixSort")) {

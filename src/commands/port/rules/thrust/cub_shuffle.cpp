@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t with_bound = 3;
 constexpr std::size_t with_mask = 4;
 
-Change port_shuffle(Token call, const std::vector<Span>& given) {
+Change port_shuffle(Token call, const std::vector<TokenSpan>& given) {
   const bool is_indexed = call.is_any({"ShuffleIndex", "ShuffleBroadcast"});
   if (is_indexed && given.size() >= with_bound && given[2].compact() != "32") {
     return change_at(call, Grade::manual,
@@ -28,7 +28,7 @@ Change port_shuffle(Token call, const std::vector<Span>& given) {
                 {replace(call, fmt::format("{}<32>", is_indexed ? "ShuffleIndex" : call.text()))});
   std::string added;
   if (is_indexed && given.size() >= with_bound) {
-    change.edits.push_back(replace(Span(given[1].stop(), given[2].stop()), ""));
+    change.edits.push_back(replace(TokenSpan(given[1].stop(), given[2].stop()), ""));
   } else if (!is_indexed && given.size() < with_bound) {
     added = call.is("ShuffleUp") ? ", 0" : ", 31";
   }
@@ -43,7 +43,7 @@ Change port_shuffle(Token call, const std::vector<Span>& given) {
 
 }  // namespace
 
-Changes cub_shuffle(const Context& context) {
+Changes cub_shuffle(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{11}) {
     return changes;
@@ -51,8 +51,8 @@ Changes cub_shuffle(const Context& context) {
   for (const std::string_view name :
        {"ShuffleUp", "ShuffleDown", "ShuffleIndex", "ShuffleBroadcast"}) {
     for (const Token call : qualified_uses(context.code, "cub", name)) {
-      const std::vector<Span> given =
-          call.next().is("(") ? arguments(call.next()) : std::vector<Span>();
+      const std::vector<TokenSpan> given =
+          call.next().is("(") ? arguments(call.next()) : std::vector<TokenSpan>();
       if (given.size() > 1) {
         changes.push_back(port_shuffle(call, given));
       }

@@ -26,7 +26,7 @@ bool is_guessed(Token bytes, const Definition& function) {
            const bool is_passed = other.previous().is_any({"(", ",", "&"}) &&
                                   other.next().is_any({",", ")"}) &&
                                   !callee.is_any({"cudaMalloc", "if"});
-           const Span value(other, other.next().is("=") ? statement_end(other) : other);
+           const TokenSpan value(other, other.next().is("=") ? statement_end(other) : other);
            return is_passed || std::ranges::any_of(value, [](Token part) {
                     return (part.is_identifier() && part.next().is("(") && !part.is("sizeof")) ||
                            is_member(part);
@@ -36,14 +36,14 @@ bool is_guessed(Token bytes, const Definition& function) {
 
 }  // namespace
 
-Changes cub_storage(const Context& context) {
+Changes cub_storage(const RuleContext& context) {
   Changes changes;
   for (const std::string_view family :
        {"DeviceScan", "DeviceReduce", "DeviceSelect", "DevicePartition", "DeviceRadixSort",
         "DeviceRunLengthEncode", "DeviceHistogram", "DeviceSegmentedRadixSort"}) {
     for (const Token use : context.code.find(family)) {
       const Token call = use.next().is("::") ? use.next().next() : Token();
-      const std::vector<Span> given = arguments(call_opener(call));
+      const std::vector<TokenSpan> given = arguments(call_opener(call));
       const Definition* around = use.file().definition_at(use);
       if (around != nullptr && !around->is_macro() && given.size() > 2 && given[1].size() == 1 &&
           is_guessed(given[1].first(), *around)) {

@@ -62,7 +62,7 @@ bool is_at_hand(const CodeIndex& code, std::string_view header) {
 Change name_each(const CodeIndex& code, Token space) {
   static const toml::table table = embedded_toml("data/port/headers.toml");
   const std::vector<const CodeFile*> files = files_under(code, space.file());
-  const Span directive(space.previous().previous(), space.next().next());
+  const TokenSpan directive(space.previous().previous(), space.next().next());
   Change change = change_at(space, Grade::exact,
                             "`using namespace thrust` makes `cuda` ambiguous in the code that nvcc "
                             "generates; the names in use are declared one by one");
@@ -117,7 +117,7 @@ void qualify_backend(const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes thrust_directive(const Context& context) {
+Changes thrust_directive(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda >= Version{12}) {
     qualify_backend(context.code, changes);

@@ -16,7 +16,7 @@ namespace cuready::port::rules {
 namespace {
 
 /// Spelt out in full, from `thrust` on.
-void rename_qualified(const Context& context, Changes& changes) {
+void rename_qualified(const RuleContext& context, Changes& changes) {
   static const toml::table table = embedded_toml("data/port/thrust.toml");
   for (const TomlView row : toml_tables(table["moved"])) {
     const std::string from = toml_string(row["from"]);
@@ -25,7 +25,7 @@ void rename_qualified(const Context& context, Changes& changes) {
                                                                     : std::vector<std::string>()) {
       const std::string successor = fmt::format("{}::{}", to, row["as"].value_or(name));
       for (const Token use : context.code.find(name)) {
-        const Span spelling = operand_ending_at(use);
+        const TokenSpan spelling = operand_ending_at(use);
         if (spelling.compact() == fmt::format("{}::{}", from, name)) {
           changes.push_back(change_at(use, Grade::exact,
                                       fmt::format("{}::{} is now {}", from, name, successor),
@@ -38,16 +38,16 @@ void rename_qualified(const Context& context, Changes& changes) {
 
 /// A tuple once had ten types, of which the unused were `null_type`.
 void drop_tuple_padding(const CodeIndex& code, Changes& changes) {
-  const auto is_padding = [](Span type) { return type.compact() == "thrust::null_type"; };
+  const auto is_padding = [](TokenSpan type) { return type.compact() == "thrust::null_type"; };
   for (const Token tuple : code.mentions("null_type") ? code.find("tuple") : std::vector<Token>()) {
     const Token end = after_angles(tuple.next()).previous();
-    const std::vector<Span> types = split_typed_list({tuple.next().next(), end});
+    const std::vector<TokenSpan> types = split_typed_list({tuple.next().next(), end});
     const auto first = std::ranges::find_if(types, is_padding);
     if (first != types.begin() && first != types.end() &&
         std::all_of(first, types.end(), is_padding)) {
       changes.push_back(change_at(tuple, Grade::exact,
                                   "thrust::null_type is gone, and a tuple needs no padding",
-                                  {replace(Span(first->first().previous(), end), "")}));
+                                  {replace(TokenSpan(first->first().previous(), end), "")}));
     }
   }
 }
@@ -57,24 +57,24 @@ void drop_tuple_padding(const CodeIndex& code, Changes& changes) {
 void free_tuple_getters(const Diagnostic& diagnostic, const CodeFile& file, Changes& changes) {
   static const Regex complaint(R"(tuple.* has no member (?:named )?["']get["'])");
   for (const Token name :
-       complaint.search(diagnostic.message) ? file.code_on_line(diagnostic.line) : Span()) {
+       complaint.search(diagnostic.message) ? file.code_on_line(diagnostic.line) : TokenSpan()) {
     const Token dot = name.previous().is("template") ? name.previous().previous() : name.previous();
     const Token opener = name.is("get") && name.next().is("<") ? call_opener(name) : Token();
     if (!opener || !opener.next().is(")") || !dot.is_any({".", "->"})) {
       continue;
     }
-    const Span tuple = operand_ending_at(dot.previous());
-    changes.push_back(change_at(name, Grade::exact,
-                                "a tuple of Thrust's no longer has get as a member",
-                                {replace(Span(tuple.first(), opener.skip()),
-                                         fmt::format("thrust::{}({}{})", Span(name, opener).text(),
-                                                     dot.is(".") ? "" : "*", tuple.text()))}));
+    const TokenSpan tuple = operand_ending_at(dot.previous());
+    changes.push_back(
+        change_at(name, Grade::exact, "a tuple of Thrust's no longer has get as a member",
+                  {replace(TokenSpan(tuple.first(), opener.skip()),
+                           fmt::format("thrust::{}({}{})", TokenSpan(name, opener).text(),
+                                       dot.is(".") ? "" : "*", tuple.text()))}));
   }
 }
 
 }  // namespace
 
-Changes thrust_internals(const Context& context) {
+Changes thrust_internals(const RuleContext& context) {
   Changes changes;
   const bool is_private_copy = std::ranges::any_of(context.tree.files(), [](const auto& entry) {
     return entry.first.ends_with("thrust/version.h");

@@ -28,15 +28,15 @@ void drop_debug_flags(const CodeIndex& code, Changes& changes) {
                                ? std::vector<Token>()
                                : qualified_uses(code, "cub", algorithm)) {
       const Token function = use.next().is("::") ? use.next().next() : Token();
-      const std::vector<Span> given = arguments(call_opener(function));
+      const std::vector<TokenSpan> given = arguments(call_opener(function));
       // The seventh argument of Reduce is its initial value.
       const std::size_t fewest = function.is("Reduce") ? 9 : 6;
       if (given.size() >= fewest && given.back().size() == 1 &&
           (given.back().find({"true", "false"}) ||
            contains(to_lower(given.back().text()), "debug"))) {
-        changes.push_back(
-            change_at(function, Grade::exact, "CUB has no debug_synchronous argument any more",
-                      {replace(Span(given.back().first().previous(), given.back().stop()), "")}));
+        changes.push_back(change_at(
+            function, Grade::exact, "CUB has no debug_synchronous argument any more",
+            {replace(TokenSpan(given.back().first().previous(), given.back().stop()), "")}));
       }
     }
   }
@@ -48,12 +48,12 @@ void drop_allocator_flag(const CodeIndex& code, Changes& changes) {
   constexpr std::size_t with_flag = 6;
   for (const Token use :
        project_defines(code, allocator) ? std::vector<Token>() : code.find(allocator)) {
-    const std::vector<Span> given =
+    const std::vector<TokenSpan> given =
         arguments(call_opener(use.next().is_identifier() ? use.next() : use));
     if (given.size() == with_flag) {
-      changes.push_back(
-          change_at(use, Grade::exact, "CUB's allocator has no debug argument any more",
-                    {replace(Span(given.back().first().previous(), given.back().stop()), "")}));
+      changes.push_back(change_at(
+          use, Grade::exact, "CUB's allocator has no debug argument any more",
+          {replace(TokenSpan(given.back().first().previous(), given.back().stop()), "")}));
     }
   }
 }
@@ -63,18 +63,18 @@ void name_reductions(const CodeIndex& code, Changes& changes) {
   constexpr std::size_t without_initial_value = 6;
   for (const Token use : qualified_uses(code, "cub", "DeviceReduce")) {
     const Token function = use.next().next();
-    const std::vector<Span> given = arguments(call_opener(function));
+    const std::vector<TokenSpan> given = arguments(call_opener(function));
     if (!function.is("Reduce") || given.size() != without_initial_value) {
       continue;
     }
-    const Span operation = given.back();
+    const TokenSpan operation = given.back();
     const Token functor = operation.last().partner().previous();
     if (functor.is_any({"Sum", "Min", "Max"}) && !project_defines(code, functor.text())) {
       changes.push_back(change_at(
           function, Grade::exact,
           fmt::format("Reduce now takes an initial value, and {} needs none", functor.text()),
           {replace(function, std::string(functor.text())),
-           replace(Span(operation.first().previous(), operation.stop()), "")}));
+           replace(TokenSpan(operation.first().previous(), operation.stop()), "")}));
     } else {
       changes.push_back(change_at(function, Grade::manual,
                                   "Reduce now takes an initial value after the operator; pass the "
@@ -86,15 +86,15 @@ void name_reductions(const CodeIndex& code, Changes& changes) {
 /// Thrust 1.9.4 changed the default, so a vector that spells out the old one is another type.
 void drop_former_allocator(const CodeIndex& code, Changes& changes) {
   for (const Token use : qualified_uses(code, "thrust", "device_malloc_allocator")) {
-    const Span type = operand_ending_at(use);
+    const TokenSpan type = operand_ending_at(use);
     const Token closer = after_angles(use.next()).previous();
-    const Span before(statement_start(use), type.first());
+    const TokenSpan before(statement_start(use), type.first());
     const bool closes_both = closer.is(">>");
     if (type.first().previous().is(",") && before.has("device_vector") &&
         (closes_both || closer.next().is(">"))) {
       changes.push_back(change_at(
           use, Grade::exact, "device_malloc_allocator is no longer a device_vector's default",
-          {replace(Span(type.first().previous(), closer.next()), closes_both ? ">" : "")}));
+          {replace(TokenSpan(type.first().previous(), closer.next()), closes_both ? ">" : "")}));
     }
   }
 }
@@ -116,7 +116,7 @@ void use_stand_in(const CodeIndex& code, std::string_view name, Changes& changes
 void use_constructor(const CodeIndex& code, std::string_view type, Changes& changes) {
   for (const Token use : qualified_uses(code, "thrust", fmt::format("make_{}", type))) {
     const Token opener = use.next().is("<") ? call_opener(use) : Token();
-    const Span types = opener ? Span(use.next().next(), opener.previous()) : Span();
+    const TokenSpan types = opener ? TokenSpan(use.next().next(), opener.previous()) : TokenSpan();
     if (opener && split_typed_list(types).size() == arguments(opener).size()) {
       changes.push_back(
           change_at(use, Grade::exact,
@@ -128,7 +128,7 @@ void use_constructor(const CodeIndex& code, std::string_view type, Changes& chan
 
 }  // namespace
 
-Changes thrust_names(const Context& context) {
+Changes thrust_names(const RuleContext& context) {
   static const Shim shim("cuready_thrust.h");
   Changes changes;
   if (context.target.cuda >= Version{11}) {

@@ -35,7 +35,8 @@ std::vector<Token> vector_braces_in(const CodeIndex& code) {
     const Token after = type.next().is("<") ? after_angles(type.next()) : Token();
     const Token name = after.is("const") ? after.next() : after;
     const Token brace = name.is_identifier() ? name.next() : name;
-    const bool is_function_body = Span::inside(brace).has(";");  // After a trailing return type.
+    const bool is_function_body =
+        TokenSpan::inside(brace).has(";");  // After a trailing return type.
     if (brace.is("{") && !is_function_body) {
       braces.push_back(brace);
     } else if (name.is_identifier() && brace.is(";") && is_method(name)) {
@@ -45,7 +46,7 @@ std::vector<Token> vector_braces_in(const CodeIndex& code) {
   return braces;
 }
 
-bool reads_as_size(Span value) {
+bool reads_as_size(TokenSpan value) {
   static const Regex size(
       R"(\A(?:[nN]|n[A-Z_]\w*)\z|(?i:size|count|length|\blen\b|\bnum)[\w()]*(?:\z|[-+*/]))");
   return size.search(value.compact()).has_value();
@@ -62,7 +63,7 @@ bool may_take_parentheses(Token brace) {
 
 }  // namespace
 
-Changes vector_braces(const Context& context) {
+Changes vector_braces(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{12, 1}) {
     return changes;
@@ -73,7 +74,7 @@ Changes vector_braces(const Context& context) {
     return changes;
   }
   for (const Token brace : braces) {
-    const std::vector<Span> values = arguments(brace);
+    const std::vector<TokenSpan> values = arguments(brace);
     if (values.empty()) {
       continue;
     }

@@ -17,7 +17,7 @@ void replace_type_call(Token type, Changes& changes) {
     const std::string method = after.next().is("is_cuda") ? "is_cuda" : "scalar_type";
     changes.push_back(change_at(type, Grade::exact,
                                 fmt::format("a tensor answers {}() itself", method),
-                                {replace(Span(type, after.next().next()), method)}));
+                                {replace(TokenSpan(type, after.next().next()), method)}));
   } else if (after.is(",") && opener.previous().text().starts_with("AT_DISPATCH_")) {
     changes.push_back(change_at(type, Grade::exact, "dispatch now takes scalar_type()",
                                 {replace(type, "scalar_type")}));
@@ -41,7 +41,7 @@ void include_extension_header(const CodeFile& file, Changes& changes) {
 
 }  // namespace
 
-Changes torch_tensor(const Context& context) {
+Changes torch_tensor(const RuleContext& context) {
   Changes changes;
   if (!is_pytorch_extension(context)) {
     return changes;

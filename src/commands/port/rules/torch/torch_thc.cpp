@@ -32,7 +32,7 @@ void drop_state(const CodeIndex& code, Changes& changes) {
   const std::string message = "THCState is gone; streams and memory come from PyTorch itself";
   for (const std::string_view getter : {"lazyInitCUDA", "getTHCState"}) {
     for (const Token name : code.find(getter)) {
-      const Span call = operand_ending_at(call_opener(name).partner());
+      const TokenSpan call = operand_ending_at(call_opener(name).partner());
       if (is_member(name) && call.first().previous().is_any({"=", "(", ","})) {
         changes.push_back(change_at(name, Grade::exact, message, {replace(call, "nullptr")}));
       }
@@ -59,7 +59,7 @@ void report_the_rest(const CodeIndex& code, const NameSet& provided, Changes& ch
 
 }  // namespace
 
-Changes torch_thc(const Context& context) {
+Changes torch_thc(const RuleContext& context) {
   static const Shim shim("cuready_thc.h");
   Changes changes;
   if (!is_pytorch_extension(context)) {

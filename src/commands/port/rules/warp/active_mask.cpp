@@ -31,7 +31,7 @@ std::vector<Token> active_mask_calls(const CodeIndex& code) {
 
 }  // namespace
 
-Changes active_mask(const Context& context) {
+Changes active_mask(const RuleContext& context) {
   Changes changes;
   if (!has_independent_lanes(context.target)) {
     return changes;
@@ -46,7 +46,7 @@ Changes active_mask(const Context& context) {
     }
     const FunctionFlow& flow = convergence.flow_of(*around);
     const bool parts = std::ranges::any_of(flow.body().path_to(call), [&](const Statement* each) {
-      return each->kind == Statement::Kind::loop && flow.control_of(*each) == Spread::varying;
+      return each->kind == Statement::Kind::loop && flow.control_of(*each) == Divergence::varying;
     });
     if (parts) {
       changes.push_back(change_at(

@@ -17,8 +17,8 @@ namespace {
 /// cuRAND's MTGP32 generator is shared by a block, and each draw holds barriers.
 std::set<std::string_view> shared_generators(const Definition& function) {
   std::set<std::string_view> names;
-  const std::vector<Span> parameters = arguments(function.parameters);
-  for (const Span parameter : parameters) {
+  const std::vector<TokenSpan> parameters = arguments(function.parameters);
+  for (const TokenSpan parameter : parameters) {
     if (parameter.find({"curandStateMtgp32", "curandStateMtgp32_t"})) {
       names.insert(parameter.last().text());
     }
@@ -28,7 +28,7 @@ std::set<std::string_view> shared_generators(const Definition& function) {
 
 bool draws_from(const std::set<std::string_view>& generators, Token name) {
   return !generators.empty() && name.is_identifier() && !name.is_any({"if", "for", "while"}) &&
-         std::ranges::any_of(Span::inside(call_opener(name)),
+         std::ranges::any_of(TokenSpan::inside(call_opener(name)),
                              [&](Token part) { return generators.contains(part.text()); });
 }
 
@@ -39,7 +39,7 @@ bool is_in_branch(const Statement& body, Token token) {
 
 }  // namespace
 
-Changes divergent_barrier(const Context& context) {
+Changes divergent_barrier(const RuleContext& context) {
   Changes changes;
   if (!has_independent_lanes(context.target)) {
     return changes;

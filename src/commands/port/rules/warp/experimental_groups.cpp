@@ -9,7 +9,7 @@
 
 namespace cuready::port::rules {
 
-Changes experimental_groups(const Context& context) {
+Changes experimental_groups(const RuleContext& context) {
   Changes changes;
   if (context.target.cuda < Version{12}) {
     return changes;
@@ -21,10 +21,10 @@ Changes experimental_groups(const Context& context) {
     }
     Change change =
         change_at(name, Grade::exact, fmt::format("{} is no longer experimental", name.text()),
-                  {replace(Span(space, name), "")});
+                  {replace(TokenSpan(space, name), "")});
     if (name.is("block_tile_memory")) {  // Its first argument, the size of a value, went.
       const Token closer = after_angles(name.next()).previous();
-      const std::vector<Span> sizes = split_typed_list({name.next().next(), closer});
+      const std::vector<TokenSpan> sizes = split_typed_list({name.next().next(), closer});
       if (!sizes.empty()) {
         const Token kept = sizes.size() > 1 ? sizes[1].first() : closer;
         change.edits.push_back({name.file().path(), name.next().end(), kept.begin(), ""});

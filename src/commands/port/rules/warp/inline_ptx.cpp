@@ -17,14 +17,14 @@ namespace {
 
 /// An `asm` statement: its template, and its lists of outputs, inputs and clobbers.
 struct Assembly {
-  Span text;
-  std::vector<Span> lists;
+  TokenSpan text;
+  std::vector<TokenSpan> lists;
   /// The `:` or `)` after each of those.
   std::vector<Token> ends;
 };
 
 Assembly read_assembly(Token opener) {
-  std::vector<Span> parts;
+  std::vector<TokenSpan> parts;
   Assembly assembly;
   Token start = opener.next();
   for (Token token = start; token && token <= opener.partner(); token = token.skip()) {
@@ -44,7 +44,7 @@ Assembly read_assembly(Token opener) {
 std::string pass_as_input(const Assembly& assembly, const WarpMask& mask,
                           std::vector<Edit>& edits) {
   const std::string input = fmt::format("\"r\"({})", mask.expression);
-  const Span inputs = assembly.lists.size() > 1 ? assembly.lists[1] : Span();
+  const TokenSpan inputs = assembly.lists.size() > 1 ? assembly.lists[1] : TokenSpan();
   if (!inputs.empty()) {
     edits.push_back(insert_after(inputs.last(), ", " + input));
   } else if (assembly.lists.size() == 1) {
@@ -70,16 +70,16 @@ struct TextPlace {
 
 /// What a token of the template stands for: itself, the body of the macro that it names, or what
 /// each call gives for it as a macro's parameter.
-std::vector<Span> sources_of(const CodeIndex& code, Token token) {
+std::vector<TokenSpan> sources_of(const CodeIndex& code, Token token) {
   const Definition* around = token.file().definition_at(token);
-  std::vector<Span> sources;
+  std::vector<TokenSpan> sources;
   if (token.is_identifier() && around != nullptr && around->is_macro()) {
     sources = macro_arguments(code, *around, token.text());
   }
   for (const Definition* macro : code.definitions(token.text())) {
-    sources.push_back(macro->is_macro() ? macro->body : Span());
+    sources.push_back(macro->is_macro() ? macro->body : TokenSpan());
   }
-  return token.is_identifier() ? sources : std::vector{Span(token, token.next())};
+  return token.is_identifier() ? sources : std::vector{TokenSpan(token, token.next())};
 }
 
 struct OldInstruction {
@@ -129,10 +129,10 @@ void add_old_instructions(Token token, Token part, std::vector<OldInstruction>& 
   }
 }
 
-std::vector<OldInstruction> old_instructions(const CodeIndex& code, Span text) {
+std::vector<OldInstruction> old_instructions(const CodeIndex& code, TokenSpan text) {
   std::vector<OldInstruction> found;
   for (const Token part : text) {
-    for (const Span source : sources_of(code, part)) {
+    for (const TokenSpan source : sources_of(code, part)) {
       for (const Token token : source) {
         add_old_instructions(token, part, found);
       }
@@ -239,7 +239,7 @@ void replace_values_as_masks(Convergence& convergence, Token keyword, const Asse
 
 }  // namespace
 
-Changes inline_ptx(const Context& context) {
+Changes inline_ptx(const RuleContext& context) {
   Changes changes;
   if (!has_independent_lanes(context.target)) {
     return changes;

@@ -19,11 +19,11 @@ Token unordered_read(const CodeIndex& code, const LockstepCandidate& candidate,
                      const LaneTest& differs) {
   std::vector<Token> arrays = candidate.arrays;
   std::erase_if(arrays,
-                [](Token name) { return !Span(statement_start(name), name).has("volatile"); });
+                [](Token name) { return !TokenSpan(statement_start(name), name).has("volatile"); });
   // The index of the last write to each array, before this statement and in it.
   std::map<std::string_view, std::string> written;
   std::map<std::string_view, std::string> being_written;
-  for (const Token token : arrays.empty() ? Span() : candidate.function->body) {
+  for (const Token token : arrays.empty() ? TokenSpan() : candidate.function->body) {
     if (token.is(";")) {
       being_written.merge(written);
       written = std::exchange(being_written, {});
@@ -34,7 +34,7 @@ Token unordered_read(const CodeIndex& code, const LockstepCandidate& candidate,
         std::ranges::count(arrays, token.text(), &Token::text) == 0) {
       continue;
     }
-    const Span index = Span::inside(token.next());
+    const TokenSpan index = TokenSpan::inside(token.next());
     const auto earlier = written.find(token.text());
     if (!is_assignment(token.next().skip())) {
       if (earlier != written.end() && earlier->second != index.compact()) {
@@ -49,15 +49,15 @@ Token unordered_read(const CodeIndex& code, const LockstepCandidate& candidate,
 
 }  // namespace
 
-Changes lockstep_hazard(const Context& context) {
+Changes lockstep_hazard(const RuleContext& context) {
   Changes changes;
   if (!has_independent_lanes(context.target)) {
     return changes;
   }
   Convergence convergence(context.flows);
   for (const LockstepCandidate& candidate : lockstep_candidates(context.code)) {
-    const LaneTest differs = [&](Span index) {
-      return convergence.flow_of(*candidate.function).of(index) >= Spread::lane_index;
+    const LaneTest differs = [&](TokenSpan index) {
+      return convergence.flow_of(*candidate.function).of(index) >= Divergence::lane_index;
     };
     const Token read = unordered_read(context.code, candidate, any_index)
                            ? unordered_read(context.code, candidate, differs)

@@ -14,8 +14,8 @@ namespace cuready::port::rules {
 namespace {
 
 /// `x += __shfl_down_sync(x, step, 32)` compiles, with `x` as the mask and `step` as the value.
-bool has_shifted_arguments(const CodeIndex& code, Token call, const std::vector<Span>& given) {
-  const Span first = given[0];
+bool has_shifted_arguments(const CodeIndex& code, Token call, const std::vector<TokenSpan>& given) {
+  const TokenSpan first = given[0];
   const std::string name = to_lower(first.compact());
   if (constant_value(first, code) || contains(name, "mask") || contains(name, "lanes") ||
       contains(name, "ballot") || contains(name, "active")) {
@@ -30,15 +30,15 @@ bool has_shifted_arguments(const CodeIndex& code, Token call, const std::vector<
 
 }  // namespace
 
-Changes missing_mask(const Context& context) {
+Changes missing_mask(const RuleContext& context) {
   Convergence convergence(context.flows);
   Changes changes;
   for (const std::string_view name : old_intrinsics) {
     const std::size_t needed = name.starts_with("__shfl") ? 3 : 2;
     for (const Token call : toolkit_uses(context.code, std::string(name) + "_sync")) {
-      const std::vector<Span> given = arguments(call_opener(call));
+      const std::vector<TokenSpan> given = arguments(call_opener(call));
       const bool too_few =
-          given.size() == needed - 1 && !Span::inside(call.next()).has("__VA_ARGS__");
+          given.size() == needed - 1 && !TokenSpan::inside(call.next()).has("__VA_ARGS__");
       if (too_few ||
           (needed == 3 && given.size() == 3 && has_shifted_arguments(context.code, call, given))) {
         const WarpMask mask = convergence.mask_at(call);

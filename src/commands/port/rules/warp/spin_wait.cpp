@@ -18,7 +18,7 @@ bool is_change(Token token) {
   return is_assignment(token) || token.is_any({"++", "--"});
 }
 
-bool has_effect(Span expression) {
+bool has_effect(TokenSpan expression) {
   return std::ranges::any_of(expression, [](Token token) {
     return is_change(token) ||
            (token.is_identifier() && token.next().is("(") && !token.is_any({"clock", "clock64"}));
@@ -29,14 +29,14 @@ bool has_effect(Span expression) {
 struct IdleLoop {
   NameSet counters;
   NameSet copies;
-  std::vector<Span> sources;
+  std::vector<TokenSpan> sources;
 
   /// False if the statement does more.
   bool add(const Statement& statement) {
     if (statement.kind == Statement::Kind::block) {
       return std::ranges::all_of(statement.children, [&](const auto& child) { return add(child); });
     }
-    const Span whole = statement.whole;
+    const TokenSpan whole = statement.whole;
     const Token name = whole.first().is_identifier() ? whole.first() : whole.first().next();
     if (whole.size() == 3 && whole.find({"++", "--"}) && local_declaration(name)) {
       counters.insert(name.text());
@@ -53,7 +53,7 @@ struct IdleLoop {
 };
 
 /// The places that each turn reads anew; nothing if the loop can end by its own doing.
-std::vector<Span> awaited_by(const Statement& loop) {
+std::vector<TokenSpan> awaited_by(const Statement& loop) {
   IdleLoop idle;
   if (loop.head.has(";") || has_effect(loop.head) || loop.head.find({"clock", "clock64"}) ||
       !idle.add(loop.children.front())) {
@@ -65,11 +65,11 @@ std::vector<Span> awaited_by(const Statement& loop) {
             (!loop.head.holds(name) || name.enclosing().is("[") ||
              name.next().is_any({"[", "->"})));
   };
-  std::vector<Span> reads = idle.sources;
+  std::vector<TokenSpan> reads = idle.sources;
   reads.push_back(loop.head);
   const bool advances =
-      std::ranges::any_of(reads, [&](Span read) { return std::ranges::any_of(read, moves); });
-  return advances ? std::vector<Span>() : reads;
+      std::ranges::any_of(reads, [&](TokenSpan read) { return std::ranges::any_of(read, moves); });
+  return advances ? std::vector<TokenSpan>() : reads;
 }
 
 /// Whether the name leads to memory that other threads can write, and nothing marks it `volatile`.
@@ -84,7 +84,8 @@ bool is_plain_memory(Token name, const CodeIndex& code) {
   bool is_memory =
       name.next().is("[") || name.previous().is("->") || (name.previous().is("*") && !is_product);
   for (const Token declared : local ? std::vector{local} : code.find(name.text())) {
-    const Span type = local || is_outside_functions(declared) ? type_declared_at(declared) : Span();
+    const TokenSpan type =
+        local || is_outside_functions(declared) ? type_declared_at(declared) : TokenSpan();
     if (type.has("volatile")) {
       return false;
     }
@@ -94,7 +95,7 @@ bool is_plain_memory(Token name, const CodeIndex& code) {
 }
 
 std::vector<Edit> fence_each_turn(const Statement& body) {
-  const Span whole = body.whole;
+  const TokenSpan whole = body.whole;
   if (whole.first().is(";")) {
     return {insert_before(whole.first(), " __threadfence()")};
   }
@@ -107,7 +108,7 @@ std::vector<Edit> fence_each_turn(const Statement& body) {
 }
 
 void visit(const Statement& statement, const CodeIndex& code, Changes& changes) {
-  const auto is_stale = [&](Span read) {
+  const auto is_stale = [&](TokenSpan read) {
     return !read.has("volatile") &&
            std::ranges::any_of(read, [&](Token name) { return is_plain_memory(name, code); });
   };
@@ -126,7 +127,7 @@ void visit(const Statement& statement, const CodeIndex& code, Changes& changes) 
 
 }  // namespace
 
-Changes spin_wait(const Context& context) {
+Changes spin_wait(const RuleContext& context) {
   Changes changes;
   for (const Definition* function : device_functions(context.code)) {
     if (function->is_device_only() && function->body.has("while")) {

@@ -22,7 +22,7 @@ class BarrierWriter {
 
   void write(const LockstepRun& run) {
     for (const LockstepStep& step : run) {
-      const Span whole = step.whole->whole;
+      const TokenSpan whole = step.whole->whole;
       const bool in_block = is_in_block(*step.whole);
       const bool leads = &step == &run.front() && step.reads && !follows_barrier(whole.first());
       const std::string opening = leads ? barrier_ + " " : "";
@@ -46,7 +46,7 @@ class BarrierWriter {
     return (*(std::ranges::find(path, &statement) - 1))->kind == Statement::Kind::block;
   }
 
-  void close(Span step, std::string_view brace) {
+  void close(TokenSpan step, std::string_view brace) {
     edits_.push_back(insert_after(step.last(), fmt::format(" {}{}", barrier_, brace)));
   }
 
@@ -55,10 +55,10 @@ class BarrierWriter {
   }
 
   /// Puts `between` after the reads of an assignment and before its write, and `after` after that.
-  void split_assignment(Span assignment, const std::string& before, const std::string& between,
+  void split_assignment(TokenSpan assignment, const std::string& before, const std::string& between,
                         const std::string& after) {
-    const Span target(assignment.first(),
-                      (*std::ranges::find_if(assignment, is_assignment)).next());
+    const TokenSpan target(assignment.first(),
+                           (*std::ranges::find_if(assignment, is_assignment)).next());
     // A macro's last statement takes its `;` from the caller.
     const bool is_open = !assignment.last().is(";");
     edits_.push_back(replace(
@@ -71,14 +71,14 @@ class BarrierWriter {
   /// `a[i] += a[i + n];` becomes read, barrier, write, barrier.
   void split(const LockstepStep& step, const std::string& opening) {
     const Statement& whole = *step.whole;
-    if (whole.kind != Statement::Kind::branch || flow_.control_of(whole) == Spread::uniform) {
+    if (whole.kind != Statement::Kind::branch || flow_.control_of(whole) == Divergence::uniform) {
       for (const Statement* part : step.parts) {
         split_assignment(part->whole, opening, barrier_, " " + barrier_);
       }
       return;
     }
     edits_.push_back(
-        replace(Span(whole.whole.first(), whole.head.stop()),
+        replace(TokenSpan(whole.whole.first(), whole.head.stop()),
                 fmt::format("{{ {}const bool takes_part = {}; const unsigned step_lanes = "
                             "__ballot_sync({}, takes_part); if (takes_part",
                             opening, whole.head.one_line(), mask_)));
@@ -95,7 +95,7 @@ class BarrierWriter {
 };
 
 /// A class that can be added to in `volatile` memory need not have a copy from there.
-void read_classes_in_place(const Context& context, Changes& changes) {
+void read_classes_in_place(const RuleContext& context, Changes& changes) {
   if (std::ranges::none_of(context.diagnostics, [](const Diagnostic& error) {
         return contains(error.message, "copy constructor");
       })) {
@@ -118,14 +118,14 @@ void read_classes_in_place(const Context& context, Changes& changes) {
           name, Grade::review,
           "this type cannot be copied out of volatile memory, so the step reads as it writes; "
           "assumes that the lanes stay together from one barrier to the next",
-          {replace(Span(name.previous().previous(), name), "auto&")}));
+          {replace(TokenSpan(name.previous().previous(), name), "auto&")}));
     }
   }
 }
 
 }  // namespace
 
-Changes warp_lockstep(const Context& context) {
+Changes warp_lockstep(const RuleContext& context) {
   Changes changes;
   if (!has_independent_lanes(context.target)) {
     return changes;
@@ -137,7 +137,9 @@ Changes warp_lockstep(const Context& context) {
       continue;
     }
     const FunctionFlow& flow = convergence.flow_of(*candidate.function);
-    const LaneTest differs = [&](Span index) { return flow.of(index) >= Spread::lane_index; };
+    const LaneTest differs = [&](TokenSpan index) {
+      return flow.of(index) >= Divergence::lane_index;
+    };
     for (const LockstepRun& run : find_lockstep_runs(candidate, flow.body(), differs)) {
       const Token first = run.front().whole->whole.first();
       const WarpMask mask = convergence.mask_at(first);

@@ -22,9 +22,9 @@ bool is_element_written(Token name) {
 }
 
 /// For `for (i = 0; i < 32; ++i) if (lane == i) a[k] += x;`, the `lane`; otherwise empty.
-Span lane_taking_turns(const Statement& loop, const Statement& branch, const CodeIndex& code) {
-  const std::vector<Span> clauses = loop.head.split(";");
-  const std::vector<Span> sides = branch.head.unwrapped().split("==");
+TokenSpan lane_taking_turns(const Statement& loop, const Statement& branch, const CodeIndex& code) {
+  const std::vector<TokenSpan> clauses = loop.head.split(";");
+  const std::vector<TokenSpan> sides = branch.head.unwrapped().split("==");
   if (clauses.size() != 3 || sides.size() != 2 || clauses[1].split("<").size() != 2 ||
       !std::ranges::any_of(branch.whole, is_element_written) ||
       std::ranges::any_of(loop.whole, [&](Token token) { return orders_memory(code, token); })) {
@@ -34,7 +34,7 @@ Span lane_taking_turns(const Statement& loop, const Statement& branch, const Cod
   if (sides[0].compact() == counter) {
     return sides[1];
   }
-  return sides[1].compact() == counter ? sides[0] : Span();
+  return sides[1].compact() == counter ? sides[0] : TokenSpan();
 }
 
 /// Whether a turn changes an element that is not the lane's own by the look of its index.
@@ -43,7 +43,7 @@ bool updates_common_element(const Statement& branch) {
     if (!is_element_written(name) || name.next().skip().is("=")) {
       return false;
     }
-    return std::ranges::none_of(Span::inside(name.next()), [&](Token part) {
+    return std::ranges::none_of(TokenSpan::inside(name.next()), [&](Token part) {
       return part.is_identifier() && branch.head.has(part.text());
     });
   });
@@ -81,7 +81,7 @@ class UnorderedReads {
     Token last_elsewhere;
   };
 
-  static std::string index_of(Token array) { return Span::inside(array.next()).compact(); }
+  static std::string index_of(Token array) { return TokenSpan::inside(array.next()).compact(); }
 
   std::map<std::string_view, Reads> by_array_;
 };
@@ -114,9 +114,9 @@ class OrderKeeper {
     if (branch.kind != Statement::Kind::branch || branch.children.size() != 1) {
       return;
     }
-    const Span lane = lane_taking_turns(loop, branch, code_);
+    const TokenSpan lane = lane_taking_turns(loop, branch, code_);
     if (lane.empty() || !updates_common_element(branch) ||
-        convergence_.flow_of(function).of(lane) < Spread::lane_index) {
+        convergence_.flow_of(function).of(lane) < Divergence::lane_index) {
       return;
     }
     const WarpMask mask = convergence_.mask_at(branch.whole.first());
@@ -168,19 +168,19 @@ class OrderKeeper {
     return known->second;
   }
 
-  static bool is_filled_by_block(Span earlier, Token array) {
+  static bool is_filled_by_block(TokenSpan earlier, Token array) {
     const auto filling = std::ranges::find_if(
         earlier, [&](Token token) { return token.is(array.text()) && is_element_written(token); });
-    return filling != earlier.end() && Span(*filling, earlier.stop()).has("__syncthreads");
+    return filling != earlier.end() && TokenSpan(*filling, earlier.stop()).has("__syncthreads");
   }
 
   bool is_race(const Definition& function, const Statement& branch, Token read, Token written) {
     const FunctionFlow& flow = convergence_.flow_of(function);
     // A step that reads and writes in one statement is warp-lockstep's.
     const bool is_reduction_step = statement_start(read).is(written.text());
-    return !is_reduction_step && flow.of(branch.head) == Spread::per_warp &&
-           flow.of(Span::inside(read.next())) >= Spread::lane_index &&
-           flow.of(Span::inside(written.next())) >= Spread::lane_index;
+    return !is_reduction_step && flow.of(branch.head) == Divergence::per_warp &&
+           flow.of(TokenSpan::inside(read.next())) >= Divergence::lane_index &&
+           flow.of(TokenSpan::inside(written.next())) >= Divergence::lane_index;
   }
 
   const CodeIndex& code_;
@@ -192,7 +192,7 @@ class OrderKeeper {
 
 }  // namespace
 
-Changes warp_order(const Context& context) {
+Changes warp_order(const RuleContext& context) {
   if (!has_independent_lanes(context.target)) {
     return {};
   }

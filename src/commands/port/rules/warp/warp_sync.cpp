@@ -23,9 +23,9 @@ bool has_sync_twin(const Definition& overload) {
   const std::string twin = std::string(overload.name.text()) + "_sync";
   return std::ranges::any_of(overload.name.file().definitions(), [&](const Definition& other) {
     return other.name.is(twin) && other.specifiers().compact() == overload.specifiers().compact() &&
-           Span::inside(other.parameters)
+           TokenSpan::inside(other.parameters)
                .compact()
-               .ends_with(Span::inside(overload.parameters).compact());
+               .ends_with(TokenSpan::inside(overload.parameters).compact());
   });
 }
 
@@ -40,7 +40,8 @@ bool wraps_sync_form(const Definition& definition) {
     return false;
   }
   const Token call = definition.body.find({std::string(definition.name.text()) + "_sync"});
-  const std::vector<Span> given = call ? arguments(call_opener(call)) : std::vector<Span>();
+  const std::vector<TokenSpan> given =
+      call ? arguments(call_opener(call)) : std::vector<TokenSpan>();
   const std::vector<Token> parameters = definition.parameter_names();
   if (given.size() < 2 || parameters.empty()) {
     return false;
@@ -127,7 +128,7 @@ std::optional<Change> add_mask(Convergence& convergence, Token use) {
 
 /// `#define VOTE(kind, p) __##kind(p)`, given the names that its calls make of it.
 Change add_mask_to_pasted(Convergence& convergence, const std::vector<PastedName>& names) {
-  const Span chain = names.front().chain;
+  const TokenSpan chain = names.front().chain;
   const std::string summary = "the shuffles or votes that this macro names now end in _sync";
   const auto is_old = [](const PastedName& pasted) { return has(old_intrinsics, pasted.name); };
   if (!chain.stop().is("(") || !std::ranges::all_of(names, is_old)) {
@@ -179,7 +180,7 @@ void spell_out_votes(const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes warp_sync(const Context& context) {
+Changes warp_sync(const RuleContext& context) {
   static const Shim shim("cuready_warp.h");
   Changes changes;
   if (!has_independent_lanes(context.target)) {

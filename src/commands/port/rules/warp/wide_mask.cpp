@@ -18,7 +18,7 @@ namespace {
 
 bool names_all_lanes(Token call, const CodeIndex& code) {
   constexpr std::int64_t all = 0xffffffff;
-  const std::vector<Span> given = arguments(call_opener(call));
+  const std::vector<TokenSpan> given = arguments(call_opener(call));
   const MaybeNumber mask = given.empty() ? MaybeNumber() : constant_value(given.front(), code);
   return mask && (*mask & all) == all;
 }
@@ -36,16 +36,16 @@ bool is_missed(Token call, const Definition& function, const FunctionFlow& flow,
   const std::vector<const Statement*> path = flow.body().path_to(call);
   const auto fork = std::ranges::find_if(path, [&](const Statement* statement) {
     return statement->kind == Statement::Kind::branch && !statement->head.holds(call) &&
-           flow.control_of(*statement) == Spread::varying;
+           flow.control_of(*statement) == Divergence::varying;
   });
   return fork != path.end() && flow.is_behind_lane_test(call, Statement::Kind::branch) &&
          !is_met_in_other_arm(**fork, call) &&
-         std::ranges::any_of(Span((*fork)->whole.stop(), function.body.stop()), [&](Token later) {
-           return later.is_identifier() && orders_memory(code, later);
-         });
+         std::ranges::any_of(
+             TokenSpan((*fork)->whole.stop(), function.body.stop()),
+             [&](Token later) { return later.is_identifier() && orders_memory(code, later); });
 }
 
-void report_full_masks(const Context& context, Changes& changes) {
+void report_full_masks(const RuleContext& context, Changes& changes) {
   Convergence convergence(context.flows);
   std::set<const Definition*> reported;
   for (const std::string_view name : old_intrinsics) {
@@ -69,7 +69,7 @@ void report_full_masks(const Context& context, Changes& changes) {
 /// `tile.ballot(true)` is of use only if it leaves out the lanes that are elsewhere.
 void report_roll_calls(const CodeIndex& code, Changes& changes) {
   for (const Token call : code.find("ballot")) {
-    const std::string vote = Span::inside(call_opener(call)).compact();
+    const std::string vote = TokenSpan::inside(call_opener(call)).compact();
     if (is_member(call) && (vote == "true" || vote == "1") &&
         call.file().mentions("tiled_partition")) {
       changes.push_back(change_at(
@@ -82,7 +82,7 @@ void report_roll_calls(const CodeIndex& code, Changes& changes) {
 
 }  // namespace
 
-Changes wide_mask(const Context& context) {
+Changes wide_mask(const RuleContext& context) {
   Changes changes;
   if (has_independent_lanes(context.target)) {
     report_full_masks(context, changes);
