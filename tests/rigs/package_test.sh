@@ -10,7 +10,8 @@ quietly() {
 }
 
 quietly cpack --config "$(dirname "$CUREADY")/CPackConfig.cmake" -B packages
-for package in packages/cuready-*-linux-*.tar.gz packages/cuready_*.deb; do
+quietly "$checkout/scripts/make-wheel" packages/cuready-*-linux-*.tar.gz "linux_$(uname -m)"
+for package in packages/cuready-*-linux-*.tar.gz packages/cuready_*.deb packages/*.whl; do
   "$checkout/scripts/check-package" --any-glibc "$package"
 done
 
@@ -20,7 +21,10 @@ export CCACHE_BASEDIR=$PWD/clone
 quietly cmake -S clone --preset release -DCUREADY_WARNINGS_AS_ERRORS=ON
 quietly cmake --build clone/build --parallel 2
 quietly cmake --install clone/build --prefix "$PWD/install prefix"
+quietly python3 -m venv venv
+quietly venv/bin/pip install --no-index ./clone
 rm -rf clone
+says "compiled and linked" venv/bin/cuready check
 says "compiled and linked" "install prefix/bin/cuready" check
 
 use_oddeven() {
