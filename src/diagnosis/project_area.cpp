@@ -184,6 +184,13 @@ Area project_area(const ProjectNeeds& project, const Inventory& inventory,
   append(area.findings, check_msbuild_imports(project, inventory, choice));
   append(area.findings, check_project_bindings(project, inventory, choice));
   append(area.findings, check_project_cmake(project, inventory));
+  if (!project.unread.empty()) {
+    constexpr std::size_t most_named = 5;
+    std::vector<std::string> evidence = project.unread;
+    evidence.resize(std::min(evidence.size(), most_named));
+    area.findings.push_back(make_finding(
+        "project-file-unread", {{"files", counted(project.unread.size(), "file")}}, evidence));
+  }
   return area;
 }
 

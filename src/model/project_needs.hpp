@@ -42,6 +42,8 @@ struct ProjectNeeds {
   std::vector<Located<CudnnBinding>> cudnn_bindings;
   /// The CUDA releases whose MSBuild files a .vcxproj imports, sorted.
   std::vector<Located<Version>> msbuild_imports;
+  /// "PATH: why", for each source or build file that could not be read.
+  std::vector<std::string> unread;
 };
 
 }  // namespace cuready

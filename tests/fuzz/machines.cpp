@@ -15,7 +15,7 @@
 #include "fuzz/target.hpp"
 #include "probe/machine.hpp"
 #include "probe/windows/instances.hpp"
-#include "project/scan.hpp"
+#include "project/needs.hpp"
 #include "support/machine.hpp"
 #include "toolchain/install/conda_solution.hpp"
 #include "util/lists.hpp"
@@ -100,10 +100,11 @@ Inputs probed_texts() {
 }
 
 void fuzz_project_needs(std::string_view text) {
-  ProjectNeeds needs;
+  project::SourceTree tree;
   for (const char* name : {"CMakeLists.txt", "Makefile", "kernel.cu"}) {
-    scan_project_file(name, text, needs);
+    tree.put(name, std::string(text));
   }
+  const ProjectNeeds needs = project::needs_of(tree);
   require_printable({.findings = findings_of(diagnose(sample_machine(), {}, needs))});
   build::flags_for_source(build::parse_dependencies(text), text);
 }

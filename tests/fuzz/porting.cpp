@@ -2,12 +2,12 @@
 #include <array>
 #include <map>
 
-#include "commands/port/build_files/piece.hpp"
 #include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/engine.hpp"
 #include "commands/port/report/report.hpp"
 #include "commands/port/syntax/lexer.hpp"
 #include "fuzz/target.hpp"
+#include "project/build_files/piece.hpp"
 #include "support/locations.hpp"
 #include "support/required.hpp"
 #include "support/sandbox.hpp"

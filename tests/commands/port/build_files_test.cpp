@@ -3,9 +3,9 @@
 #include <array>
 #include <random>
 
-#include "commands/port/build_files/build_index.hpp"
-#include "commands/port/build_files/tools.hpp"
+#include "commands/port/build_rules/project_names.hpp"
 #include "commands/port/engine/engine.hpp"
+#include "project/build_files/build_index.hpp"
 
 namespace cuready::port::build {
 namespace {
@@ -84,7 +84,8 @@ TEST(BuildTokenisers, LoseNoByteOfAnyText) {
   for (int round = 0; round < 3000; ++round) {
     const std::string text = build_file_noise(random);
     for (const auto tokenise :
-         {tokenise_cmake, tokenise_make, tokenise_shell, tokenise_python, tokenise_xml}) {
+         {project::tokenise_cmake, project::tokenise_make, project::tokenise_shell,
+          project::tokenise_python, project::tokenise_xml}) {
       std::string joined;
       for (const Piece& piece : tokenise(text)) {
         joined += piece.text;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "commands/port/build_files/build_index.hpp"
-#include "commands/port/build_rules/architectures/arch_variables.hpp"
 #include "commands/port/build_rules/places.hpp"
 #include "commands/port/engine/engine.hpp"
+#include "project/archs/variables.hpp"
+#include "project/build_files/build_index.hpp"
 #include "support/growth.hpp"
 
 namespace cuready::port {
@@ -32,9 +32,9 @@ std::string chain_of(std::string_view pattern, std::size_t count) {
 
 TEST(PortScale, TokenisersAreLinearOnOneEndlessLine) {
   EXPECT_TRUE(grows_linearly(
-      [](std::size_t size) { build::tokenise_shell("nvcc " + repeated("a\"b\"", size)); }, 500));
+      [](std::size_t size) { project::tokenise_shell("nvcc " + repeated("a\"b\"", size)); }, 500));
   EXPECT_TRUE(grows_linearly(
-      [](std::size_t size) { build::tokenise_cmake(repeated("#[[]]", size)); }, 500));
+      [](std::size_t size) { project::tokenise_cmake(repeated("#[[]]", size)); }, 500));
 }
 
 TEST(PortScale, AStatementOfManyWordsIsLinear) {
@@ -48,7 +48,7 @@ TEST(PortScale, AChainOfVariablesIsLinear) {
   const auto work = [](std::size_t size) {
     const SourceTree tree =
         tree_of_one("Makefile", "F = -arch=$(V0)\n" + chain_of("V{0} = $(V{1})\n", size));
-    EXPECT_EQ(build::settings_used_as_archs(build::BuildIndex(tree)).size(), size);
+    EXPECT_EQ(project::settings_used_as_archs(project::BuildIndex(tree)).size(), size);
   };
   EXPECT_TRUE(grows_linearly(work, 400));
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "commands/port/build_files/build_index.hpp"
-#include "commands/port/build_files/byte_set.hpp"
+#include "project/build_files/build_index.hpp"
+#include "project/build_files/byte_set.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -28,7 +28,7 @@ bool is_surely_toolkit(const Statement& statement, const Match& match, std::stri
 bool may_hold_absolute_path(std::string_view word) {
   for (auto slash = word.find('/'); slash != std::string_view::npos;
        slash = word.find('/', slash + 1)) {
-    if (slash == 0 || is_one_of(word[slash - 1], "=:,\"'IL-")) {
+    if (slash == 0 || project::is_one_of(word[slash - 1], "=:,\"'IL-")) {
       return true;
     }
   }

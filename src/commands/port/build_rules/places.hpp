@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/port/build_files/build_file.hpp"
+#include "commands/port/build_rules/project_names.hpp"
 
 // What build files name outside their tree. The rules learn from Target::absent what is not there.
 namespace cuready::port::build {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "commands/port/build_files/build_index.hpp"
-#include "commands/port/build_files/editing.hpp"
+#include "commands/port/build_rules/editing.hpp"
+#include "commands/port/build_rules/project_names.hpp"
 #include "commands/port/engine/rule.hpp"
 
 // One rule a file, each named after its id. docs/port.md says what each does.

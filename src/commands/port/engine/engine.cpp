@@ -8,7 +8,6 @@
 #include <tuple>
 #include <utility>
 
-#include "commands/port/build_files/build_index.hpp"
 #include "commands/port/build_rules/includes/copied_header.hpp"
 #include "commands/port/build_rules/includes/private_cub.hpp"
 #include "commands/port/build_rules/includes/private_thrust.hpp"
@@ -16,6 +15,7 @@
 #include "commands/port/engine/line_table.hpp"
 #include "commands/port/semantic/code_index.hpp"
 #include "commands/port/warp/flow_cache.hpp"
+#include "project/build_files/build_index.hpp"
 #include "util/lists.hpp"
 
 namespace cuready::port {
@@ -218,7 +218,7 @@ class Passes {
   Options options_;
   CodeIndex code_;
   /// Kept from pass to pass while only code changes.
-  std::optional<build::BuildIndex> build_;
+  std::optional<project::BuildIndex> build_;
   std::vector<OffsetMaps> history_;
   std::vector<PendingNote> notes_;
 };

@@ -9,14 +9,14 @@
 #include "commands/port/engine/source_tree.hpp"
 #include "commands/port/engine/target.hpp"
 
+namespace cuready::project {
+class BuildIndex;
+}
+
 namespace cuready::port {
 
 class CodeIndex;
 class FlowCache;
-
-namespace build {
-class BuildIndex;
-}
 
 /// All that a rule may look at.
 struct RuleContext {
@@ -28,7 +28,7 @@ struct RuleContext {
   const CodeIndex& code;
   FlowCache& flows;
   /// The tree's build files as statements.
-  const build::BuildIndex& build;
+  const project::BuildIndex& build;
 };
 
 enum class RuleKind : std::uint8_t {

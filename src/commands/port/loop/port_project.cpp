@@ -2,9 +2,9 @@
 
 #include "commands/port/loop/build_runner.hpp"
 #include "commands/port/loop/choose_target.hpp"
-#include "commands/port/loop/read_tree.hpp"
 #include "commands/port/loop/rounds.hpp"
 #include "host/folders.hpp"
+#include "project/disk/read_tree.hpp"
 
 namespace cuready {
 namespace {
@@ -24,7 +24,7 @@ std::size_t bytes_in(const port::SourceTree& tree) {
 
 Result<port::PortResult> port_project(Host& host, Console& console, const PortRequest& request) {
   const std::string root = absolute_path(host.facts(), request.directory);
-  auto project = porting::read_project_tree(host, root);
+  auto project = project::read_project_tree(host, root);
   const auto preparation = project.and_then(
       [&](const auto& /*tree*/) { return prepare(host, root, request.toolchain); });
   const auto target = preparation.and_then([&](const Preparation& prepared) {

@@ -10,9 +10,9 @@
 #include "build/explain_log.hpp"
 #include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/submodules.hpp"
-#include "commands/port/loop/read_tree.hpp"
 #include "commands/port/loop/unfinished_port.hpp"
 #include "host/interruption.hpp"
+#include "project/disk/read_tree.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/shell.hpp"
@@ -188,7 +188,7 @@ Result<void> Rounds::build(Console& console, const BuildCommand& command) {
                             : " (a CUDA file that is new to it fails on purpose once checked)"));
     const BuildRun run =
         run_build(*host_, console, front_end.applied_to(command.command), register_report);
-    tree_ = read_again(*host_, result_->directory, tree_);
+    tree_ = project::read_again(*host_, result_->directory, tree_);
     const Result<bool> builds_again = answer(console, run, front_end);
     if (!builds_again) {
       return failure(builds_again.error());

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "commands/port/build_rules/architectures/arch_options.hpp"
+#include "commands/port/build_rules/architectures/coverage.hpp"
+#include "commands/port/build_rules/editing.hpp"
 
 namespace cuready::port::build {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "commands/port/build_rules/architectures/arch_options.hpp"
 #include "commands/port/build_rules/architectures/composed_ptx.hpp"
 #include "commands/port/build_rules/architectures/coverage.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/archs/options.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"

@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <iterator>
 
-#include "commands/port/build_rules/architectures/arch_variables.hpp"
 #include "commands/port/build_rules/architectures/composed_ptx.hpp"
 #include "commands/port/build_rules/architectures/coverage.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/archs/lists.hpp"
+#include "project/archs/variables.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
@@ -17,77 +18,8 @@
 namespace cuready::port::build {
 namespace {
 
-struct ListedArch {
-  const Word* word = nullptr;
-  /// All of the word, but for a `-DNAME=` before it.
-  std::string_view text;
-  /// "sm_", "compute_" or nothing.
-  std::string_view prefix;
-  Arch arch;
-};
-
-/// The architectures that one statement gives to one variable.
-struct ArchList {
-  const Statement* statement = nullptr;
-  std::string_view variable;
-  std::vector<ListedArch> entries;
-};
-
-std::optional<ListedArch> listed_arch(const Word& word, std::string_view text) {
-  static const Regex entry(R"((sm_?|compute_|)([1-9]\d[af]?|1[0-2]\d[af]?|[1-9]\d?\.\d[af]?))"
-                           R"((?:\([\d.]+\))?(?:-real|-virtual|\+PTX)?)");
-  // This runs on every word, and the first letter rules out most.
-  const auto match = text.find_first_of("sc123456789") == 0 ? entry.match(text) : std::nullopt;
-  const auto arch = match ? Arch::parse((*match)[2]) : std::nullopt;
-  if (!arch) {
-    return std::nullopt;
-  }
-  return ListedArch{.word = &word, .text = text, .prefix = (*match)[1], .arch = *arch};
-}
-
-/// The 35 of a shell's `${ARCH:-35}`. Any other word stays whole.
-std::string_view without_fallback_syntax(std::string_view word) {
-  static const Regex fallback(R"(\$\{\w+:?[-=]([\w.]+)\})");
-  const auto match = word.starts_with("${") ? fallback.match(word) : std::nullopt;
-  return match ? (*match)[1] : word;
-}
-
-/// A setting whose value is architectures, with nothing but references beside them.
-std::optional<ArchList> whole_value(const Statement& statement) {
-  ArchList list{.statement = &statement, .variable = statement.variable};
-  for (const Word& word : statement.words) {
-    if (const auto entry = listed_arch(word, without_fallback_syntax(word.text))) {
-      list.entries.push_back(*entry);
-    } else if (!word.text.starts_with('$') && !is_named_for_archs(word.text) && word.text != "IN" &&
-               word.text != "ITEMS") {
-      return std::nullopt;
-    }
-  }
-  return list.entries.empty() ? std::nullopt : std::optional(list);
-}
-
-/// `CUDA_ARCHITECTURES 35 50` among a target's properties, or `-DCUDA_ARCH=35` in a command.
-std::optional<ArchList> named_in_command(const Statement& statement) {
-  static const Regex definition(R"((?:-D)?(\w+)(?::STRING)?(?:=["]?([^"]*)["]?)?)");
-  ArchList list{.statement = &statement};
-  for (const Word& word : statement.words) {
-    const auto entry = list.variable.empty() ? std::nullopt : listed_arch(word, word.text);
-    if (entry) {
-      list.entries.push_back(*entry);
-    } else if (!list.entries.empty()) {
-      break;
-    } else if (const auto match = definition.match(word.text);
-               match && is_named_for_archs((*match)[1])) {
-      list.variable = (*match)[1];
-      if (const auto first = listed_arch(word, (*match)[2])) {
-        list.entries.push_back(*first);
-      }
-    } else {
-      list.variable = {};
-    }
-  }
-  return list.entries.empty() ? std::nullopt : std::optional(list);
-}
+using project::ArchList;
+using project::ListedArch;
 
 /// Whether the value picks a branch or another variable, which a new value would not.
 bool is_selector_value(const ArchList& list, const BuildIndex& index) {
@@ -193,14 +125,6 @@ std::optional<Change> port_list(const ArchList& list, std::span<const Statement*
       std::move(edits));
 }
 
-/// Dotted numbers that CMake passes to no option of its own are a selector's input.
-bool is_known_by_name(const ArchList& list) {
-  const bool is_for_selector = list.statement->file->language() == FileKind::cmake &&
-                               contains(list.entries.front().text, ".") &&
-                               list.variable.ends_with("ARCHITECTURES");
-  return is_named_for_archs(list.variable) && !is_for_selector;
-}
-
 /// When nvcc still refuses an architecture, any variable of such numbers in its file is suspect.
 bool is_suspect(const ArchList& list, const RuleContext& context) {
   return contains(list.statement->file->bytes(), "compute_") &&
@@ -217,13 +141,11 @@ Changes arch_lists(const RuleContext& context) {
   auto flows = settings_used_as_archs(context.build);
   Changes changes;
   for (const Statement* statement : context.build.active()) {
-    const auto list =
-        statement->sets_variable() ? whole_value(*statement) : named_in_command(*statement);
+    const auto list = arch_list_in(*statement);
     if (!list || calls_arch_selector(*statement)) {
       continue;
     }
-    if (flows.contains(statement) || is_known_by_name(*list) ||
-        list->entries.front().prefix.ends_with('_') || is_suspect(*list, context)) {
+    if (flows.contains(statement) || is_marked_as_archs(*list) || is_suspect(*list, context)) {
       if (auto change = port_list(*list, flows[statement], context)) {
         changes.push_back(std::move(*change));
       }

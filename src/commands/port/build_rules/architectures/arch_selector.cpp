@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "commands/port/build_rules/architectures/arch_variables.hpp"
 #include "commands/port/build_rules/architectures/coverage.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/archs/variables.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port::build {

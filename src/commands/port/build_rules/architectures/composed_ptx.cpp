@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "commands/port/build_files/editing.hpp"
 #include "commands/port/build_rules/architectures/coverage.hpp"
+#include "commands/port/build_rules/editing.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "commands/port/build_files/build_index.hpp"
+#include "commands/port/build_rules/project_names.hpp"
 #include "commands/port/engine/change.hpp"
 
 namespace cuready::port::build {

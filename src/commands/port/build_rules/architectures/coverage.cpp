@@ -30,11 +30,6 @@ bool is_named_by_diagnostic(Arch arch, std::span<const Diagnostic> diagnostics) 
 
 }  // namespace
 
-void Embedded::add(const Embedded& more) {
-  append(machine_code, more.machine_code);
-  append(ptx, more.ptx);
-}
-
 bool is_refused(Arch arch, const Statement& statement, const RuleContext& context) {
   const std::vector<Arch> taken = archs_of_release(context.target.cuda);
   if (has(taken, arch.plain()) || has(context.target.archs, arch)) {

@@ -4,19 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "commands/port/build_files/build_file.hpp"
+#include "commands/port/build_rules/project_names.hpp"
 #include "commands/port/engine/rule.hpp"
 
 // Whether the architectures that a build names suit the target.
 namespace cuready::port::build {
-
-/// The machine code and the PTX that a build embeds.
-struct Embedded {
-  std::vector<Arch> machine_code;
-  std::vector<Arch> ptx;
-
-  void add(const Embedded& more);
-};
 
 /// Whether nvcc would refuse `arch` there. One that is too new counts only outside conditionals,
 /// which usually test the toolkit's version, or if a diagnostic names it.

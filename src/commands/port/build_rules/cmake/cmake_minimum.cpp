@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "commands/port/build_rules/rules.hpp"
+#include "project/cmake_versions.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port::build {
@@ -21,9 +22,7 @@ bool faces_cmake_4(const RuleContext& context) {
 }
 
 std::optional<Change> raise_cmake_version(const Statement& statement) {
-  const std::string_view text = statement.words[1].text;
-  const std::size_t dots = text.find("...");
-  const std::string_view newest = dots == std::string_view::npos ? text : text.substr(dots + 3);
+  const std::string_view newest = cmake_versions_in(statement).value().policies;
   const auto version = Version::parse(newest);
   if (!version || *version >= Version{3, 5}) {
     return std::nullopt;
@@ -59,8 +58,8 @@ Changes cmake_minimum(const RuleContext& context) {
         statement->words.size() < 2) {
       continue;
     }
-    if (auto change = statement->words[0].text == "VERSION" ? raise_cmake_version(*statement)
-                                                            : drop_old_policy(*statement)) {
+    if (auto change = cmake_versions_in(*statement) ? raise_cmake_version(*statement)
+                                                    : drop_old_policy(*statement)) {
       changes.push_back(std::move(*change));
     }
   }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "commands/port/build_files/editing.hpp"
+#include "commands/port/build_rules/editing.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"

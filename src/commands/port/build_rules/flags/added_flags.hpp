@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/port/build_files/tools.hpp"
+#include "commands/port/build_rules/project_names.hpp"
 #include "commands/port/engine/change.hpp"
 
 namespace cuready::port::build {

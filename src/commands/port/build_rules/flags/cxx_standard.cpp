@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "commands/port/build_files/tools.hpp"
-#include "commands/port/build_rules/flags/standards.hpp"
 #include "commands/port/build_rules/linking/library_users.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/build_files/tools.hpp"
+#include "project/standards.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
 
@@ -101,7 +101,7 @@ Changes cxx_standard(const RuleContext& context) {
     for (const Word& word : statement->words) {
       const std::string_view digits = standard_in(*statement, word);
       const StandardNeed* need = find_first(needs, [&](const StandardNeed& candidate) {
-        return !digits.empty() && standard_number(digits) < candidate.standard &&
+        return !digits.empty() && project::standard_number(digits) < candidate.standard &&
                reach.bears_on(*statement, candidate);
       });
       if (need != nullptr) {

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "commands/port/build_files/tools.hpp"
 #include "commands/port/build_rules/flags/added_flags.hpp"
-#include "commands/port/build_rules/flags/standards.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/build_files/tools.hpp"
+#include "project/standards.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -44,7 +44,8 @@ std::vector<NamedStandard> standards_near_nvcc(const BuildIndex& index) {
     }
     for (const Word& word : statement->words) {
       if (const std::string_view digits = standard_in(*statement, word); !digits.empty()) {
-        named.push_back({statement, digits, std::max(standard_number(digits), first_standard)});
+        named.push_back(
+            {statement, digits, std::max(project::standard_number(digits), first_standard)});
       } else if (word.text.ends_with("-ansi")) {
         named.push_back({.statement = statement});
       }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "commands/port/build_files/tools.hpp"
 #include "commands/port/build_rules/linking/library_users.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/build_files/tools.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port::build {

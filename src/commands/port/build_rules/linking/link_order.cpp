@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "commands/port/build_files/tools.hpp"
 #include "commands/port/build_rules/recipes/failed_recipes.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/build_files/tools.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"

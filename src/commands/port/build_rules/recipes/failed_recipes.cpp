@@ -1,8 +1,8 @@
 #include "commands/port/build_rules/recipes/failed_recipes.hpp"
 
-#include "commands/port/build_files/build_index.hpp"
 #include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/line_table.hpp"
+#include "project/build_files/build_index.hpp"
 
 namespace cuready::port::build {
 

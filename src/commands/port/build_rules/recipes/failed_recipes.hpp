@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/port/build_files/build_file.hpp"
+#include "commands/port/build_rules/project_names.hpp"
 #include "commands/port/engine/rule.hpp"
 
 namespace cuready::port::build {

@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
-#include "commands/port/build_files/tools.hpp"
 #include "commands/port/build_rules/recipes/failed_recipes.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/build_files/tools.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"

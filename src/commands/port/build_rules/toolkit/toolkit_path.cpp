@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "commands/port/build_files/tools.hpp"
 #include "commands/port/build_rules/places.hpp"
 #include "commands/port/build_rules/rules.hpp"
+#include "project/build_files/tools.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "commands/port/build_files/editing.hpp"
+#include "commands/port/build_rules/editing.hpp"
 #include "commands/port/build_rules/rules.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"

@@ -3,28 +3,24 @@
 #include <fmt/format.h>
 
 #include "commands/port/build_rules/rules.hpp"
+#include "project/msbuild_pins.hpp"
 #include "util/lists.hpp"
-#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port::build {
 namespace {
 
-/// `CUDA 8.0.props`, `$(CUDA_PATH_V8_0)` and `...\CUDA\v8.0`.
 Changes repin_visual_studio(const Statement& statement, const Version& cuda) {
-  static const Regex pin(R"((?:\bCUDA (?=\d+\.\d+\.(?:props|targets))|CUDA_PATH_V|\\CUDA\\v))"
-                         R"((\d+([._])\d+))");
   Changes changes;
-  for (const Word& word : statement.words) {
-    for (const Match& match : pin.search_all(word.text)) {
-      const std::string wanted = fmt::format("{}{}{}", cuda.part(0), match[2], cuda.part(1));
-      if (match[1] != wanted) {
-        changes.push_back(
-            change_at(*statement.file, match[1], Grade::exact,
-                      fmt::format("names CUDA {}; now CUDA {}", replace_all(match[1], "_", "."),
-                                  cuda.release().text()),
-                      {replace(*statement.file, match[1], wanted)}));
-      }
+  for (const project::MsbuildPin& pin : msbuild_pins_in(statement)) {
+    const std::string wanted =
+        fmt::format("{}{}{}", cuda.part(0), contains(pin.version, "_") ? '_' : '.', cuda.part(1));
+    if (pin.version != wanted) {
+      changes.push_back(
+          change_at(*statement.file, pin.version, Grade::exact,
+                    fmt::format("names CUDA {}; now CUDA {}", replace_all(pin.version, "_", "."),
+                                cuda.release().text()),
+                    {replace(*statement.file, pin.version, wanted)}));
     }
   }
   return changes;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands/port/build_rules/project_names.hpp"
+#include "commands/port/engine/change.hpp"
+
+// Edits that keep a build file well formed in each of its languages.
+namespace cuready::port::build {
+
+/// `part` is a view of the file's bytes, here and below.
+Edit replace(const BuildFile& file, std::string_view part, std::string text);
+Edit insert_after(const BuildFile& file, std::string_view part, std::string text);
+
+/// Removes the runs, which are in order, each with its own quotes and one of its separators.
+std::vector<Edit> remove_words(const BuildFile& file, std::span<const WordRun> runs);
+/// With its line, if it has that to itself.
+Edit remove_statement(const Statement& statement);
+
+/// Adds arguments after `word`, quoted and parted as it is.
+Edit add_words_after(const Statement& statement, const Word& word,
+                     std::span<const std::string> added);
+/// Adds lines, indented as the statement is.
+Edit add_lines_before(const Statement& statement, std::string_view lines);
+Edit add_lines_after(const Statement& statement, std::string_view lines);
+
+/// A change whose note points at `part`.
+Change change_at(const BuildFile& file, std::string_view part, Grade grade, std::string message,
+                 std::vector<Edit> edits = {});
+
+}  // namespace cuready::port::build
