@@ -42,7 +42,7 @@ void fuzz_lexer(std::string_view source) {
 }
 
 void fuzz_build_tokenisers(std::string_view text) {
-  using namespace port::build;
+  using namespace project;
   for (const auto tokenise :
        {tokenise_cmake, tokenise_make, tokenise_shell, tokenise_python, tokenise_xml}) {
     std::string joined;
