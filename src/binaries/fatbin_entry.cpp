@@ -1,6 +1,7 @@
 #include "binaries/fatbin_entry.hpp"
 
-#include "binaries/lz4.hpp"
+#include <lz4.h>
+
 #include "util/binary_record.hpp"
 
 // NVIDIA does not publish this format. It is read off the output of nvcc 12.0, 12.9 and 13.0, and
@@ -94,7 +95,12 @@ std::optional<Cubin> open_cubin(const SeekableBytes& bytes, const FatbinEntry& e
     return std::nullopt;
   }
   const std::string block = bytes.read_at(entry.payload.offset, entry.payload.size).value_or("");
-  return read(StringBytes(unpack_lz4(block, entry.unpacked_size).value_or("")));
+  std::string image(entry.unpacked_size, '\0');
+  const auto size = static_cast<int>(image.size());
+  // The block is padded, so the library must stop at the size and not at the block's end.
+  const int unpacked = LZ4_decompress_safe_partial(block.data(), image.data(),
+                                                   static_cast<int>(block.size()), size, size);
+  return read(StringBytes(unpacked == size ? std::move(image) : ""));
 }
 
 bool is_too_small_for_code(const FatbinEntry& entry) {

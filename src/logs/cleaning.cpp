@@ -6,20 +6,50 @@
 #include <cstring>
 #include <utility>
 
-#include "logs/characters.hpp"
 #include "logs/prefixes.hpp"
+#include "util/encoding.hpp"
 #include "util/text.hpp"
 
 namespace cuready::explain {
 namespace {
 
+constexpr unsigned byte_of(char character) {
+  return static_cast<unsigned char>(character);
+}
+
 using Spelling = std::pair<std::string_view, std::string_view>;
 
 constexpr auto folded_spellings = std::to_array<Spelling>({
-    {"‘", "'"},      {"’", "'"},     {"“", "'"},    {"”", "'"},    {"„", "'"},    {"«", "'"},
-    {"»", "'"},      {"´", "'"},     {"：", ":"},   {"，", ","},   {"（", "("},   {"）", ")"},
-    {"\u3000", " "}, {"â€˜", "'"},   {"â€™", "'"},  {"│", " "},    {"\\\"", "'"}, {"\\'", "'"},
-    {"&quot;", "'"}, {"&#39;", "'"}, {"&lt;", "<"}, {"&gt;", ">"}, {"\"", "'"},   {"`", "'"},
+    {"‘", "'"},
+    {"’", "'"},
+    {"“", "'"},
+    {"”", "'"},
+    {"„", "'"},
+    {"«", "'"},
+    {"»", "'"},
+    {"´", "'"},
+    {"：", ":"},
+    {"，", ","},
+    {"（", "("},
+    {"）", ")"},
+    {"\u3000", " "},
+    {"â€˜", "'"},
+    {"â€™", "'"},
+    {"│", " "},
+    {"\\\"", "'"},
+    {"\\'", "'"},
+    {"&quot;", "'"},
+    {"&#39;", "'"},
+    {"&lt;", "<"},
+    {"&gt;", ">"},
+    {"\"", "'"},
+    {"`", "'"},
+    // A quote that could not be decoded, and those of GBK in a line that looks Western.
+    {"\uFFFD", "'"},
+    {"¡®", "'"},
+    {"¡¯", "'"},
+    {"¡°", "'"},
+    {"¡±", "'"},
 });
 
 constexpr auto invisible_marks = std::to_array<std::string_view>({"\uFEFF", "\u200B"});
@@ -153,7 +183,7 @@ void clean_line(std::string& line) {
   if (printable_length(line) < line.size()) {
     std::erase(line, '\0');
     line = is_binary(line) ? ascii_of(line)
-                           : replace_all(without_controls(as_utf8(line)), "\u00A0", " ");
+                           : replace_all(without_controls(decode_text(line)), "\u00A0", " ");
   }
   const std::string_view printed = trim(without_prefixes(line));
   if (printed.empty()) {

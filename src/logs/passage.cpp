@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "logs/characters.hpp"
 #include "logs/cleaning.hpp"
+#include "util/encoding.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
 

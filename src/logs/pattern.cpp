@@ -5,7 +5,6 @@
 #include <span>
 #include <utility>
 
-#include "logs/characters.hpp"
 #include "logs/cleaning.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
@@ -60,7 +59,7 @@ std::vector<Term> terms_of(std::string_view source) {
 std::optional<char> plain_character(const Term& term) {
   const char last = term.atom.back();
   const bool is_plain = term.atom.front() == '\\'
-                            ? std::isalnum(static_cast<int>(byte_of(last))) == 0
+                            ? std::isalnum(static_cast<unsigned char>(last)) == 0
                             : term.atom.size() == 1 && !contains(".^$|", term.atom);
   return is_plain && !term.is_repeated ? std::optional(last) : std::nullopt;
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "logs/characters.hpp"
 #include "logs/cleaning.hpp"
+#include "util/encoding.hpp"
 #include "util/lists.hpp"
 
 namespace cuready::explain {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <utility>
 
 #include "util/text.hpp"
@@ -31,32 +30,9 @@ std::string with_escape(bool enabled, int code, std::string_view text) {
   return enabled ? fmt::format("\x1b[{}m{}\x1b[0m", code, printable(text)) : printable(text);
 }
 
-bool is_wide(char32_t code) {
-  // Hangul, the CJK blocks, full-width forms and pictographs.
-  constexpr auto ranges = std::to_array<std::pair<char32_t, char32_t>>({{0x1100, 0x115F},
-                                                                        {0x2E80, 0xA4CF},
-                                                                        {0xAC00, 0xD7A3},
-                                                                        {0xF900, 0xFAFF},
-                                                                        {0xFF00, 0xFF60},
-                                                                        {0x1F300, 0x3FFFD}});
-  return std::ranges::any_of(
-      ranges, [code](const auto& range) { return range.first <= code && code <= range.second; });
-}
-
-/// The columns that valid UTF-8 takes on a terminal.
+/// The columns that valid UTF-8 takes on a terminal, by how much padding fmt gives it.
 std::size_t width_of(std::string_view text) {
-  std::size_t width = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at]);
-    const auto length = static_cast<std::size_t>(std::max(1, std::countl_one(lead)));
-    char32_t code = lead & (0x7FU >> length);
-    for (const char byte : text.substr(at + 1, length - 1)) {
-      code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-    }
-    width += is_wide(code) ? 2 : 1;
-    at += length;
-  }
-  return width;
+  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
 std::string broken_at_spaces(std::string_view line, std::size_t room) {

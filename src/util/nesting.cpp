@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 namespace cuready {
 namespace {
@@ -38,26 +37,6 @@ std::size_t toml_string_end(std::string_view text, std::size_t offset) {
 }
 
 }  // namespace
-
-Result<void> check_json_nesting(std::string_view text) {
-  std::vector<std::size_t> keys_of_open;
-  for (std::size_t offset = 0; offset < text.size(); ++offset) {
-    const char byte = text[offset];
-    if (byte == '"') {
-      offset = quoted_text_end(text, offset, "\"");
-    } else if (byte == '{' || byte == '[') {
-      if (keys_of_open.size() == deepest_json) {
-        return beyond_limit(text, offset, deepest_json, "levels of nesting");
-      }
-      keys_of_open.push_back(0);
-    } else if ((byte == '}' || byte == ']') && !keys_of_open.empty()) {
-      keys_of_open.pop_back();
-    } else if (byte == ':' && !keys_of_open.empty() && ++keys_of_open.back() > most_json_keys) {
-      return beyond_limit(text, offset, most_json_keys, "keys in one object");
-    }
-  }
-  return {};
-}
 
 Result<void> check_toml_nesting(std::string_view text) {
   std::size_t dots = 0;

@@ -8,7 +8,8 @@
 #include "util/byte_range.hpp"
 #include "util/inflated_bytes.hpp"
 
-// The format is PKWARE's APPNOTE.TXT, sections 4.3 and 4.5.3.
+// The format is PKWARE's APPNOTE.TXT, sections 4.3 and 4.5.3. minizip does not serve here: the
+// 1.1 of Debian 12 misreads the zip64 fields that a large wheel has.
 namespace cuready {
 namespace {
 

@@ -81,8 +81,9 @@ Names violations_in(const std::string& file, std::string_view text) {
       found.push_back(file + " includes " + std::string(match[1]));
     }
   }
+  const bool is_system_code = module == "host" || contains(file, "/win32/");
   for (const auto& match :
-       {banned.search(text), module == "host" ? std::nullopt : this_machine.search(text)}) {
+       {banned.search(text), is_system_code ? std::nullopt : this_machine.search(text)}) {
     if (match) {
       found.push_back(file + " has " + std::string((*match)[0]));
     }

@@ -1,5 +1,4 @@
 #include "binaries/judgement.hpp"
-#include "binaries/lz4.hpp"
 #include "binaries/read.hpp"
 #include "commands/inspect/report/report.hpp"
 #include "fuzz/target.hpp"
@@ -24,20 +23,8 @@ void fuzz_binary(std::string_view input) {
   require_printable(inspection_report(inspection, {}));
 }
 
-void fuzz_lz4(std::string_view block) {
-  for (const std::size_t size : {block.size(), 20 * block.size()}) {
-    const auto unpacked = inspect::unpack_lz4(block, size);
-    require(!unpacked || unpacked->size() == size, "LZ4 gives as many bytes as were asked");
-  }
-}
-
 Inputs binaries(const std::vector<std::string_view>& patterns) {
   return fixtures("binaries/fixtures", patterns);
-}
-
-Inputs lz4_blocks() {
-  // Three literals, a match of 19 + 40 bytes that starts three bytes back, and five literals.
-  return {std::string("\x3Fxyz\x03\x00\x28\x50tail.", 13)};
 }
 
 }  // namespace
@@ -49,7 +36,6 @@ Targets binary_targets() {
       {"archive", fuzz_binary, [] { return binaries({"*.a"}); }, 300},
       {"fatbin", fuzz_binary, [] { return binaries({"*.fatbin", "*.ptx"}); }, 300},
       {"zip", fuzz_binary, [] { return binaries({"*.whl"}); }, 300},
-      {"lz4", fuzz_lz4, lz4_blocks, 5000},
   };
 }
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "support/growth.hpp"
+#include "util/json_parser.hpp"
 #include "util/toml.hpp"
 
 namespace cuready::test {
@@ -11,17 +12,16 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-TEST(JsonNesting, IsRefusedJustPastItsLimits) {
+TEST(JsonLimits, AreEnforcedJustPastThem) {
   const auto nested = [](std::size_t depth) { return repeated("[", depth) + repeated("]", depth); };
-  EXPECT_TRUE(check_json_nesting(nested(deepest_json) + nested(deepest_json)));
-  EXPECT_THAT(check_json_nesting("\n" + nested(deepest_json + 1)).error().message,
-              StartsWith("2: more than 64 levels"));
-  EXPECT_TRUE(check_json_nesting("{" + repeated(R"("a": {"b": 1},)", most_json_keys)));
-  EXPECT_FALSE(check_json_nesting("{" + repeated(R"("a": 1,)", most_json_keys + 1)));
-}
-
-TEST(JsonNesting, LeavesStringsAlone) {
-  EXPECT_TRUE(check_json_nesting(R"(["\\", "\")" + repeated("[:", 2000) + "\"]"));
+  EXPECT_TRUE(parse_json(nested(deepest_json)));
+  EXPECT_THAT(parse_json(nested(deepest_json + 1)).error().message, StartsWith("more than 64 lev"));
+  const auto keys = [](std::size_t count) {
+    return "{" + repeated(R"("a": {"b": 1},)", count - 1) + R"("z": 1})";
+  };
+  EXPECT_TRUE(parse_json(keys(most_json_keys)));
+  EXPECT_THAT(parse_json(keys(most_json_keys + 1)).error().message, HasSubstr("keys"));
+  EXPECT_THAT(parse_json("[1,\n}").error().message, HasSubstr("line 2"));
 }
 
 TEST(TomlNesting, AMillionTablesAreRefusedInAnySpelling) {

@@ -7,7 +7,7 @@
 
 #include "host/conventions.hpp"
 #include "host/folders.hpp"
-#include "logs/decoder.hpp"
+#include "util/encoding.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
@@ -125,9 +125,7 @@ Result<std::string> ask_vcvarsall(const HostReader& host, const MsvcToolset& too
     wide_header += {letter, '\0'};
   }
   const std::size_t start = std::min(outcome.out.find(wide_header), outcome.out.size());
-  explain::Decoder decoder;
-  std::string listing(decoder.decode("\xFF\xFE" + outcome.out.substr(start)));
-  listing = std::string(without_bom(listing.append(decoder.finish())));
+  std::string listing = decode_text("\xFF\xFE" + outcome.out.substr(start));
   if (outcome.succeeded() && finds_toolset(read_msvc_listing(host.facts(), listing), toolset)) {
     return listing;
   }

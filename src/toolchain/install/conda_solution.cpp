@@ -1,16 +1,14 @@
 #include "toolchain/install/conda_solution.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "util/nesting.hpp"
+#include "util/json_parser.hpp"
 #include "util/regex.hpp"
 
 namespace cuready {
 namespace {
 
-void read_conda_reply(const nlohmann::json& reply, CondaSolution& solution) {
-  const auto none = nlohmann::json::array();
-  const auto actions = reply.value("actions", nlohmann::json::object());
+void read_conda_reply(const nlohmann::ordered_json& reply, CondaSolution& solution) {
+  const auto none = nlohmann::ordered_json::array();
+  const auto actions = reply.value("actions", nlohmann::ordered_json::object());
   for (const auto& package : actions.value("LINK", none)) {
     solution.packages.push_back({package.value("name", ""), package.value("version", "")});
   }
@@ -29,13 +27,14 @@ CondaSolution parse_conda_solution(std::string_view output) {
   static const Regex unsatisfiable(
       "solver_problems|Could not solve for|PackagesNotFound|Unsatisfiable|ResolvePackageNotFound");
   CondaSolution solution{.is_unsatisfiable = unsatisfiable.search(output).has_value()};
-  if (!check_json_nesting(output)) {
+  const auto reply = parse_json(output);
+  if (!reply) {
     solution.messages = output;
     return solution;
   }
   try {
-    read_conda_reply(nlohmann::json::parse(output), solution);
-  } catch (const nlohmann::json::exception&) {
+    read_conda_reply(*reply, solution);
+  } catch (const nlohmann::ordered_json::exception&) {
     solution.messages = output;
   }
   return solution;

@@ -55,7 +55,7 @@ TEST(Snapshot, DamageIsNamed) {
            {R"({"cuready_snapshot": "one"})", "no version"},
            {R"({"cuready_snapshot": )" + std::string(500'000, '[') + std::string(500'000, ']') +
                 "}",
-            "line 1: more than 64 levels"},
+            "more than 64 levels"},
            {clean.substr(0, clean.size() / 2), "cut short"},
            {replace_all(clean, "\"cuready_snapshot\": 1", "\"cuready_snapshot\": 2"), "newer"},
            {replace_all(clean, "\"sm_90\"", "90"), "inventory.driver.devices.arch"},

@@ -7,8 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "diagnosis/inventory_json.hpp"
+#include "util/encoding.hpp"
+#include "util/json_parser.hpp"
 #include "util/lists.hpp"
-#include "util/nesting.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -66,9 +67,8 @@ class Redactor {
   std::vector<std::pair<Regex, std::string>> rules_;
 };
 
-/// A snapshot is pure ASCII, so taking out the NULs turns either UTF-16 into that.
-std::string json_part_of(std::string_view bytes) {
-  std::string text(bytes);
+/// What lies between the outer braces. A snapshot is ASCII and holds no NUL.
+std::string json_part_of(std::string text) {
   std::erase(text, '\0');
   text.erase(text.find_last_of('}') + 1);
   // Blanking what goes before keeps the line numbers.
@@ -91,20 +91,15 @@ Result<Inventory> read_snapshot(std::string_view bytes, std::string_view name) {
   const auto refuse = [name](std::string_view reason) {
     return failure(ErrorKind::unrecognised, fmt::format("{} {}", name, reason));
   };
-  if (!contains(json_part_of(std::string(bytes) + "}"), "cuready_snapshot")) {
+  const std::string text = decode_text(bytes);
+  if (!contains(json_part_of(text + "}"), "cuready_snapshot")) {
     return refuse("is not a snapshot; `cuready doctor --save` writes one");
   }
-  const std::string text = json_part_of(bytes);
-  if (const auto shallow = check_json_nesting(text); !shallow) {
-    return refuse("is damaged at line " + shallow.error().message);
+  auto parsed = parse_json(json_part_of(text));
+  if (!parsed) {
+    return refuse("is cut short or damaged: " + parsed.error().message);
   }
-  nlohmann::ordered_json snapshot;
-  try {
-    snapshot = nlohmann::ordered_json::parse(text);
-  } catch (const nlohmann::ordered_json::exception& error) {
-    const std::string_view words = error.what();
-    return refuse(fmt::format("is cut short or damaged: {}", words.substr(words.find(' ') + 1)));
-  }
+  nlohmann::ordered_json& snapshot = *parsed;
   if (const auto& version = snapshot["cuready_snapshot"]; version != snapshot_version) {
     return refuse(version.is_number_integer() && version > snapshot_version
                       ? "was written by a newer cuready"
