@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "host/host.hpp"
 
@@ -13,7 +14,7 @@ class ScratchDirectory final : public Interface {
  public:
   /// Its path starts with `prefix`.
   static Result<std::unique_ptr<ScratchDirectory>> create(Host& host, const std::string& prefix);
-  /// In the machine's temporary folder.
+  /// In the machine's temporary folder. On this machine it first removes the abandoned ones.
   static Result<std::unique_ptr<ScratchDirectory>> create(Host& host);
 
   ScratchDirectory(Host& host, std::string path) : host_(&host), path_(std::move(path)) {}
@@ -24,6 +25,12 @@ class ScratchDirectory final : public Interface {
  private:
   Host* host_;
   std::string path_;
+  /// A lock on a file beside the directory tells other processes that it is in use.
+  std::unique_ptr<FileLock> lock_;
 };
+
+/// The scratch directories in the temporary folder whose process was killed.
+std::vector<std::string> abandoned_scratch_directories(Host& host);
+Result<void> remove_scratch_directory(Host& host, const std::string& path);
 
 }  // namespace cuready

@@ -1,4 +1,7 @@
+#include "host/native/local_host.hpp"
+
 #include "host/local.hpp"
+#include "host/native/neutral_command.hpp"
 #include "host/native/regular_file.hpp"
 #include "host/native/searching.hpp"
 #include "host/native/system.hpp"
@@ -17,7 +20,7 @@ class LocalHost final : public Host {
     std::vector<Answer> answers;
     std::vector<Command> commands;
     const auto run_later = [&](Command command) -> Answer {
-      commands.push_back(std::move(command));
+      commands.push_back(native::neutral_command(std::move(command), facts_));
       return Outcome();
     };
     const Overloaded answer{
@@ -84,6 +87,10 @@ class LocalHost final : public Host {
 };
 
 }  // namespace
+
+bool native::is_local(const HostReader& host) {
+  return dynamic_cast<const LocalHost*>(&host) != nullptr;
+}
 
 std::unique_ptr<Host> open_local_host() {
   return std::make_unique<LocalHost>();

@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
-#include <tuple>
 
+#include "host/native/inodes.hpp"
 #include "host/native/system.hpp"
 #include "host/posix/descriptor.hpp"
 #include "util/path.hpp"
@@ -36,14 +38,18 @@ Result<void> checked(bool succeeded, std::string_view action, std::string_view p
   return {};
 }
 
-/// Gives `file` the mode, and where we may, the owner of the file that it will replace.
-bool take_over_mode(const Descriptor& file, const std::string& replaced) {
-  struct stat status{};
-  if (::stat(replaced.c_str(), &status) != 0) {
-    return true;
+/// Where the chain of links that starts at `path` ends, which may be at no file yet.
+std::string end_of_links(std::string path) {
+  constexpr int most_links = 40;
+  std::array<char, PATH_MAX> target{};
+  for (int links = 0; links < most_links; ++links) {
+    const ssize_t size = ::readlink(path.c_str(), target.data(), target.size());
+    if (size <= 0) {
+      break;
+    }
+    path = path::join(path::parent(path), {target.data(), static_cast<std::size_t>(size)});
   }
-  std::ignore = ::fchown(file.get(), status.st_uid, status.st_gid);
-  return ::fchmod(file.get(), status.st_mode & ALLPERMS) == 0;
+  return path;
 }
 
 }  // namespace
@@ -55,17 +61,20 @@ Result<void> write_file(const std::string& path, std::string_view bytes, bool ex
     const Descriptor device(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
     return checked(device && write_all(device.get(), bytes), "write", path);
   }
-  const std::string target = existing ? existing->real_path : path;
+  const std::string target = existing ? existing->real_path : end_of_links(path);
   const std::string directory = path::parent(target);
   if (auto made = make_directories(directory); !made) {
     return made;
   }
   const std::string draft = path::join(directory, fmt::format(".cuready-{}.tmp", ::getpid()));
   ::unlink(draft.c_str());
+  const auto replaced = read_inode(target);
+  const mode_t new_mode = executable ? ACCESSPERMS : DEFFILEMODE;
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                               executable ? ACCESSPERMS : DEFFILEMODE));
+                               replaced ? S_IRUSR | S_IWUSR : new_mode));
   auto written =
-      checked(file && take_over_mode(file, target) && write_all(file.get(), bytes) &&
+      checked(file && write_all(file.get(), bytes) &&
+                  (!replaced || native::copy_attributes(draft, *replaced)) &&
                   ::fdatasync(file.get()) == 0 && std::rename(draft.c_str(), target.c_str()) == 0,
               "write", path);
   if (!written) {

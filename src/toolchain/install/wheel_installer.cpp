@@ -107,7 +107,9 @@ class WheelInstaller final : public Installer {
 
   [[nodiscard]] Command pip(std::vector<std::string> arguments) const {
     // These settings are about where a Python's own packages go. All others stay the user's.
+    // Python imports from its working directory first, so that must not be a project.
     Command command{.words = pip_,
+                    .directory = scratch_->path(),
                     .environment = {{"PIP_USER", "0"},
                                     {"PIP_REQUIRE_VIRTUALENV", "0"},
                                     {"PIP_PREFIX", std::nullopt},
