@@ -3,134 +3,159 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
-#include "apply/journal.hpp"
+#include "apply/files.hpp"
+#include "apply/history.hpp"
+#include "apply/journal_record.hpp"
+#include "apply/recording.hpp"
+#include "apply/reversal.hpp"
 #include "host/typed_path.hpp"
-#include "util/lists.hpp"
 #include "util/path.hpp"
 
 namespace cuready {
 namespace {
 
-Result<void> check_preconditions(const HostReader& host, const Plan& plan) {
-  std::vector<std::string> paths;
-  for (const FileChange& change : plan.changes) {
-    paths.push_back(path::join(plan.root, change.path));
-  }
-  const auto current = read_current(host, paths);
-  if (!current) {
-    return failure(current.error());
-  }
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    if ((*current)[i] != plan.changes[i].before) {
+/// Otherwise the user has worked on over that change, and the next one must start from their files.
+bool edits_can_be_merged(const HostReader& host, const JournalEntry& entry) {
+  return std::ranges::all_of(entry.files, [&](const JournalFile& file) {
+    const auto reversal = read_bytes(host, entry.path_of(file)).and_then([&](const FileBytes& now) {
+      return reversal_of(host, entry, file, now);
+    });
+    return reversal && reversal->edit != LaterEdit::overlapping;
+  });
+}
+
+Result<void> check_unchanged(const HostReader& host, const std::string& path,
+                             const FileBytes& expected) {
+  return read_bytes(host, path).and_then([&](const FileBytes& now) -> Result<void> {
+    if (now != expected) {
       return failure(ErrorKind::failed,
-                     fmt::format("{} {}; nothing was changed", paths[i],
-                                 plan.changes[i].before ? "has changed since cuready read it"
-                                                        : "already exists"));
+                     path + (expected ? " has changed since cuready read it" : " already exists"));
+    }
+    return {};
+  });
+}
+
+/// A file is replaced and never written in place, since its other hard links may lie in a backup or
+/// a package cache. Links that all get the same bytes are joined again.
+Result<void> write_changes(Host& host, const std::string& root,
+                           std::span<const FileChange> changes) {
+  std::map<std::string, std::string> linked;
+  for (const FileChange& change : changes) {
+    const std::string path = path::join(root, change.path);
+    if (const auto inode = inode_of(host, path); inode && inode->links > 1 && change.after) {
+      linked[path] = inode->id + state_of(change.after);
+    }
+  }
+  std::map<std::string, std::string> first_written;
+  for (const FileChange& change : changes) {
+    const std::string path = path::join(root, change.path);
+    // An editor may have saved the file while the others were written.
+    auto done = check_unchanged(host, path, change.before).and_then([&] {
+      return change.after ? host.write_file(path, *change.after, change.executable)
+                          : host.remove(path);
+    });
+    if (!done) {
+      return done;
+    }
+    if (const auto link = linked.find(path); link != linked.end()) {
+      if (const auto [first, is_first] = first_written.try_emplace(link->second, path); !is_first) {
+        std::ignore = replace_by_hard_link(host, path, first->second);
+      }
     }
   }
   return {};
 }
 
-/// The directories that writing the plan's new files will create.
-std::vector<std::string> missing_directories(const HostReader& host, const Plan& plan) {
-  std::vector<std::string> parents;
-  for (const FileChange& change : plan.changes) {
-    for (std::string parent = path::parent(path::join(plan.root, change.path));
-         !change.before && parent != path::parent(parent); parent = path::parent(parent)) {
-      add_once(parents, parent);
-    }
-  }
-  std::vector<StatFile> questions;
-  for (const std::string& parent : parents) {
-    questions.push_back({parent});
-  }
-  const auto answers = host.ask_each(questions);
-  std::vector<std::string> missing;
-  for (std::size_t i = 0; i < parents.size(); ++i) {
-    if (!answers[i]) {
-      missing.push_back(parents[i]);
-    }
-  }
-  return missing;
-}
-
-/// Saves what undo needs. The record goes last, so that it never names bytes that are not there.
-Result<void> record(Host& host, const Plan& plan, JournalEntry& entry) {
-  std::vector<StatFile> questions;
-  for (const FileChange& change : plan.changes) {
-    questions.push_back({path::join(plan.root, change.path)});
-  }
-  const auto existing = host.ask_each(questions);
-  for (std::size_t i = 0; i < plan.changes.size(); ++i) {
-    const FileChange& change = plan.changes[i];
-    JournalFile* file = find_first(
-        entry.files, [&](const JournalFile& known) { return known.path == change.path; });
-    if (file == nullptr) {
-      if (change.before) {
-        if (auto saved = host.write_file(entry.old_bytes_path(entry.files.size()), *change.before);
-            !saved) {
-          return saved;
-        }
-      }
-      file = &entry.files.emplace_back(
-          JournalFile{.path = change.path, .executable = existing[i] && existing[i]->executable});
-    }
-    add_once(file->states, state_of(change.before));
-    add_once(file->states, state_of(change.after));
-  }
-  append(entry.made_directories, missing_directories(host, plan));
-  return write_journal_entry(host, entry);
-}
-
-Result<JournalEntry> open_entry(Host& host, const Plan& plan,
-                                const std::optional<JournalId>& extend) {
-  if (extend && !extend->directory.empty()) {
-    return read_journal_entry(host, extend->directory);
-  }
-  // By its real path, `undo` finds the root through any link to it.
-  const auto root = host.ask(StatFile{plan.root});
-  JournalEntry entry{.directory = next_journal_directory(host),
-                     .summary = plan.summary,
-                     .root = root ? root->real_path : plan.root};
-  // Made private first, since the old bytes may be private.
-  return host.make_unique_directory(entry.directory + ".")
-      .and_then([&](const std::string& draft) { return host.rename(draft, entry.directory); })
-      .map([&] { return entry; });
+Error with_nothing_changed(Error error) {
+  return {.kind = error.kind, .message = error.message + "; nothing was changed"};
 }
 
 }  // namespace
 
-Result<JournalId> apply_plan(Host& host, const Plan& plan, const std::optional<JournalId>& extend) {
-  if (plan.changes.empty()) {
-    return extend.value_or(JournalId());
+Transaction::Transaction(Host& host, std::string summary, const std::string& root, ChangeKind kind)
+    : host_(&host),
+      blank_{.summary = std::move(summary), .kind = kind, .root = real_path_of(host, root)} {
+  blank_.root_id = inode_of(host, root).value_or(Inode()).id;
+}
+
+std::optional<JournalEntry> Transaction::entry() const {
+  // Its own entry is looked up afresh, since another process may have undone it.
+  if (auto own = blank_.directory.empty() ? failure(Error())
+                                          : read_journal_entry(*host_, blank_.directory);
+      own && own->unfinished && own->root == blank_.root && own->summary == blank_.summary) {
+    return std::move(*own);
   }
-  const auto lock = lock_journal(host);
+  auto earlier = unfinished_change_at(*host_, blank_.root);
+  const bool joins =
+      earlier && earlier->summary == blank_.summary && edits_can_be_merged(*host_, *earlier);
+  return joins ? earlier : std::nullopt;
+}
+
+Result<JournalId> Transaction::apply(std::span<const FileChange> changes) {
+  if (changes.empty()) {
+    return JournalId{blank_.directory};
+  }
+  const auto lock = lock_journal(*host_);
   if (!lock) {
     return failure(lock.error());
   }
-  auto entry =
-      check_preconditions(host, plan).and_then([&] { return open_entry(host, plan, extend); });
-  if (!entry) {
-    return failure(entry.error());
-  }
-  const bool is_new = entry->files.empty();
-  if (const auto recorded = record(host, plan, *entry); !recorded) {
-    if (is_new) {
-      std::ignore = host.remove_tree(entry->directory);
-    }
-    return failure(ErrorKind::failed, recorded.error().message + "; nothing was changed");
-  }
-  for (const FileChange& change : plan.changes) {
-    if (const auto done = write_change(host, plan.root, change); !done) {
-      return failure(ErrorKind::failed,
-                     fmt::format("{}; every file is whole, and `cuready undo {}` takes back those "
-                                 "that were changed",
-                                 done.error().message, typed_path(host.facts(), plan.root)));
+  for (const FileChange& change : changes) {
+    if (const auto same =
+            check_unchanged(*host_, path::join(blank_.root, change.path), change.before);
+        !same) {
+      return failure(with_nothing_changed(same.error()));
     }
   }
-  return JournalId{entry->directory};
+  JournalEntry open = entry().value_or(blank_);
+  const bool is_new = open.files.empty();
+  const auto directory = is_new ? make_entry_directory(*host_) : open.directory;
+  if (!directory) {
+    return failure(with_nothing_changed(directory.error()));
+  }
+  blank_.directory = open.directory = *directory;
+  remove_drafts(*host_, open);
+  if (const auto recorded = record_intent(*host_, open, changes); !recorded) {
+    std::ignore = is_new ? remove_entry(*host_, open.directory) : Result<void>();
+    return failure(ErrorKind::failed, with_nothing_changed(recorded.error()).message);
+  }
+  const auto done = write_changes(*host_, open.root, changes).and_then([&] {
+    return record_completion(*host_, open, changes);
+  });
+  if (!done) {
+    return failure(ErrorKind::failed,
+                   fmt::format("{}; every file is whole, and `cuready undo {}` takes back those "
+                               "that were changed",
+                               done.error().message, typed_path(host_->facts(), open.root)));
+  }
+  return JournalId{open.directory};
+}
+
+Result<void> Transaction::finish() {
+  if (!entry()) {
+    return {};
+  }
+  const auto lock = lock_journal(*host_);
+  auto open = lock ? entry() : std::nullopt;
+  if (!open) {
+    return lock ? Result<void>() : failure(lock.error());
+  }
+  open->unfinished = false;
+  return write_journal_entry(*host_, *open).and_then([&] {
+    return host_->remove(open->port_notes_path());
+  });
+}
+
+Result<JournalId> apply_plan(Host& host, const Plan& plan) {
+  if (plan.changes.empty()) {
+    return JournalId();
+  }
+  Transaction transaction(host, plan.summary, plan.root, ChangeKind::other);
+  return transaction.apply(plan.changes).and_then([&](const JournalId& id) {
+    return transaction.finish().map([&] { return id; });
+  });
 }
 
 }  // namespace cuready

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -7,48 +8,77 @@
 #include <vector>
 
 #include "host/host.hpp"
-#include "model/plan.hpp"
+#include "host/inodes.hpp"
 
-// The undo journal. Under the state folder, undo/N/ is the Nth change. It holds journal.toml, and
-// in old/K the earlier bytes of the Kth file named there. Without journal.toml it is nothing.
+// The undo journal. Under the state folder, undo/N/ is the Nth change. It holds the record
+// journal.toml, and in bytes/STATE each version of a file that the record names. A directory
+// without a record is no entry.
 namespace cuready {
+
+/// A file's bytes, or nothing for a file that does not exist.
+using FileBytes = std::optional<std::string>;
+
+/// A fingerprint of a file's bytes, or "absent".
+std::string state_of(const FileBytes& bytes);
+
+enum class ChangeKind : std::uint8_t { port, other };
 
 struct JournalFile {
   /// From the entry's root. Any bytes but NUL.
   std::string path;
-  bool executable = false;
-  /// As state_of() gives them: what it was, then everything that cuready may have left there.
+  /// The state that undo restores, and then every state that undo may overwrite.
   std::vector<std::string> states;
+  /// Where the bytes of the first state are, from the entry's directory.
+  std::string original;
+  /// The state that cuready wrote or saw last.
+  std::string latest;
+  /// While a write of this file may be under way, the state before it. Otherwise "".
+  std::string before_write;
+  /// The states in which the user left it between two writes, where those edits and cuready's
+  /// fall on the same lines. Undo puts them beside the file.
+  std::vector<std::string> edits;
+  bool executable = false;
+  /// Whether the path is a symbolic link through which cuready created the file.
+  bool through_link = false;
+  std::optional<Inode> inode;
 };
 
 struct JournalEntry {
   std::string directory;
   std::string summary;
+  ChangeKind kind = ChangeKind::other;
+  /// With every link resolved.
   std::string root;
+  /// The root's Inode::id, by which it is known after a move, or "".
+  std::string root_id;
+  /// Whether the command that makes the change, or takes it back, has not come to its end.
+  bool unfinished = false;
   std::vector<JournalFile> files;
-  /// Absolute paths of the directories that were made for new files.
+  /// The directories that were made for new files, by absolute path.
   std::vector<std::string> made_directories;
 
+  [[nodiscard]] int number() const;
   [[nodiscard]] std::string record_path() const { return directory + "/journal.toml"; }
-  [[nodiscard]] std::string old_bytes_path(std::size_t file) const;
+  /// An unfinished port keeps the notes of its edits here.
+  [[nodiscard]] std::string port_notes_path() const { return directory + "/unfinished-port.toml"; }
+  [[nodiscard]] std::string path_of(const JournalFile& file) const;
+  /// A file that had other hard links has one here too, so that undo can join it to them again.
+  [[nodiscard]] std::string link_to_original(const JournalFile& file) const;
 };
 
-/// A fingerprint of a file's bytes, or "absent".
-std::string state_of(const std::optional<std::string>& bytes);
-/// The bytes of each file, or nothing for one that is absent.
-Result<std::vector<std::optional<std::string>>> read_current(const HostReader& host,
-                                                             const std::vector<std::string>& paths);
-
-/// Makes one change, with no check and no record.
-Result<void> write_change(Host& host, const std::string& root, const FileChange& change);
-
+std::string journal_folder(const HostFacts& facts);
 /// Keeps other cuready processes away from the journal.
 Result<std::unique_ptr<FileLock>> lock_journal(Host& host);
-/// The directories of all entries, oldest first, unfinished ones included.
+/// The numbered directories, oldest first, those without a record included.
 std::vector<std::string> journal_directories(const HostReader& host);
-std::string next_journal_directory(const HostReader& host);
+/// Makes the private directory of the next entry. The journal must be locked.
+Result<std::string> make_entry_directory(Host& host);
+Result<void> remove_entry(Host& host, const std::string& directory);
 
-Result<JournalEntry> read_journal_entry(const HostReader& host, const std::string& directory);
-Result<void> write_journal_entry(Host& host, const JournalEntry& entry);
+/// Keeps a version of a file in the entry, and gives its path from the entry's directory.
+Result<std::string> save_version(Host& host, const JournalEntry& entry, const FileBytes& bytes);
+/// Fails unless the entry holds exactly the bytes of that state.
+Result<FileBytes> saved_version(const HostReader& host, const JournalEntry& entry,
+                                const JournalFile& file, const std::string& state);
 
 }  // namespace cuready

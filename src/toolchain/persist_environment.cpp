@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "apply/startup_block.hpp"
 #include "host/conventions.hpp"
 #include "host/home.hpp"
 #include "toolchain/environment.hpp"
@@ -12,9 +13,6 @@
 
 namespace cuready {
 namespace {
-
-constexpr BlockMarks startup_marks = {.opening = "# >>> cuready >>>",
-                                      .closing = "# <<< cuready <<<"};
 
 /// PowerShell 7 has a folder of its own, and shows that it started us by having put that folder in
 /// PSModulePath.

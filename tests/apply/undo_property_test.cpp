@@ -5,6 +5,7 @@
 #include <random>
 
 #include "apply/apply.hpp"
+#include "apply/history.hpp"
 #include "apply/undo.hpp"
 #include "support/memory_host.hpp"
 #include "support/required.hpp"
@@ -45,23 +46,27 @@ TEST(UndoProperty, AnyChangesAreTakenBackOneByOne) {
     MemoryHost host;
     required(host.make_directories("/p"));
     std::vector<TreeState> history;
-    std::optional<JournalId> last;
+    Transaction transaction(host, "random", "/p", ChangeKind::other);
     for (int step = 0; step < 5; ++step) {
       const Plan plan = random_plan(host, random);
       if (plan.changes.empty()) {
         continue;
       }
-      const bool extends = last && random() % 3 == 0;
-      if (!extends) {
+      if (history.empty() || random() % 3 != 0) {
+        required(transaction.finish());
         history.push_back(state_of_tree(host));
       }
-      last = required(apply_plan(host, plan, extends ? last : std::nullopt));
+      required(transaction.apply(plan.changes));
     }
     for (; !history.empty(); history.pop_back()) {
-      ASSERT_TRUE(required(undo_last_change(host, {.directory = "/p"}, false)));
+      const JournalEntry entry = read_history(host).entries.at(0);
+      // The steps of a change may cancel out, and undo then leaves its entry.
+      if (required(undo_entry(host, entry, {})).plan.changes.empty()) {
+        required(remove_entry(host, entry.directory));
+      }
       ASSERT_EQ(state_of_tree(host), history.back()) << "trial " << trial;
     }
-    EXPECT_THAT(required(host.ask(FindFiles{"/p", "*"})), testing::IsEmpty());
+    EXPECT_THAT(required(host.ask(ListTree{.root = "/p"})), testing::IsEmpty());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "apply/history.hpp"
 #include "apply/undo.hpp"
 #include "build/record.hpp"
 #include "commands/doctor/analysis/snapshot.hpp"
@@ -60,7 +61,9 @@ void fuzz_journal(std::string_view text) {
   host.add_file("/p/a.cu", "new a");
   host.add_file("/p/shims/deep/c.h", "new c");
   host.add_file("/p/mine.cu", "mine");
-  std::ignore = undo_last_change(host, {.directory = "/p"}, false);
+  for (const JournalEntry& change : changes_at(host, read_history(host), "/p")) {
+    std::ignore = undo_entry(host, change, {});
+  }
   require(host.contents("/p/mine.cu") == "mine", "no journal undoes a file that it never saw");
 }
 

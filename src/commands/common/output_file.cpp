@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "commands/common/saved_output.hpp"
 #include "compat/causes.hpp"
 #include "host/folders.hpp"
 #include "util/path.hpp"
@@ -48,8 +49,7 @@ void OutputFile::write(Context& context, const std::function<std::string()>& con
   if (!is_wanted()) {
     return;
   }
-  const std::string file = absolute_path(context.host.facts(), path_);
-  if (const auto written = context.host.write_file(file, contents())) {
+  if (const auto written = write_named_file(context, path_, contents())) {
     context.console.progress("Wrote " + path_);
   } else {
     report.findings.insert(report.findings.begin(), finding_from(written.error()));

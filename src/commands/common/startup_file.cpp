@@ -11,25 +11,34 @@
 
 namespace cuready::cli {
 
-Result<Report> persist_environment(Context& context, const Plan& plan, bool dry_run) {
+Result<StartupChange> persist_environment(Context& context, const Plan& plan, bool dry_run) {
   if (plan.changes.empty()) {
-    return Report{.body = "The start-up file has this toolchain already.\n",
-                  .fields = {{"changed", false}}};
+    return StartupChange();
   }
-  const FileChange& change = plan.changes.front();
-  const std::string file = path::join(plan.root, change.path);
-  const std::string preview =
-      printable(fmt::format("This block goes in {}:\n\n{}", file, persisted_block(change)));
-  Report report{.body = preview, .fields = {{"changed", !dry_run}, {"file", file}}};
+  StartupChange change{.file = path::join(plan.root, plan.changes.front().path),
+                       .block = persisted_block(plan.changes.front())};
   if (dry_run) {
-    return report;
+    return change;
   }
-  report.body = printable(fmt::format(
-      "Wrote cuready's block in {}, for new shells.\nTo take it back: cuready undo {}\n", file,
-      typed_path(context.host.facts(), plan.root)));
-  return confirm_change(context, "your shell's start-up file", preview)
+  return confirm_change(context, "your shell's start-up file",
+                        startup_change_text(change, context.host.facts()))
       .and_then([&] { return apply_plan(context.host, plan); })
-      .map([&](const JournalId&) { return report; });
+      .map([&](const JournalId& /*entry*/) {
+        change.written = true;
+        return change;
+      });
+}
+
+std::string startup_change_text(const StartupChange& change, const HostFacts& facts) {
+  if (change.file.empty()) {
+    return "The start-up file has this toolchain already.\n";
+  }
+  return printable(
+      change.written
+          ? fmt::format(
+                "Wrote cuready's block in {}, for new shells.\nTo take it back: cuready undo {}\n",
+                change.file, typed_path(facts, change.file))
+          : fmt::format("This block goes in {}:\n\n{}", change.file, change.block));
 }
 
 }  // namespace cuready::cli

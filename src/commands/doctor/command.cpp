@@ -1,9 +1,11 @@
 #include "commands/doctor/command.hpp"
 #include "commands/common/on_option.hpp"
+#include "commands/common/saved_output.hpp"
 #include "commands/common/shared_options.hpp"
 #include "commands/doctor/doctor.hpp"
 #include "commands/doctor/fix.hpp"
 #include "commands/doctor/fleet.hpp"
+#include "commands/doctor/report/repairs.hpp"
 #include "diagnosis/report.hpp"
 #include "util/text.hpp"
 
@@ -52,7 +54,7 @@ class DoctorCommand final : public Subcommand {
     }
     if (!save_path_.empty() && !has_lost_link(machine)) {
       if (const auto saved =
-              save_snapshot(context.host, machine.facts(), diagnosis->inventory, save_path_);
+              write_named_file(context, save_path_, snapshot_of(machine, diagnosis->inventory));
           !saved) {
         return failure(saved.error());
       }
@@ -61,8 +63,12 @@ class DoctorCommand final : public Subcommand {
     if (!request_.project.empty()) {
       context.subject.adopt_targets_choice(diagnosis->choice.toolchain);
     }
-    return fix_ ? apply_doctor_fixes(context, request_, *diagnosis, dry_run_)
-                : diagnosis_report(*diagnosis, context.style, context.subject.options());
+    if (!fix_) {
+      return diagnosis_report(*diagnosis, context.style, context.subject.options());
+    }
+    return apply_doctor_fixes(context, request_, *diagnosis, dry_run_).map([&](const auto& done) {
+      return repairs_report(done, context.host.facts(), context.style);
+    });
   }
 
   DoctorRequest request_;

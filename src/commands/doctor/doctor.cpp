@@ -44,12 +44,12 @@ Result<Examination> plan_examination(const HostReader& host, const DoctorRequest
       });
 }
 
-Result<void> save_snapshot(Host& host, const HostFacts& facts, const Inventory& inventory,
-                           const std::string& path) {
+std::string snapshot_of(const HostReader& machine, const Inventory& inventory) {
+  const HostFacts& facts = machine.facts();
   const Identity identity = {.user = facts.user,
                              .host_name = facts.host_name,
                              .home = variable(facts.environment, "HOME")};
-  return host.write_file(absolute_path(host.facts(), path), write_snapshot(inventory, identity));
+  return write_snapshot(inventory, identity);
 }
 
 }  // namespace cuready

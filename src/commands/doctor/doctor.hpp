@@ -27,8 +27,7 @@ Result<Diagnosis> examine(const HostReader& host, const DoctorRequest& request);
 Result<Diagnosis> examine(const HostReader& host, const HostReader& machine,
                           const DoctorRequest& request);
 
-/// `facts` are those of the machine that `inventory` describes, whose names are left out.
-Result<void> save_snapshot(Host& host, const HostFacts& facts, const Inventory& inventory,
-                           const std::string& path);
+/// `machine` is the one that `inventory` describes, and its names are left out.
+std::string snapshot_of(const HostReader& machine, const Inventory& inventory);
 
 }  // namespace cuready

@@ -83,9 +83,16 @@ class EnvCommand final : public Subcommand {
     if (!persist_) {
       return print_environment(context.host, toolchain, shell);
     }
-    return persist_environment_plan(context.host, toolchain, shell).and_then([&](const Plan& plan) {
-      return persist_environment(context, plan, dry_run_);
-    });
+    return persist_environment_plan(context.host, toolchain, shell)
+        .and_then([&](const Plan& plan) { return persist_environment(context, plan, dry_run_); })
+        .map([&](const StartupChange& change) {
+          Report report{.body = startup_change_text(change, context.host.facts()),
+                        .fields = {{"changed", change.written}}};
+          if (!change.file.empty()) {
+            report.fields["file"] = change.file;
+          }
+          return report;
+        });
   }
 
   std::optional<Shell> shell_;

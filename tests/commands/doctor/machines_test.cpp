@@ -396,7 +396,7 @@ TEST_F(DoctorFaults, ASnapshotNamesNobodyAndGivesTheSameDiagnosis) {
   set("CUDA_VISIBLE_DEVICES", "GPU-8932f937-d72c-4106-c12f-20bd9faed9f6");
   set("API_TOKEN", "hunter2");
   const Diagnosis here = diagnosis_of(host);
-  required(save_snapshot(host, host.machine, here.inventory, "machine.json"));
+  host.add_file("machine.json", snapshot_of(host, here.inventory));
   const std::string snapshot = required(host.contents("machine.json"));
   for (const char* secret : {"tester", "Test Er", "workbench", "8932f937", "hunter2"}) {
     EXPECT_THAT(snapshot, testing::Not(HasSubstr(secret)));

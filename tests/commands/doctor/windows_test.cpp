@@ -226,7 +226,7 @@ TEST_F(DoctorOnWindows, ASnapshotGivesTheSameFindingsAndNoName) {
   install_windows_cuda(host, "10.0.130", 1920);
   host.machine.environment["PATH"] += R"(;C:\Users\Zoë Smith\bin;C:\Windows)";
   const Diagnosis live = diagnosis();
-  required(save_snapshot(host, host.machine, live.inventory, "saved.json"));
+  host.add_file("saved.json", snapshot_of(host, live.inventory));
   EXPECT_THAT(required(host.contents("saved.json")), HasSubstr(R"(Users\\user\\bin;C:\\Windows)"));
   request.snapshot = "saved.json";
   EXPECT_EQ(findings_of(diagnosis()), findings_of(live));

@@ -1,5 +1,6 @@
 #include "commands/port/loop/port_project.hpp"
 
+#include "apply/roll_back.hpp"
 #include "commands/port/loop/build_runner.hpp"
 #include "commands/port/loop/choose_target.hpp"
 #include "commands/port/loop/rounds.hpp"
@@ -24,6 +25,12 @@ std::size_t bytes_in(const port::SourceTree& tree) {
 
 Result<port::PortResult> port_project(Host& host, Console& console, const PortRequest& request) {
   const std::string root = absolute_path(host.facts(), request.directory);
+  const bool builds = !request.build_command.empty();
+  const bool writes = request.write || builds;
+  if (const auto ready = writes ? roll_back_interrupted_round(host, root) : Result<void>();
+      !ready) {
+    return failure(ready.error());
+  }
   auto project = project::read_project_tree(host, root);
   const auto preparation = project.and_then(
       [&](const auto& /*tree*/) { return prepare(host, root, request.toolchain); });
@@ -33,7 +40,6 @@ Result<port::PortResult> port_project(Host& host, Console& console, const PortRe
   if (!target) {
     return failure(target.error());
   }
-  const bool builds = !request.build_command.empty();
   port::PortResult result{.directory = root,
                           .target = *target,
                           .files_read = project->tree.files().size(),
@@ -43,15 +49,17 @@ Result<port::PortResult> port_project(Host& host, Console& console, const PortRe
     return result;
   }
 
-  result.written = request.write || builds;
+  result.written = writes;
   porting::Rounds rounds(host, project->tree, {.exact_only = request.exact_only}, result);
-  if (builds) {
+  if (writes) {
     rounds.resume(console);
   }
   Result<void> done = rounds.rewrite({}).map([](std::size_t /*changed*/) {});
   if (done && builds) {
     done = porting::prepare_build(host, *preparation, root, request.build_command)
                .and_then([&](const auto& command) { return rounds.build(console, command); });
+  } else if (done && writes) {
+    done = rounds.finish();
   }
   if (!done) {
     return failure(done.error());

@@ -7,10 +7,12 @@
 #include <iterator>
 #include <utility>
 
+#include "apply/files.hpp"
 #include "build/explain_log.hpp"
 #include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/submodules.hpp"
 #include "commands/port/loop/unfinished_port.hpp"
+#include "host/inodes.hpp"
 #include "host/interruption.hpp"
 #include "project/disk/read_tree.hpp"
 #include "util/lists.hpp"
@@ -65,19 +67,23 @@ std::string tally_line(const RoundTally& tally) {
 }  // namespace
 
 Rounds::Rounds(Host& host, port::SourceTree tree, port::Options options, port::PortResult& result)
-    : host_(&host), tree_(std::move(tree)), options_(options), result_(&result) {}
-
-std::string Rounds::summary() const {
-  return "port to CUDA " + result_->target.cuda.text();
-}
+    : host_(&host),
+      tree_(std::move(tree)),
+      options_(options),
+      result_(&result),
+      transaction_(host, "port to CUDA " + result.target.cuda.text(), result.directory,
+                   ChangeKind::port) {}
 
 void Rounds::resume(Console& console) {
-  if (auto earlier = find_unfinished_port(*host_, result_->directory, summary())) {
+  result_->outcome = outcome_so_far(*host_, transaction_);
+  if (!result_->outcome.files.empty()) {
     console.progress(fmt::format("cuready port: resuming a port that had changed {}",
-                                 counted(earlier->outcome.files.size(), "file")));
-    journal_ = std::move(earlier->journal);
-    result_->outcome = std::move(earlier->outcome);
+                                 counted(result_->outcome.files.size(), "file")));
   }
+}
+
+Result<void> Rounds::finish() {
+  return transaction_.finish();
 }
 
 Result<std::size_t> Rounds::rewrite(std::span<const port::Diagnostic> diagnostics) {
@@ -96,11 +102,17 @@ Result<std::size_t> Rounds::rewrite(std::span<const port::Diagnostic> diagnostic
 }
 
 Result<void> Rounds::write(const port::PortOutcome& outcome) {
-  Plan plan{.summary = summary(), .root = result_->directory};
+  const std::string root = real_path_of(*host_, result_->directory);
+  std::vector<FileChange> changes;
   for (const port::ChangedFile& file : outcome.files) {
-    plan.changes.push_back({.path = file.path, .before = file.before, .after = file.after});
+    if (!path::is_within(real_path_of(*host_, path::join(root, file.path)), root)) {
+      return failure(ErrorKind::failed,
+                     fmt::format("the port needs to write {}, which a link leads out of {}",
+                                 file.path, result_->directory));
+    }
+    changes.push_back({.path = file.path, .before = file.before, .after = file.after});
   }
-  return apply_plan(*host_, plan, journal_).map([&](JournalId id) { journal_ = std::move(id); });
+  return transaction_.apply(changes).map([](const JournalId& /*entry*/) {});
 }
 
 Result<bool> Rounds::outdate_objects(Console& console) {
@@ -110,15 +122,13 @@ Result<bool> Rounds::outdate_objects(Console& console) {
     return false;
   }
   console.progress("cuready port: objects may predate an edit, so the sources get today's date");
+  std::vector<std::string> sources;
   for (const auto& [name, file] : tree_.files()) {
     if (port::is_code(file.kind) && file.kind != port::FileKind::header) {
-      if (const auto written = host_->write_file(path::join(result_->directory, name), file.bytes);
-          !written) {
-        return failure(written.error());
-      }
+      sources.push_back(path::join(result_->directory, name));
     }
   }
-  return true;
+  return touch_files(*host_, sources).map([] { return true; });
 }
 
 std::vector<port::Diagnostic> Rounds::judge(const BuildRun& run) {
@@ -179,7 +189,7 @@ Result<void> Rounds::build(Console& console, const BuildCommand& command) {
   FrontEndPass front_end(*host_, result_->directory, tree_, result_->target);
   const auto register_report = register_report_for(tree_, result_->target);
   while (true) {
-    if (const auto marked = mark_unfinished(*host_, journal_, result_->outcome); !marked) {
+    if (const auto marked = keep_notes(*host_, transaction_, result_->outcome); !marked) {
       return marked;
     }
     console.progress(fmt::format(
@@ -198,7 +208,7 @@ Result<void> Rounds::build(Console& console, const BuildCommand& command) {
     }
     if (!*builds_again) {
       state.causes = state.succeeded ? std::vector<Finding>() : causes_in(run.output, *host_);
-      return mark_finished(*host_, journal_);
+      return finish();
     }
   }
 }

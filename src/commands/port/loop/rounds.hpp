@@ -28,8 +28,10 @@ class Rounds {
   /// Builds and rewrites in turn until the build is clean or no rule answers its errors.
   Result<void> build(Console& console, const BuildCommand& command);
 
+  /// Marks the port as complete, so that the next one is a change of its own. build() does so too.
+  Result<void> finish();
+
  private:
-  [[nodiscard]] std::string summary() const;
   Result<void> write(const port::PortOutcome& outcome);
   /// Does what a build's errors call for. Whether another build may then get further.
   Result<bool> answer(Console& console, const BuildRun& run, FrontEndPass& front_end);
@@ -43,7 +45,7 @@ class Rounds {
   port::SourceTree tree_;
   port::Options options_;
   port::PortResult* result_;
-  JournalId journal_;
+  Transaction transaction_;
   bool objects_may_be_stale_ = false;
 };
 

@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
-
-#include "apply/journal.hpp"
-#include "util/lists.hpp"
-#include "util/path.hpp"
+#include "apply/files.hpp"
+#include "apply/reversal.hpp"
 #include "util/text.hpp"
 #include "util/toml.hpp"
 
@@ -15,28 +12,12 @@ namespace {
 
 constexpr int unfinished_version = 1;
 
-std::string unfinished_path(const std::string& journal) {
-  return journal + "/unfinished-port.toml";
-}
-
-std::optional<JournalEntry> last_entry_at(const HostReader& host, const std::string& root) {
-  const auto folder = host.ask(StatFile{root});
-  const std::vector<std::string> directories = journal_directories(host);
-  for (const std::string& directory : std::views::reverse(directories)) {
-    const auto entry = read_journal_entry(host, directory);
-    if (entry && folder && entry->root == folder->real_path) {
-      return *entry;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<std::vector<port::Note>> read_notes(const HostReader& host, const std::string& path) {
+std::vector<port::Note> read_notes(const HostReader& host, const std::string& path) {
   const auto parsed = host.ask(ReadFile{path}).and_then([&](const std::string& text) {
     return parse_toml(text, path);
   });
   if (!parsed || (*parsed)["version"].value_or(0) != unfinished_version) {
-    return std::nullopt;
+    return {};
   }
   std::vector<port::Note> notes;
   for (const TomlView edit : toml_tables((*parsed)["edit"])) {
@@ -52,50 +33,34 @@ std::optional<std::vector<port::Note>> read_notes(const HostReader& host, const 
   return notes;
 }
 
-/// Nothing if a file is in a state that the port did not leave it in.
-std::optional<std::vector<port::ChangedFile>> files_changed_by(const HostReader& host,
-                                                               const JournalEntry& entry) {
-  std::vector<std::string> paths;
-  for (std::size_t index = 0; index < entry.files.size(); ++index) {
-    paths.push_back(entry.old_bytes_path(index));
-    paths.push_back(path::join(entry.root, entry.files[index].path));
-  }
-  auto bytes = read_current(host, paths);
-  if (!bytes) {
-    return std::nullopt;
-  }
-  std::vector<port::ChangedFile> files;
-  for (std::size_t index = 0; index < entry.files.size(); ++index) {
-    files.push_back({.path = entry.files[index].path,
-                     .before = std::move((*bytes)[2 * index]),
-                     .after = std::move((*bytes)[(2 * index) + 1])});
-    if (!has(entry.files[index].states, state_of(files.back().after))) {
-      return std::nullopt;
-    }
-  }
-  return files;
-}
-
 }  // namespace
 
-std::optional<UnfinishedPort> find_unfinished_port(const HostReader& host, const std::string& root,
-                                                   const std::string& summary) {
-  const auto entry = last_entry_at(host, root);
-  if (!entry || entry->summary != summary) {
-    return std::nullopt;
+port::PortOutcome outcome_so_far(const HostReader& host, const Transaction& transaction) {
+  const auto entry = transaction.entry();
+  if (!entry) {
+    return {};
   }
-  auto notes = read_notes(host, unfinished_path(entry->directory));
-  auto files = notes ? files_changed_by(host, *entry) : std::nullopt;
-  if (!notes || !files) {
-    return std::nullopt;
+  port::PortOutcome outcome;
+  for (const JournalFile& file : entry->files) {
+    auto now = read_bytes(host, entry->path_of(file));
+    auto reversal = now.and_then(
+        [&](const FileBytes& bytes) { return reversal_of(host, *entry, file, bytes); });
+    if (reversal && reversal->bytes != *now) {
+      outcome.files.push_back(
+          {.path = file.path, .before = std::move(reversal->bytes), .after = std::move(*now)});
+    }
   }
-  return UnfinishedPort{.journal = {entry->directory},
-                        .outcome = {.files = std::move(*files), .notes = std::move(*notes)}};
+  // The files may have been put back by hand, and then the notes are of nothing.
+  if (!outcome.files.empty()) {
+    outcome.notes = read_notes(host, entry->port_notes_path());
+  }
+  return outcome;
 }
 
-Result<void> mark_unfinished(Host& host, const JournalId& journal,
-                             const port::PortOutcome& outcome) {
-  if (journal.directory.empty()) {
+Result<void> keep_notes(Host& host, const Transaction& transaction,
+                        const port::PortOutcome& outcome) {
+  const auto entry = transaction.entry();
+  if (!entry) {
     return {};
   }
   std::string text = fmt::format("version = {}\n", unfinished_version);
@@ -109,12 +74,7 @@ Result<void> mark_unfinished(Host& host, const JournalId& journal,
           toml_quote(printable(note.message)));
     }
   }
-  return host.write_file(unfinished_path(journal.directory), text);
-}
-
-Result<void> mark_finished(Host& host, const JournalId& journal) {
-  return journal.directory.empty() ? Result<void>()
-                                   : host.remove(unfinished_path(journal.directory));
+  return host.write_file(entry->port_notes_path(), text);
 }
 
 }  // namespace cuready::porting

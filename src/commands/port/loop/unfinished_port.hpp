@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "apply/apply.hpp"
 #include "commands/port/engine/engine.hpp"
 #include "host/host.hpp"
@@ -12,18 +9,10 @@
 // report still lists every edit and one `undo` takes them all back.
 namespace cuready::porting {
 
-struct UnfinishedPort {
-  JournalId journal;
-  port::PortOutcome outcome;
-};
+/// What the port that `transaction` will join has done. It is empty if there is no such port.
+port::PortOutcome outcome_so_far(const HostReader& host, const Transaction& transaction);
 
-/// The last change to the tree, if it was an unfinished port with this summary and none of its
-/// files has been edited since.
-std::optional<UnfinishedPort> find_unfinished_port(const HostReader& host, const std::string& root,
-                                                   const std::string& summary);
-
-Result<void> mark_unfinished(Host& host, const JournalId& journal,
-                             const port::PortOutcome& outcome);
-Result<void> mark_finished(Host& host, const JournalId& journal);
+Result<void> keep_notes(Host& host, const Transaction& transaction,
+                        const port::PortOutcome& outcome);
 
 }  // namespace cuready::porting
