@@ -81,7 +81,7 @@ const port::PortTarget& port_target_for(std::string_view input) {
 void fuzz_port(std::string_view input) {
   const port::SourceTree tree = tree_in(input);
   const port::SourceFile* log = tree.find(log_name);
-  const std::vector<port::Diagnostic> errors =
+  const std::vector<Diagnostic> errors =
       port::read_build_log(log != nullptr ? log->bytes : "", tree, "/project").errors;
   port::PortResult result{.directory = "/project", .target = port_target_for(input)};
   result.outcome = port::port_tree(tree, result.target, errors);
@@ -118,7 +118,7 @@ void fuzz_build_log(std::string_view log) {
   for (const char* name : {"kernel.cu", "src/kernel.cu", "Makefile", "CMakeLists.txt"}) {
     tree.put(name, "one\ntwo\n");
   }
-  for (const port::Diagnostic& error : port::read_build_log(log, tree, "/project").errors) {
+  for (const Diagnostic& error : port::read_build_log(log, tree, "/project").errors) {
     require(error.line == 0 || !error.path.empty(), "an error with a line has a file");
   }
 }

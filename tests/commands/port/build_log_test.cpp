@@ -34,9 +34,9 @@ TEST(BuildLogs, PlaceAnErrorInTheFolderThatMakeEntered) {
       "make[1]: *** [Makefile:4: app] Error 2\n");
   EXPECT_THAT(lines_of(log.errors),
               ElementsAre("b/main.cu|7|more than one operator \"+\" matches these operands:"));
-  EXPECT_EQ(log.errors[0].detail, "operand types are: half + half");
+  EXPECT_EQ(log.errors[0].signature, "half + half");
   ASSERT_THAT(lines_of(log.hints), ElementsAre("b/Makefile|4|the recipe failed"));
-  EXPECT_EQ(log.hints[0].detail, "app");
+  EXPECT_EQ(log.hints[0].name, "app");
 }
 
 TEST(BuildLogs, HintAtTheSourceAndTheImplicitRuleThatFailed) {
@@ -120,6 +120,17 @@ TEST(BuildLogs, ShowWhatPrecedesTheFirstFailedRecipe) {
   EXPECT_THAT(lines_up_to_failure(later), testing::SizeIs(10));
   EXPECT_EQ(lines_up_to_failure(later).back(), "Built target 19");
   EXPECT_THAT(lines_up_to_failure(""), testing::IsEmpty());
+}
+
+TEST(BuildLogs, FindErrorsUnderAFolderWithBracketsInItsName) {
+  SourceTree tree;
+  tree.put("a.cu", "");
+  const BuildLog log = read_build_log(
+      "/home/me/proj (copy)/a.cu:3:9: error: 'x' was not declared in this scope\n"
+      "/home/me/proj (copy)/a.cu(4): error: identifier \"y\" is undefined\n",
+      tree, "/home/me/proj (copy)");
+  EXPECT_THAT(lines_of(log.errors), ElementsAre("a.cu|3|'x' was not declared in this scope",
+                                                "a.cu|4|identifier \"y\" is undefined"));
 }
 
 TEST(BuildLogs, DoNotGuessBetweenFilesOfOneName) {

@@ -2,7 +2,7 @@
 //   before/     the tree that the rule is given
 //   after/      the files that it changes or adds
 //   notes.txt   its notes
-//   case.toml   optional: the target, `diagnostics`, and the `removed` files
+//   case.toml   optional: the target, the `log` of a build, and the `removed` files
 // With CUREADY_UPDATE_FIXTURES set, after/ and notes.txt are written instead of checked.
 
 #include <fmt/format.h>
@@ -14,7 +14,9 @@
 #include <map>
 #include <sstream>
 
+#include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/engine.hpp"
+#include "commands/port/engine/register_report.hpp"
 #include "commands/port/semantic/code_index.hpp"
 #include "support/locations.hpp"
 #include "util/lists.hpp"
@@ -116,12 +118,12 @@ class RuleFixture : public testing::TestWithParam<std::string> {
     ASSERT_TRUE(parsed) << parsed.error().message;
     target_ = fixture_target(*parsed);
     removed_ = toml_strings((*parsed)["removed"]);
-    for (const TomlView row : toml_tables((*parsed)["diagnostics"])) {
-      diagnostics_.push_back({.path = toml_string(row["path"]),
-                              .line = row["line"].value_or(std::size_t{0}),
-                              .message = toml_string(row["message"]),
-                              .detail = toml_string(row["detail"])});
-    }
+    RegisterReport registers;
+    const BuildLog log =
+        read_build_log(registers.filter(toml_string((*parsed)["log"])), before(), "/project");
+    diagnostics_ = log.errors;
+    append(diagnostics_, log.hints);
+    append(diagnostics_, registers.hints());
     const std::string id = GetParam().substr(0, GetParam().find('.'));
     std::erase_if(rules_, [&](const PortRule& rule) { return rule.id != id; });
     ASSERT_EQ(rules_.size(), 1U) << "no rule is named " << id;

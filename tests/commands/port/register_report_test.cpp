@@ -28,9 +28,9 @@ TEST(RegisterReport, TakesOnlyItsOwnLinesFromPiecesOfAnySize) {
     EXPECT_EQ(rest + report.unfinished(),
               "nvcc -c a.cu\nptxas warning : Stack size cannot be statically determined\n"
               "b.cu(3): error: expected a \";\"\n    ptxas info is only a name here\nptx");
-    EXPECT_THAT(report.hints(),
-                testing::ElementsAre(testing::Field(&Diagnostic::message,
-                                                    "kernel '_Z5heavyPf' takes 93 registers")));
+    ASSERT_EQ(report.hints().size(), 1U);
+    EXPECT_EQ(report.hints()[0].name, "_Z5heavyPf");
+    EXPECT_EQ(report.hints()[0].number, 93U);
   }
 }
 

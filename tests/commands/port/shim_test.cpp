@@ -43,8 +43,7 @@ TEST(Shim, MovesTextureHandlesOutOfFullConstantMemory) {
   const std::string global = "#define CUREADY_SPACE __device__";
   EXPECT_THAT(tree.find("cuready_texture.h")->bytes, Not(HasSubstr(global)));
 
-  const std::vector<Diagnostic> full{
-      {.path = "", .message = "File uses too much global constant data (0x10008 bytes)"}};
+  const std::vector<Diagnostic> full{{.kind = kinds::constant_memory_full}};
   tree = ported_tree(tree, run_rules(source_rules(), tree, {.cuda = {13}, .archs = {{90}}}, full));
   EXPECT_THAT(tree.find("cuready_texture.h")->bytes, HasSubstr(global));
   EXPECT_THAT(port_sources(tree).files, testing::IsEmpty());

@@ -1,7 +1,5 @@
 #include "commands/port/engine/register_report.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "util/regex.hpp"
@@ -63,18 +61,12 @@ std::vector<Diagnostic> RegisterReport::hints() const {
   std::vector<Diagnostic> hints;
   hints.reserve(registers_.size());
   for (const auto& [symbol, registers] : registers_) {
-    hints.push_back({.message = fmt::format("kernel '{}' takes {} registers", symbol, registers)});
+    hints.push_back({.kind = kinds::register_count,
+                     .name = symbol,
+                     .number = static_cast<std::size_t>(registers),
+                     .is_hint = true});
   }
   return hints;
-}
-
-std::optional<RegisterUse> register_use(const Diagnostic& hint) {
-  static const Regex form(R"(kernel '([^']+)' takes (\d{1,3}) registers)");
-  const auto match = form.match(hint.message);
-  if (!match) {
-    return std::nullopt;
-  }
-  return RegisterUse{.symbol = (*match)[1], .registers = parse_integer((*match)[2]).value_or(0)};
 }
 
 int most_threads_with(int registers) {

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "commands/port/engine/diagnostic.hpp"
+#include "logs/diagnostic.hpp"
 
 namespace cuready::port {
 
@@ -34,15 +33,6 @@ class RegisterReport {
   std::string symbol_;
   std::map<std::string, int> registers_;
 };
-
-struct RegisterUse {
-  /// The kernel's mangled name.
-  std::string_view symbol;
-  int registers = 0;
-};
-
-/// What one of those hints says, as a view of it.
-std::optional<RegisterUse> register_use(const Diagnostic& hint);
 
 /// The largest block that can be launched with so many registers for each thread.
 int most_threads_with(int registers);

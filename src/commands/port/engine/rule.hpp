@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "commands/port/engine/change.hpp"
-#include "commands/port/engine/diagnostic.hpp"
 #include "commands/port/engine/source_tree.hpp"
 #include "commands/port/engine/target.hpp"
+#include "logs/diagnostic.hpp"
 
 namespace cuready::project {
 class BuildIndex;

@@ -9,11 +9,8 @@ namespace cuready::port {
 namespace {
 
 bool is_about_missing_file(const Diagnostic& error) {
-  static const Regex missing(
-      R"(No such file|file not found|annot open (?:source|include) file|No rule to make target)"
-      R"(|does not\s+contain\s+a\s+CMakeLists|not\s+an\s+existing\s+directory)"
-      R"(|Cannot find source file|could not find (?:load|requested) file)");
-  return missing.search(error.message + '\n' + error.detail).has_value();
+  return error.kind == kinds::missing_header || error.kind == kinds::input_absent ||
+         error.kind == kinds::missing_command || error.kind == kinds::missing_link_library;
 }
 
 bool holds_files(const SourceTree& tree, const std::string& folder) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "commands/port/engine/diagnostic.hpp"
 #include "commands/port/engine/source_tree.hpp"
+#include "logs/diagnostic.hpp"
 
 namespace cuready::port {
 

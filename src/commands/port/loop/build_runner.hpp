@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "commands/port/engine/diagnostic.hpp"
 #include "commands/port/engine/register_report.hpp"
 #include "commands/port/engine/source_tree.hpp"
 #include "commands/port/engine/target.hpp"
 #include "host/console.hpp"
 #include "host/host.hpp"
+#include "logs/diagnostic.hpp"
 #include "toolchain/prepare.hpp"
 
 namespace cuready::porting {
@@ -37,7 +37,7 @@ struct BuildRun {
   std::string output;
   std::chrono::seconds time{};
   /// The kernels that take many registers, if they were asked for.
-  std::vector<port::Diagnostic> register_hints;
+  std::vector<Diagnostic> register_hints;
 };
 
 /// The same command, in which each nvcc is also given `flags`.

@@ -105,9 +105,8 @@ std::size_t FrontEndPass::count_checked() {
   return checked;
 }
 
-std::vector<port::Diagnostic> FrontEndPass::real_errors(
-    std::vector<port::Diagnostic> errors) const {
-  std::erase_if(errors, [&](const port::Diagnostic& error) {
+std::vector<Diagnostic> FrontEndPass::real_errors(std::vector<Diagnostic> errors) const {
+  std::erase_if(errors, [&](const Diagnostic& error) {
     return error.line == 0 || error.path == header_ ||
            !port::is_code(port::classify_file(error.path, ""));
   });

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "commands/port/engine/diagnostic.hpp"
 #include "commands/port/engine/source_tree.hpp"
 #include "commands/port/engine/target.hpp"
 #include "host/host.hpp"
+#include "logs/diagnostic.hpp"
 
 namespace cuready::porting {
 
@@ -35,8 +35,7 @@ class FrontEndPass {
   std::size_t count_checked();
 
   /// The errors of such a build that are a compiler's own, and no result of stopping it.
-  [[nodiscard]] std::vector<port::Diagnostic> real_errors(
-      std::vector<port::Diagnostic> errors) const;
+  [[nodiscard]] std::vector<Diagnostic> real_errors(std::vector<Diagnostic> errors) const;
 
  private:
   Host* host_;

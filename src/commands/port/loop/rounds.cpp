@@ -37,7 +37,7 @@ std::vector<Finding> causes_in(std::string_view output, const HostReader& host) 
 
 /// As against the error of a test that a configure step expects to fail, or of a package that
 /// lacks something on this machine.
-bool is_in_own_code(const port::Diagnostic& error, const port::SourceTree& tree) {
+bool is_in_own_code(const Diagnostic& error, const port::SourceTree& tree) {
   const port::SourceFile* file = tree.find(error.path);
   return error.blames_code || (file != nullptr && port::is_code(file->kind));
 }
@@ -86,7 +86,7 @@ Result<void> Rounds::finish() {
   return transaction_.finish();
 }
 
-Result<std::size_t> Rounds::rewrite(std::span<const port::Diagnostic> diagnostics) {
+Result<std::size_t> Rounds::rewrite(std::span<const Diagnostic> diagnostics) {
   port::PortOutcome outcome = port::port_tree(tree_, result_->target, diagnostics, options_);
   const std::size_t changed = outcome.files.size();
   if (result_->written) {
@@ -117,7 +117,7 @@ Result<void> Rounds::write(const port::PortOutcome& outcome) {
 
 Result<bool> Rounds::outdate_objects(Console& console) {
   const bool failed_late =
-      std::ranges::any_of(result_->build.value().errors, &port::Diagnostic::blames_code);
+      std::ranges::any_of(result_->build.value().errors, &Diagnostic::blames_code);
   if (!failed_late || !std::exchange(objects_may_be_stale_, false)) {
     return false;
   }
@@ -131,7 +131,7 @@ Result<bool> Rounds::outdate_objects(Console& console) {
   return touch_files(*host_, sources).map([] { return true; });
 }
 
-std::vector<port::Diagnostic> Rounds::judge(const BuildRun& run) {
+std::vector<Diagnostic> Rounds::judge(const BuildRun& run) {
   port::BuildLog log = port::read_build_log(run.output, tree_, result_->directory);
   port::BuildResult& state = result_->build.value();
   state.succeeded = run.outcome.succeeded();
@@ -141,7 +141,7 @@ std::vector<port::Diagnostic> Rounds::judge(const BuildRun& run) {
   state.errors = log.errors;
   if (state.succeeded && state.errors.empty()) {  // A script may go on after a silent failure.
     std::ranges::copy_if(log.hints, std::back_inserter(state.errors),
-                         [](const auto& hint) { return hint.message == port::failed_recipe; });
+                         [](const auto& hint) { return hint.kind == kinds::failed_recipe; });
   }
   state.has_errors_in_own_code = std::ranges::any_of(
       state.errors, [&](const auto& error) { return is_in_own_code(error, tree_); });
@@ -152,7 +152,7 @@ std::vector<port::Diagnostic> Rounds::judge(const BuildRun& run) {
 
 Result<bool> Rounds::answer(Console& console, const BuildRun& run, FrontEndPass& front_end) {
   port::BuildResult& state = result_->build.value();
-  std::vector<port::Diagnostic> diagnostics = judge(run);
+  std::vector<Diagnostic> diagnostics = judge(run);
   const std::size_t checked = front_end.count_checked();
   if (checked > 0) {
     state.errors = diagnostics = front_end.real_errors(std::move(state.errors));

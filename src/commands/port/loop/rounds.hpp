@@ -23,7 +23,7 @@ class Rounds {
   void resume(Console& console);
 
   /// How many files the rules changed.
-  Result<std::size_t> rewrite(std::span<const port::Diagnostic> diagnostics);
+  Result<std::size_t> rewrite(std::span<const Diagnostic> diagnostics);
 
   /// Builds and rewrites in turn until the build is clean or no rule answers its errors.
   Result<void> build(Console& console, const BuildCommand& command);
@@ -39,7 +39,7 @@ class Rounds {
   /// with the same bytes. Whether it did.
   Result<bool> outdate_objects(Console& console);
   /// Records how the build ended, and gives what the rules may learn from it.
-  std::vector<port::Diagnostic> judge(const BuildRun& run);
+  std::vector<Diagnostic> judge(const BuildRun& run);
 
   Host* host_;
   port::SourceTree tree_;

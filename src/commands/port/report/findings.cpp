@@ -77,7 +77,7 @@ void add_exact_finding(std::vector<Finding>& findings, const port::PortOutcome& 
 
 std::vector<std::string> errors_left(const port::BuildResult& build) {
   std::vector<std::string> lines;
-  for (const port::Diagnostic& error : build.errors) {
+  for (const Diagnostic& error : build.errors) {
     if (lines.size() == most_port_errors_shown) {
       lines.push_back(
           fmt::format("and {} more, which --json lists", build.errors.size() - lines.size()));

@@ -36,7 +36,7 @@ Json port_build_json(const std::optional<port::BuildResult>& build) {
     return nullptr;
   }
   Json errors = Json::array();
-  for (const port::Diagnostic& error : build->errors) {
+  for (const Diagnostic& error : build->errors) {
     errors.push_back({{"path", error.path.empty() ? Json() : Json(error.path)},
                       {"line", error.line == 0 ? Json() : Json(error.line)},
                       {"message", error.message}});

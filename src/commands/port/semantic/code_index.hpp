@@ -9,10 +9,10 @@
 #include <unordered_set>
 #include <vector>
 
-#include "commands/port/engine/diagnostic.hpp"
 #include "commands/port/engine/source_tree.hpp"
 #include "commands/port/engine/target.hpp"
 #include "commands/port/syntax/code_file.hpp"
+#include "logs/diagnostic.hpp"
 
 namespace cuready::port {
 

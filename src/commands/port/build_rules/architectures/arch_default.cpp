@@ -118,8 +118,7 @@ void default_in_cmake(const Statement& user, const RuleContext& context, Changes
 }
 
 bool is_arch_empty(const Diagnostic& diagnostic) {
-  static const Regex refusal(R"((?:Unsupported gpu architecture|^Value) '(?:sm|compute)_')");
-  return refusal.search(diagnostic.message).has_value();
+  return diagnostic.kind == kinds::refused_architecture && diagnostic.name.ends_with('_');
 }
 
 }  // namespace

@@ -18,12 +18,10 @@ namespace {
 
 /// The digits of each that nvcc complained of. They are empty for a bare `sm_`.
 std::set<std::string_view> refused_digits(std::span<const Diagnostic> diagnostics) {
-  static const Regex refusal(
-      R"((?:Unsupported gpu architecture|^Value) '(?:sm|compute)_(\d*)'(?: is not defined|$))");
   std::set<std::string_view> digits;
   for (const Diagnostic& diagnostic : diagnostics) {
-    if (const auto match = refusal.search(diagnostic.message)) {
-      digits.insert((*match)[1]);
+    if (diagnostic.kind == kinds::refused_architecture) {
+      digits.insert(std::string_view(diagnostic.name).substr(diagnostic.name.find('_') + 1));
     }
   }
   return digits;

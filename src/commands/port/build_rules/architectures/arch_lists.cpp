@@ -12,7 +12,6 @@
 #include "project/archs/lists.hpp"
 #include "project/archs/variables.hpp"
 #include "util/lists.hpp"
-#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port::build {
@@ -130,8 +129,8 @@ bool is_suspect(const ArchList& list, const RuleContext& context) {
   return contains(list.statement->file->bytes(), "compute_") &&
          list.statement->role != Role::loop &&
          std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
-           return contains(to_lower(diagnostic.message), "architecture") &&
-                  contains(diagnostic.message, '_' + list.entries.front().arch.digits() + '\'');
+           return diagnostic.kind == kinds::refused_architecture &&
+                  diagnostic.name.ends_with('_' + list.entries.front().arch.digits());
          });
 }
 

@@ -6,7 +6,6 @@
 
 #include "compat/architectures.hpp"
 #include "util/lists.hpp"
-#include "util/text.hpp"
 
 namespace cuready::port::build {
 namespace {
@@ -23,8 +22,7 @@ bool runs_on(const Embedded& embedded, Arch gpu) {
 
 bool is_named_by_diagnostic(Arch arch, std::span<const Diagnostic> diagnostics) {
   return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
-    return contains(diagnostic.message, arch.sm() + '\'') ||
-           contains(diagnostic.message, arch.compute() + '\'');
+    return has(diagnostic.quoted, arch.sm()) || has(diagnostic.quoted, arch.compute());
   });
 }
 

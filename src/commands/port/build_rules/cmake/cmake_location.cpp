@@ -47,8 +47,7 @@ bool builds_target(const BuildIndex& index, std::string_view target) {
 bool is_location_refused(const LocationRead& read, const BuildFile& file,
                          const RuleContext& context) {
   const bool is_blamed = std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
-    return error.path == file.path() &&
-           contains(error.message, "LOCATION property may not be read");
+    return error.path == file.path() && error.kind == kinds::cmake_location_read;
   });
   return is_blamed ||
          (context.target.cmake >= Version{4} && builds_target(context.build, read.target));

@@ -6,7 +6,6 @@
 
 #include "commands/port/build_rules/rules.hpp"
 #include "project/cmake_versions.hpp"
-#include "util/text.hpp"
 
 namespace cuready::port::build {
 namespace {
@@ -15,10 +14,7 @@ namespace {
 constexpr std::string_view last_removed_policy = "CMP0065";
 
 bool faces_cmake_4(const RuleContext& context) {
-  return context.target.cmake >= Version{4} ||
-         std::ranges::any_of(context.diagnostics, [](const Diagnostic& diagnostic) {
-           return contains(diagnostic.message, "Compatibility with CMake < 3.5 has been removed");
-         });
+  return context.target.cmake >= Version{4} || has_kind(context.diagnostics, kinds::cmake_too_old);
 }
 
 std::optional<Change> raise_cmake_version(const Statement& statement) {

@@ -36,9 +36,6 @@ std::vector<const CodeFile*> shim_includers(const CodeIndex& code) {
 
 std::vector<StandardNeed> standard_needs(const RuleContext& context) {
   static const Regex torch(R"(^(?:torch|ATen|c10)/)");
-  static const Regex demand(
-      R"((?:requires at least|requires|minimum language standard is|You need|versions less than))"
-      R"( C\+\+ ?(14|17|20)|C\+\+(14|17|20) or (?:later|newer|higher)|(__is_nothrow_new_constructible))");
   std::vector<StandardNeed> needs;
   if (auto users = cccl_users(context.code); context.target.cuda >= Version{13} && !users.empty()) {
     needs.push_back(
@@ -55,8 +52,8 @@ std::vector<StandardNeed> standard_needs(const RuleContext& context) {
                      .users = std::move(users)});
   }
   for (const Diagnostic& diagnostic : context.diagnostics) {
-    if (const auto match = demand.search(diagnostic.message)) {
-      const int standard = parse_integer((*match)[(*match)[1].empty() ? 2 : 1]).value_or(14);
+    if (diagnostic.kind == kinds::newer_standard_needed) {
+      const int standard = parse_integer(diagnostic.name).value_or(14);
       needs.push_back(
           {.standard = standard,
            .reason = fmt::format("a header that the build includes needs C++{}", standard)});

@@ -43,10 +43,9 @@ bool is_for_another_system(const CompilerMention& mention, const Statement& stat
 /// Intel's classic compilers, which it no longer ships. A tree often has them beside GCC for those
 /// who choose so, and only a build that fails to start one shows that they are its default.
 void replace_intel_compilers(const RuleContext& context, Changes& changes) {
-  static const Regex absence(R"(\A(?:icc|icpc): (?:No such file|(?:[Cc]ommand )?not found))");
   static const Regex name(R"((?:-ccbin=|--compiler-bindir=)?(icc|icpc))");
   const auto says_absent = [](const Diagnostic& error) {
-    return absence.search(error.message).has_value();
+    return error.kind == kinds::missing_command && (error.name == "icc" || error.name == "icpc");
   };
   if (std::ranges::none_of(context.diagnostics, says_absent)) {
     return;

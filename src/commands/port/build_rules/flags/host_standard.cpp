@@ -25,12 +25,8 @@ struct NamedStandard {
 };
 
 bool shows_two_standards(const Diagnostic& diagnostic) {
-  static const Regex symptom(
-      "redefinition of 'constexpr const _Tp std::integral_constant|"
-      "a constexpr function must contain exactly one return statement|"
-      "dynamic exception specifications are not permitted in this mode");
   return (contains(diagnostic.path, "/include/c++/") || contains(diagnostic.path, "/crt/")) &&
-         symptom.search(diagnostic.message);
+         diagnostic.kind == kinds::mixed_standards;
 }
 
 /// Those that are not for the host compiler's own commands alone.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "commands/port/build_rules/flags/added_flags.hpp"
@@ -16,9 +17,63 @@
 namespace cuready::port::build {
 namespace {
 
+using Symptom = std::function<bool(const Diagnostic&, const RuleContext&)>;
+
+/// `name` is a regular expression.
+Symptom of_kind(DiagnosticKind kind, std::string_view name = ".*") {
+  return [kind, name = Regex(name)](const Diagnostic& diagnostic, const RuleContext&) {
+    return diagnostic.kind == kind && name.match(diagnostic.name);
+  };
+}
+
+Symptom with_operands(std::string_view type) {
+  return [type = Regex(type)](const Diagnostic& diagnostic, const RuleContext&) {
+    return diagnostic.kind == kinds::ambiguous_operator && type.search(diagnostic.signature);
+  };
+}
+
+/// The linker's only word on a template kernel without a host stub is that it is undefined.
+bool misses_template_kernel(const Diagnostic& diagnostic, const RuleContext& context) {
+  static const Regex instance(R"(\Avoid (?:\w+::)*(\w+)<)");
+  const auto match = instance.search(diagnostic.signature);
+  if (diagnostic.kind != kinds::undefined_symbol || !match || context.target.cuda < Version{13}) {
+    return diagnostic.kind == kinds::template_kernel_elsewhere;
+  }
+  return std::ranges::any_of(
+      context.code.definitions((*match)[1]),
+      [](const Definition* definition) { return definition->name.file().mentions("__global__"); });
+}
+
+/// With debugging information the linker names lines, and no longer says that a symbol is in
+/// `.bss`.
+bool shares_c_variable(const Diagnostic& diagnostic, const RuleContext& context) {
+  return diagnostic.kind == kinds::variable_defined_twice ||
+         (diagnostic.kind == kinds::c_symbol_defined_twice &&
+          context.code.definitions(diagnostic.name).empty());
+}
+
+/// Since C99 a plain `inline` function has no body of its own to link with.
+bool misses_inline_body(const Diagnostic& diagnostic, const RuleContext& context) {
+  if (diagnostic.kind != kinds::undefined_symbol) {
+    return diagnostic.kind == kinds::inline_never_defined;
+  }
+  return std::ranges::any_of(context.code.definitions(diagnostic.signature), [](const auto* each) {
+    return each->name.file().kind() == FileKind::c && each->specifiers().has("inline") &&
+           !each->specifiers().has("static");
+  });
+}
+
+/// nvcc finds Thrust and CUB itself, so a header that it misses is one that they no longer have.
+bool host_misses_cccl(const Diagnostic& diagnostic, const RuleContext& context) {
+  static const Symptom misses_cccl = of_kind(kinds::missing_header, "(?:thrust|cub|cuda/std)/.+");
+  const CodeFile* file = context.code.file(diagnostic.path);
+  return misses_cccl(diagnostic, context) && context.target.cuda >= Version{13} &&
+         file != nullptr && file->kind() != FileKind::cuda &&
+         std::ranges::any_of(cccl_users(context.code), is_host_source);
+}
+
 struct Remedy {
-  /// Searched for in the diagnostic with its detail.
-  Regex symptom;
+  Symptom symptom;
   /// `TOOLKIT` in its text stands for the toolkit's root.
   AddedFlag flag;
   Grade grade = Grade::exact;
@@ -29,118 +84,70 @@ struct Remedy {
 
 const std::vector<Remedy>& remedies() {
   static const std::vector<Remedy> known = {
-      {Regex("--expt-relaxed-constexpr|calling a constexpr __host__ function"),
+      {of_kind(kinds::constexpr_host_call),
        {"--expt-relaxed-constexpr"},
        Grade::exact,
        "device code calls the host's constexpr functions"},
-      {Regex("lambda requires --(?:expt-)?extended-lambda"),
+      {of_kind(kinds::extended_lambda_needed),
        {"--expt-extended-lambda"},
        Grade::exact,
        "a lambda is marked __device__"},
-      {Regex(R"(more than one operator[\s\S]*operand types are: .*\b(?:__)?half\b)"),
+      {with_operands(R"(\b(?:__)?half\b)"),
        {"-D__CUDA_NO_HALF_OPERATORS__"},
        Grade::review,
        "the project's half operators collide with the toolkit's, and are assumed to be all it "
        "needs"},
-      {Regex(R"(more than one operator[\s\S]*operand types are: .*\b(?:__)?half2\b)"),
+      {with_operands(R"(\b(?:__)?half2\b)"),
        {"-D__CUDA_NO_HALF2_OPERATORS__"},
        Grade::review,
        "the project's half2 operators collide with the toolkit's, and are assumed to be all it "
        "needs"},
-      {Regex("static-global-template-stub"),
+      {misses_template_kernel,
        {.text = "-static-global-template-stub=false", .needs_cuda_13 = true},
        Grade::exact,
        "a template kernel is launched from another file than the one that instantiates it"},
-      {Regex(R"(\(\.bss[^)]*\): multiple definition of '\w+')"),
+      {shares_c_variable,
        {.text = "-fcommon", .tool = Tool::host_compiler, .cmake_variable = "CMAKE_C_FLAGS"},
        Grade::exact,
        "C files share a variable that a header defines, which GCC allowed before version 10"},
-      {Regex(R"(\Anarrowing conversion of .*\[-Wnarrowing\])"),
+      {of_kind(kinds::narrowing),
        {"-Wno-narrowing", Tool::host_compiler},
        Grade::exact,
        "braces convert a number to a narrower type, as they could before C++11",
        true},
-      // Source rules answer the three that are excepted.
-      {Regex(R"(\A(?!.*(?:shift expression|no arguments to|later 'static')).*\[-fpermissive\])"),
+      {of_kind(kinds::permissive_needed),
        {"-fpermissive", Tool::host_compiler},
        Grade::review,
        "GCC now refuses what it once took with a warning, which is assumed to be harmless",
        true},
-      {Regex(
-           R"(\A(?:cuda(?:_runtime(?:_api)?)?|vector_types|cu(?:blas|sparse|fft|rand)\w*)\.h: No such)"),
+      {of_kind(kinds::missing_header,
+               R"((?:cuda(?:_runtime(?:_api)?)?|vector_types|cu(?:blas|sparse|fft|rand)\w*)\.h)"),
        {"-ITOOLKIT/include", Tool::host_compiler},
        Grade::exact,
        "the host compiler does not find the toolkit's headers"},
-      {Regex(R"(\A(?:thrust|cub|cuda/std)/[\w/.]+: No such)"),
+      {host_misses_cccl,
        {"-ITOOLKIT/include/cccl", Tool::host_compiler},
        Grade::exact,
        "CUDA 13 keeps Thrust and CUB in a folder that the host compiler does not search"},
-      {Regex("can not be used when making a PIE object"),
+      {of_kind(kinds::not_position_independent),
        {"-no-pie", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
        Grade::exact,
        "GCC now links position-independent programs unasked, and an object is not built for that"},
-      {Regex(R"(inline function '\w+' declared but never defined)"),
+      {misses_inline_body,
        {.text = "-fgnu89-inline", .tool = Tool::host_compiler, .cmake_variable = "CMAKE_C_FLAGS"},
        Grade::exact,
        "C files rely on an inline function being emitted, as it was before GCC 5"},
-      {Regex(R"(cannot find -lcu(?:dart|dadevrt|blas|sparse|solver|fft|rand)(?:_static)?\b)"),
+      {of_kind(kinds::missing_link_library,
+               "cu(?:dart|dadevrt|blas|sparse|solver|fft|rand)(?:_static)?"),
        {"-LTOOLKIT/lib64", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
        Grade::exact,
        "the linker does not find the toolkit's libraries"},
-      {Regex(R"(cannot find -lcuda\b)"),
+      {of_kind(kinds::missing_link_library, "cuda"),
        {"-LTOOLKIT/lib64/stubs", Tool::host_compiler, false, "CMAKE_EXE_LINKER_FLAGS"},
        Grade::exact,
        "the linker does not find the driver's library, and the toolkit's stub will do for linking"},
   };
   return known;
-}
-
-/// The linker's only word on a template kernel without a host stub is that it is undefined.
-bool misses_template_kernel(const Diagnostic& diagnostic, const RuleContext& context) {
-  static const Regex undefined(R"(undefined reference to 'void (?:\w+::)*(\w+)<)");
-  const auto match = undefined.search(diagnostic.message);
-  if (!match || context.target.cuda < Version{13}) {
-    return false;
-  }
-  return std::ranges::any_of(
-      context.code.definitions((*match)[1]),
-      [](const Definition* definition) { return definition->name.file().mentions("__global__"); });
-}
-
-/// With debugging information the linker names lines, and no longer says that a symbol is in
-/// `.bss`.
-bool shares_c_variable(const Diagnostic& diagnostic, const RuleContext& context) {
-  static const Regex twice(R"(\.[ch]:\d+: multiple definition of '(\w+)')");
-  const auto match = twice.search(diagnostic.message);
-  return match && context.code.definitions((*match)[1]).empty();
-}
-
-/// Since C99 a plain `inline` function has no body of its own to link with.
-bool misses_inline_body(const Diagnostic& diagnostic, const RuleContext& context) {
-  static const Regex undefined(R"(undefined reference to '(\w+)')");
-  const auto match = undefined.search(diagnostic.message);
-  return match && std::ranges::any_of(context.code.definitions((*match)[1]), [](const auto* each) {
-           return each->name.file().kind() == FileKind::c && each->specifiers().has("inline") &&
-                  !each->specifiers().has("static");
-         });
-}
-
-/// nvcc finds Thrust and CUB itself, so a header that it misses is one that they no longer have.
-bool is_beside_the_point(const Remedy& remedy, const Diagnostic& diagnostic,
-                         const RuleContext& context) {
-  const CodeFile* file = context.code.file(diagnostic.path);
-  const std::vector<const CodeFile*> users = cccl_users(context.code);
-  return remedy.flag.text.ends_with("/cccl") &&
-         (context.target.cuda < Version{13} || file == nullptr || file->kind() == FileKind::cuda ||
-          std::ranges::none_of(users, is_host_source));
-}
-
-bool calls_for(const Remedy& remedy, const Diagnostic& diagnostic, const RuleContext& context) {
-  return (remedy.symptom.search(diagnostic.message + '\n' + diagnostic.detail) &&
-          !is_beside_the_point(remedy, diagnostic, context)) ||
-         (remedy.flag.text == "-fgnu89-inline" && misses_inline_body(diagnostic, context)) ||
-         (remedy.flag.needs_cuda_13 && misses_template_kernel(diagnostic, context)) ||
-         (remedy.flag.text == "-fcommon" && shares_c_variable(diagnostic, context));
 }
 
 /// The remedy's flag for each tool that may compile `source`.
@@ -193,7 +200,7 @@ Changes needed_flag(const RuleContext& context) {
     for (const Diagnostic& diagnostic : context.diagnostics) {
       const std::string_view source =
           context.tree.find(diagnostic.path) != nullptr ? std::string_view(diagnostic.path) : "";
-      if (!calls_for(remedy, diagnostic, context) || !sources.insert(source).second) {
+      if (!remedy.symptom(diagnostic, context) || !sources.insert(source).second) {
         continue;
       }
       if (auto change = apply_remedy(remedy, diagnostic, source, context)) {

@@ -7,37 +7,38 @@
 
 #include "commands/port/build_rules/rules.hpp"
 #include "util/regex.hpp"
-#include "util/text.hpp"
 
 namespace cuready::port::build {
 namespace {
 
-constexpr std::string_view abi_complaint = "option -abi";
-
 struct GoneOption {
   /// The option, with its value after `=` or one space.
   Regex spelling;
-  /// Part of nvcc's complaint, without which nothing is changed: other tools take some of these.
-  std::string_view complaint;
+  /// How nvcc names it in a refusal, without which nothing is changed: other tools take some of
+  /// these.
+  Regex refused;
   std::string_view consequence;
+  bool may_be_in_list = false;
 };
 
 const std::vector<GoneOption>& gone_options() {
   static const std::vector<GoneOption> options = {
-      {Regex("(?:-Xptxas|--ptxas-options)[= ]-abi=no"), abi_complaint, "kernels now use the ABI"},
-      {Regex("-G0"), "'-G0'", "device code is built without debugging information"},
-      {Regex("-deviceemu|--device-emulation"), "emu", "kernels now run on the GPU only"},
-      {Regex(R"((?:-Xopencc|--opencc-options)[= ]\S+)"), "opencc", "that compiler is gone"},
-      {Regex("-open64|-nvvm"), "Unknown option '-", "there is only one device compiler"},
-      {Regex(R"(--host-compilation[= ]\S+)"), "host-compilation", "host code is always C++"},
-      {Regex("-m ?32|--machine[= ]32"), "32'", "the program is now 64-bit, and must allow for it"},
+      {Regex("(?:-Xptxas|--ptxas-options)[= ]-abi=no"), Regex("-abi"), "kernels now use the ABI",
+       true},
+      {Regex("-G0"), Regex("-G0"), "device code is built without debugging information"},
+      {Regex("-deviceemu|--device-emulation"), Regex("emu"), "kernels now run on the GPU only"},
+      {Regex(R"((?:-Xopencc|--opencc-options)[= ]\S+)"), Regex("opencc"), "that compiler is gone"},
+      {Regex("-open64|-nvvm"), Regex("-open64|-nvvm"), "there is only one device compiler"},
+      {Regex(R"(--host-compilation[= ]\S+)"), Regex("host-compilation"), "host code is always C++"},
+      {Regex("-m ?32|--machine[= ]32"), Regex("32|machine"),
+       "the program is now 64-bit, and must allow for it"},
   };
   return options;
 }
 
-bool is_complained_of(std::string_view complaint, std::span<const Diagnostic> diagnostics) {
+bool is_refused(const Regex& name, std::span<const Diagnostic> diagnostics) {
   return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
-    return contains(diagnostic.message, complaint);
+    return diagnostic.kind == kinds::refused_option && name.search(diagnostic.name);
   });
 }
 
@@ -82,11 +83,11 @@ void respell_ptxas_options(const BuildIndex& index, Changes& changes) {
 
 /// Whether nvcc has said that what follows this `-O` is no level.
 bool lacks_level(const Word* next, std::span<const Diagnostic> diagnostics) {
-  if (next != nullptr && references_in(next->text).empty()) {
-    return is_complained_of(fmt::format("'{}': expected a number", next->text), diagnostics);
-  }
-  return is_complained_of("': expected a number", diagnostics) ||
-         is_complained_of("argument expected after '-O'", diagnostics);
+  const bool is_known = next != nullptr && references_in(next->text).empty();
+  return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
+    return diagnostic.kind == kinds::number_expected &&
+           (!is_known || diagnostic.name == next->text);
+  });
 }
 
 /// To other programs, such as `curl`, `-O` means something else.
@@ -111,14 +112,15 @@ void add_optimisation_levels(const RuleContext& context, Changes& changes) {
 Changes removed_option(const RuleContext& context) {
   Changes changes;
   add_optimisation_levels(context, changes);
-  if (is_complained_of("Unknown option '-po", context.diagnostics)) {
+  static const Regex ptxas_option(R"(\A-po)");
+  if (is_refused(ptxas_option, context.diagnostics)) {
     respell_ptxas_options(context.build, changes);
   }
   for (const GoneOption& option : gone_options()) {
-    if (is_complained_of(option.complaint, context.diagnostics)) {
+    if (is_refused(option.refused, context.diagnostics)) {
       for (const Statement* statement : context.build.active()) {
         const std::size_t before = changes.size();
-        if (option.complaint == abi_complaint) {
+        if (option.may_be_in_list) {
           remove_from_list(*statement, changes);
         }
         if (changes.size() == before) {

@@ -13,11 +13,10 @@ namespace {
 
 /// A call to an undeclared function is an error for good reason, and a source rule's business.
 std::set<std::string> promoted_warnings(std::span<const Diagnostic> diagnostics) {
-  static const Regex promoted(R"(\[-Werror(?:=|,-W)(?!implicit-function)([\w+-]+)=?\])");
   std::set<std::string> warnings;
   for (const Diagnostic& diagnostic : diagnostics) {
-    if (const auto match = promoted.search(diagnostic.message)) {
-      warnings.emplace((*match)[1]);
+    if (diagnostic.kind == kinds::promoted_warning) {
+      warnings.insert(diagnostic.name);
     }
   }
   return warnings;

@@ -32,7 +32,10 @@ Changes copied_header(const RuleContext& context) {
   Changes changes;
   const bool toolkit_objects =
       std::ranges::any_of(context.diagnostics, [](const Diagnostic& error) {
-        return contains(error.message, "__half") && path::is_absolute(error.path);
+        return path::is_absolute(error.path) &&
+               std::ranges::any_of(error.quoted, [](const std::string& name) {
+                 return name.starts_with("__half");
+               });
       });
   if (!toolkit_objects) {
     return changes;

@@ -84,9 +84,7 @@ std::vector<std::string> cub_copies(const SourceTree& tree) {
 }
 
 bool is_cub_refused(std::span<const Diagnostic> diagnostics) {
-  return std::ranges::any_of(diagnostics, [](const Diagnostic& diagnostic) {
-    return contains(diagnostic.message, "version of CUB in your include path");
-  });
+  return has_kind(diagnostics, kinds::foreign_cub);
 }
 
 std::vector<std::string> superseded_cub_copies(const SourceTree& tree, const CodeIndex& code,

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "commands/port/engine/diagnostic.hpp"
 #include "commands/port/engine/source_tree.hpp"
 #include "commands/port/engine/target.hpp"
 #include "commands/port/semantic/code_index.hpp"
+#include "logs/diagnostic.hpp"
 
 // Copies of CUB in a project's tree. From CUDA 11 on, Thrust works with the toolkit's alone.
 namespace cuready::port::build {

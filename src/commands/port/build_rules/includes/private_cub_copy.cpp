@@ -29,8 +29,7 @@ bool meets_toolkit(const std::string& folder, const RuleContext& context) {
   };
   const auto tells_of_two = [&](const Diagnostic& diagnostic) {
     return (path::is_within(diagnostic.path, folder) || contains(diagnostic.path, "/cccl/")) &&
-           (contains(diagnostic.message, "is ambiguous") ||
-            contains(diagnostic.message, "already been"));
+           (diagnostic.kind == kinds::ambiguous_name || diagnostic.kind == kinds::redefinition);
   };
   return std::ranges::any_of(context.diagnostics, tells_of_two) &&
          std::ranges::any_of(context.code.files(), [&](const CodeFile* file) {

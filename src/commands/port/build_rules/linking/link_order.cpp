@@ -41,11 +41,10 @@ const std::vector<Provider>& providers() {
 }
 
 std::vector<std::string> libraries_missed(std::span<const Diagnostic> diagnostics) {
-  static const Regex undefined(R"(undefined reference to (?:symbol )?'([^']+)')");
   std::vector<std::string> symbols;
   for (const Diagnostic& diagnostic : diagnostics) {
-    if (const auto match = undefined.search(diagnostic.message)) {
-      symbols.emplace_back((*match)[1]);
+    if (diagnostic.kind == kinds::undefined_symbol) {
+      symbols.push_back(diagnostic.signature);
     }
   }
   std::vector<std::string> libraries;

@@ -99,9 +99,9 @@ void find_driver_stub(const BuildIndex& index, Changes& changes) {
   }
 }
 
-bool is_said(std::string_view words, std::span<const Diagnostic> diagnostics) {
+bool is_undefined(std::string_view prefix, std::span<const Diagnostic> diagnostics) {
   return std::ranges::any_of(diagnostics, [&](const Diagnostic& diagnostic) {
-    return contains(diagnostic.message, words);
+    return diagnostic.kind == kinds::undefined_symbol && diagnostic.name.starts_with(prefix);
   });
 }
 
@@ -112,13 +112,13 @@ Changes link_runtime(const RuleContext& context) {
   if (context.target.cuda >= Version{13}) {
     add_cxx_runtime(context, changes);
   }
-  if (is_said("undefined reference to '__cxa_guard_acquire'", context.diagnostics)) {
+  if (is_undefined("__cxa_guard_acquire", context.diagnostics)) {
     add_cxx_runtime_where_missed(context, changes);
   }
-  if (is_said("they are set to NOTFOUND", context.diagnostics)) {
+  if (has_kind(context.diagnostics, kinds::cmake_variable_not_found)) {
     find_driver_stub(context.build, changes);
   }
-  if (is_said("undefined reference to '__cudaRegisterFatBinary", context.diagnostics)) {
+  if (is_undefined("__cudaRegisterFatBinary", context.diagnostics)) {
     complete_computed_libraries(context, changes);
   }
   return changes;

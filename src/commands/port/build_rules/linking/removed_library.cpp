@@ -163,7 +163,7 @@ std::optional<Change> port_library(const Statement& statement, const Word& word,
 
 bool has_cmake_failed(const RuleContext& context) {
   return std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
-    return contains(diagnostic.message, "they are set to NOTFOUND") ||
+    return diagnostic.kind == kinds::cmake_variable_not_found ||
            contains(diagnostic.path, "FindPackageHandleStandardArgs") ||
            diagnostic.path.ends_with("CMakeLists.txt") ||
            (diagnostic.path.ends_with(".cmake") && context.tree.find(diagnostic.path) != nullptr);

@@ -11,11 +11,10 @@ namespace cuready::port::build {
 namespace {
 
 std::string_view absent_autotool(std::span<const Diagnostic> diagnostics) {
-  static const Regex absence(
-      R"(\A((?:aclocal|automake|autoconf|autoheader)[-\d.]*): (?:[Cc]ommand )?not found)");
+  static const Regex autotool(R"((?:aclocal|automake|autoconf|autoheader)[-\d.]*)");
   for (const Diagnostic& diagnostic : diagnostics) {
-    if (const auto match = absence.search(diagnostic.message)) {
-      return (*match)[1];
+    if (diagnostic.kind == kinds::missing_command && autotool.match(diagnostic.name)) {
+      return diagnostic.name;
     }
   }
   return {};

@@ -1,6 +1,5 @@
 #include "commands/port/build_rules/recipes/failed_recipes.hpp"
 
-#include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/line_table.hpp"
 #include "project/build_files/build_index.hpp"
 
@@ -10,14 +9,14 @@ std::vector<FailedRecipe> failed_recipes(const RuleContext& context) {
   std::vector<FailedRecipe> recipes;
   for (const BuildFile& file : context.build.files()) {
     for (const Diagnostic& hint : context.diagnostics) {
-      if (hint.message != failed_recipe || hint.path != file.path()) {
+      if (hint.kind != kinds::failed_recipe || hint.path != file.path()) {
         continue;
       }
       const LineTable lines(file.bytes());
       for (const Statement& statement : file.statements()) {
         if (statement.role == Role::command &&
             lines.line_of(file.offset_of(statement.text)) == hint.line) {
-          recipes.push_back({.command = &statement, .target = hint.detail});
+          recipes.push_back({.command = &statement, .target = hint.name});
         }
       }
     }

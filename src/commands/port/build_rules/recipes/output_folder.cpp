@@ -25,14 +25,10 @@ std::string folder_of_output(std::string_view output) {
 
 /// As the commands spell them. A folder outside the tree is not the port's to make.
 Folders absent_output_folders(std::span<const Diagnostic> diagnostics) {
-  static const Regex complaint(
-      R"(\A(?|(?:can't create|cannot open output file|opening dependency file) (\S+): No such)"
-      R"(|Could not open output file '?([^\s']+)|Output file '(\S+)' could not be opened))");
   Folders folders;
   for (const Diagnostic& diagnostic : diagnostics) {
-    const auto match = complaint.search(diagnostic.message);
-    if (match && !(*match)[1].starts_with('/')) {
-      folders.insert(folder_of_output((*match)[1]));
+    if (diagnostic.kind == kinds::output_unwritable && !diagnostic.name.starts_with('/')) {
+      folders.insert(folder_of_output(diagnostic.name));
     }
   }
   folders.erase("");

@@ -93,18 +93,18 @@ void repoint_everywhere(std::string_view missing, const std::string& root, const
 }  // namespace
 
 Changes toolkit_variable(const RuleContext& context) {
-  static const Regex missing(
-      R"((\S*?)/+bin/nvcc: (?:No such file|[Cc]ommand not found|not found))");
   const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
-    const auto match = missing.search(diagnostic.message);
-    if (match && (*match)[1].empty()) {
+    if (diagnostic.kind != kinds::nvcc_absent) {
+      continue;
+    }
+    if (diagnostic.name.empty()) {
       for (const BuildFile& file : context.build.files()) {
         set_default_root(file, root, context.build, changes);
       }
-    } else if (match && (*match)[1] != root) {
-      repoint_everywhere((*match)[1], root, context.build, changes);
+    } else if (diagnostic.name != root) {
+      repoint_everywhere(diagnostic.name, root, context.build, changes);
     }
   }
   return changes;

@@ -10,7 +10,6 @@
 #include "commands/port/syntax/including.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "util/path.hpp"
-#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port::rules {
@@ -20,20 +19,14 @@ namespace {
 using UndeclaredNames = std::map<std::string_view, std::set<std::string_view>>;
 
 UndeclaredNames undeclared_names(std::span<const Diagnostic> diagnostics) {
-  static const Regex complaint(
-      "is undefined|not declared|not been declared|undeclared|has no member|not a member|"
-      "does not name a|implicit declaration|no (?:member|type|template) named|unknown type name|"
-      "incomplete type|is not a template|no arguments to");
-  static const Regex word(R"(\w+)");
+  constexpr std::array telling = {kinds::undeclared, kinds::no_member, kinds::not_a_template,
+                                  kinds::incomplete_type};
   UndeclaredNames names;
   for (const Diagnostic& diagnostic : diagnostics) {
-    if (complaint.search(diagnostic.message)) {
-      const std::string_view before_advice =
-          std::string_view(diagnostic.message).substr(0, diagnostic.message.find("did you mean"));
-      for (const Match& match : word.search_all(before_advice)) {
-        names[diagnostic.path].insert(match[0]);
-      }
-      if (contains(diagnostic.message, "incomplete type")) {
+    if (std::ranges::count(telling, diagnostic.kind) > 0) {
+      names[diagnostic.path].insert(diagnostic.name);
+      names[diagnostic.path].insert(diagnostic.quoted.begin(), diagnostic.quoted.end());
+      if (diagnostic.kind == kinds::incomplete_type) {
         names[diagnostic.path].insert(
             {"stringstream", "ostringstream", "istringstream", "ifstream", "ofstream", "array"});
       }

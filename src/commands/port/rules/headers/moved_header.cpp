@@ -17,9 +17,7 @@ namespace {
 bool was_not_found(const RuleContext& context, const Include& include) {
   return include.token.file().is_blamed(include.token) &&
          std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
-           return contains(error.message, include.name) &&
-                  (contains(error.message, "No such file") ||
-                   contains(error.message, "not found") || contains(error.message, "annot open"));
+           return error.kind == kinds::missing_header && error.name == include.name;
          });
 }
 

@@ -9,7 +9,6 @@
 #include "commands/port/syntax/including.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "util/path.hpp"
-#include "util/regex.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -44,15 +43,15 @@ const CodeFile* missed_helper(const CodeIndex& code, const CodeFile& caller,
 }  // namespace
 
 Changes own_include(const RuleContext& context) {
-  static const Regex undefined(
-      R"re(\A(?:identifier )?["'](?!cu|__)(\w+)["'] (?:is undefined|was not declared))re");
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const CodeFile* caller = context.code.file(diagnostic.path);
-    const auto match = caller != nullptr ? undefined.search(diagnostic.message) : std::nullopt;
-    const CodeFile* helper = match ? missed_helper(context.code, *caller, (*match)[1]) : nullptr;
-    const std::vector<Token> uses =
-        helper != nullptr ? caller->find((*match)[1]) : std::vector<Token>();
+    const std::string& name = diagnostic.name;
+    const bool is_own = diagnostic.kind == kinds::undeclared && !diagnostic.is_hint &&
+                        !name.starts_with("cu") && !name.starts_with("__");
+    const CodeFile* helper =
+        caller != nullptr && is_own ? missed_helper(context.code, *caller, name) : nullptr;
+    const std::vector<Token> uses = helper != nullptr ? caller->find(name) : std::vector<Token>();
     if (uses.empty()) {
       continue;
     }
@@ -60,8 +59,8 @@ Changes own_include(const RuleContext& context) {
     const std::string header = '"' + include_path(*caller, helper->path()) + '"';
     changes.push_back(
         change_at(uses.front(), Grade::review,
-                  fmt::format("{} is not declared; assumes that the one in {} is meant",
-                              (*match)[1], helper->path()),
+                  fmt::format("{} is not declared; assumes that the one in {} is meant", name,
+                              helper->path()),
                   {last.begin() < uses.front().begin() && last.branch() == 0
                        ? insert_lines_after(last, "#include " + header + "\n")
                        : add_include(uses, header)}));

@@ -56,7 +56,7 @@ NameSet wanted_helpers(const RuleContext& context, const Shim& shim, HeaderNames
 /// or the linker that the library behind cutil.h did not come with it.
 bool is_absent(const RuleContext& context, const Include& include) {
   const auto misses_library = [](const Diagnostic& diagnostic) {
-    return diagnostic.message.starts_with("undefined reference to 'cut");
+    return diagnostic.kind == kinds::undefined_symbol && diagnostic.name.starts_with("cut");
   };
   const bool is_in_copy = path::file_name(include.token.file().path()).starts_with("cutil");
   return context.code.resolve(include).empty() || include.token.file().is_blamed(include.token) ||

@@ -297,9 +297,8 @@ void guard_half_operators(const RuleContext& context, Changes& changes) {
   for (const Definition* definition : context.code.definitions("operator")) {
     const Token name = definition->name;
     const bool redefined = std::ranges::any_of(context.diagnostics, [&](const Diagnostic& error) {
-      return error.path == name.file().path() && contains(error.message, "operator") &&
-             (contains(error.message, "already been defined") ||
-              contains(error.message, "redefinition"));
+      return error.path == name.file().path() && error.kind == kinds::redefinition &&
+             contains(error.signature, "operator");
     });
     if (redefined && is_half_operator(*definition) && !is_guarded_by(name, half_operator_guard)) {
       changes.push_back(

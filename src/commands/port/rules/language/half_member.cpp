@@ -9,7 +9,6 @@
 #include "commands/port/semantic/typed_member.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port::rules {
@@ -56,11 +55,11 @@ bool may_be_volatile(TokenSpan half, const CodeIndex& code) {
 }  // namespace
 
 Changes half_member(const RuleContext& context) {
-  static const Regex complaint(R"(__half["'].* has no member (?:named )?["']x["'])");
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const CodeFile* file = context.code.file(diagnostic.path);
-    if (file == nullptr || !complaint.search(diagnostic.message)) {
+    if (file == nullptr || diagnostic.kind != kinds::no_member || diagnostic.name != "x" ||
+        !diagnostic.owner.ends_with("half")) {
       continue;
     }
     const TokenSpan line = file->code_on_line(diagnostic.line);

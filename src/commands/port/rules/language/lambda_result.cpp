@@ -14,24 +14,6 @@
 namespace cuready::port::rules {
 namespace {
 
-/// How nvcc names a lambda: by its function, and its place from 1 among those for the device.
-struct LambdaTag {
-  std::string_view function;
-  std::size_t position = 0;
-};
-
-/// From `__nv_dl_tag<void (S<float>::*)(int), &S<float>::run<2>, 3>`.
-std::optional<LambdaTag> lambda_tag(std::string_view message) {
-  static const Regex tag(R"(\A__nv_dl_tag<(?:[^<>]|(?<angles><(?:[^<>]++|(?&angles))*>))*?)"
-                         R"((?<name>\w+)(?:\(\))?(?&angles)? ?, (?<position>\d+)u?>)");
-  const auto match = tag.search(message);
-  if (!match) {
-    return std::nullopt;
-  }
-  return LambdaTag{.function = match->named.at("name"),
-                   .position = parse_integer<std::size_t>(match->named.at("position")).value_or(0)};
-}
-
 struct DeviceLambda {
   Token mark;
   /// From the `]` of its captures to its body.
@@ -99,16 +81,15 @@ Change show_result(const CodeIndex& code, const DeviceLambda& lambda) {
 Changes lambda_result(const RuleContext& context) {
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
-    const auto tag = lambda_tag(diagnostic.message);
-    if (!tag) {
+    if (diagnostic.kind != kinds::lambda_result_unknown) {
       continue;
     }
-    for (const Definition* function : context.code.definitions(tag->function)) {
+    for (const Definition* function : context.code.definitions(diagnostic.name)) {
       const std::vector<DeviceLambda> lambdas = device_lambdas_in(function->body);
-      if (tag->position - 1 >= lambdas.size()) {
+      if (diagnostic.number - 1 >= lambdas.size()) {
         continue;
       }
-      const DeviceLambda& lambda = lambdas[tag->position - 1];
+      const DeviceLambda& lambda = lambdas[diagnostic.number - 1];
       if (!lambda.head.find({"__host__", "->"})) {
         changes.push_back(show_result(context.code, lambda));
       }

@@ -7,7 +7,6 @@
 #include "commands/port/semantic/code_index.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "util/regex.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -47,12 +46,12 @@ std::string declarations_for(const Definition& caller, std::string_view name) {
 }  // namespace
 
 Changes late_declaration(const RuleContext& context) {
-  static const Regex undefined(R"re(\Aidentifier "(\w+)" is undefined)re");
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const CodeFile* file = context.code.file(diagnostic.path);
-    const auto match = file != nullptr ? undefined.search(diagnostic.message) : std::nullopt;
-    const Token use = match ? file->code_on_line(diagnostic.line).find({(*match)[1]}) : Token();
+    const Token use = file != nullptr && diagnostic.kind == kinds::undeclared && !diagnostic.is_hint
+                          ? file->code_on_line(diagnostic.line).find({diagnostic.name})
+                          : Token();
     const Definition* caller = use ? file->definition_at(use) : nullptr;
     if (caller == nullptr || !caller->whole.first().is("template") ||
         !caller->whole.holds(file->find(use.text()).front())) {

@@ -15,12 +15,12 @@ namespace cuready::port::rules {
 namespace {
 
 /// The most that any instance of the kernel takes. A mangled name has its length before it.
-int registers_of(std::string_view kernel, std::span<const RegisterUse> uses) {
+int registers_of(std::string_view kernel, std::span<const Diagnostic> diagnostics) {
   const std::string mangled = fmt::format("{}{}", kernel.size(), kernel);
   int most = 0;
-  for (const RegisterUse& use : uses) {
-    if (use.symbol == kernel || contains(use.symbol, mangled)) {
-      most = std::max(most, use.registers);
+  for (const Diagnostic& use : diagnostics) {
+    if (use.kind == kinds::register_count && (use.name == kernel || contains(use.name, mangled))) {
+      most = std::max(most, static_cast<int>(use.number));
     }
   }
   return most;
@@ -39,18 +39,12 @@ Change bound(const LargestBlock& block, int registers) {
 }  // namespace
 
 Changes launch_bounds(const RuleContext& context) {
-  std::vector<RegisterUse> uses;
-  for (const Diagnostic& diagnostic : context.diagnostics) {
-    if (const auto use = register_use(diagnostic)) {
-      uses.push_back(*use);
-    }
-  }
   Changes changes;
-  if (uses.empty()) {
+  if (!has_kind(context.diagnostics, kinds::register_count)) {
     return changes;
   }
   for (const LargestBlock& block : largest_blocks(context.code)) {
-    const int registers = registers_of(block.kernel->name.text(), uses);
+    const int registers = registers_of(block.kernel->name.text(), context.diagnostics);
     if (block.threads > most_threads_with(registers)) {
       changes.push_back(bound(block, registers));
     }

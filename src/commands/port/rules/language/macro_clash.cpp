@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <set>
 
-#include "commands/port/engine/build_log.hpp"
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/semantic/code_index.hpp"
 #include "commands/port/syntax/edits.hpp"
@@ -20,7 +19,7 @@ namespace {
 bool is_garbled_library(const Diagnostic& diagnostic) {
   static const Regex library("/include/(?:cccl|thrust|cub|nvtx3)/");
   return library.search(diagnostic.path) &&
-         (diagnostic.message.starts_with("expected ") || diagnostic.message.starts_with("macro "));
+         (diagnostic.kind == kinds::syntax_error || diagnostic.kind == kinds::macro_misused);
 }
 
 /// Follows a file's directives in the preprocessor's order.
@@ -116,10 +115,9 @@ std::optional<Change> include_libraries_first(const IncludeOrder& order, const C
 
 /// nvcc's front end names the file that it was given, and the preprocessor names the macro.
 bool is_to_blame(const CodeFile& source, const IncludeOrder& order, const Diagnostic& diagnostic) {
-  static const Regex misused(R"(\Amacro ["'](\w+)["'])");
-  const auto macro = misused.search(diagnostic.message);
-  return macro ? order.garbles_with((*macro)[1])
-               : diagnostic.message == failed_source && diagnostic.path == source.path();
+  return diagnostic.kind == kinds::macro_misused
+             ? order.garbles_with(diagnostic.name)
+             : diagnostic.kind == kinds::failed_source && diagnostic.path == source.path();
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "commands/port/rules/runtime/toolkit_names.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
+#include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
 
@@ -24,17 +25,18 @@ bool is_declared_globally(const CodeIndex& code, std::string_view name) {
 /// `using namespace std` now also brings `data`, `size`, `byte` and others.
 void qualify_own_name(const CodeIndex& code, const Diagnostic& diagnostic, TokenSpan line,
                       Changes& changes) {
-  static const Regex ambiguous(
-      R"(^(?:reference to )?['"](data|size|empty|byte|begin|end|next|prev|rank|ratio|hash|array)"
-      R"(|sample|clamp|gcd|lcm|beta|ref|move|apply|any|function|mutex|tuple)['"] is ambiguous)");
-  const auto match = ambiguous.search(diagnostic.message);
-  if (!match || !is_declared_globally(code, (*match)[1])) {
+  static const Regex newer_name(
+      "data|size|empty|byte|begin|end|next|prev|rank|ratio|hash|array|sample|clamp|gcd|lcm|beta|"
+      "ref|move|apply|any|function|mutex|tuple");
+  const std::string& name = diagnostic.name;
+  if (diagnostic.kind != kinds::ambiguous_name || !newer_name.match(name) ||
+      !is_declared_globally(code, name)) {
     return;
   }
   for (const Token use : line) {
     const bool declares = is_declared_here(use) && !use.next().is_identifier() &&
                           !use.previous().is_any({"const", "static", "extern", "typedef"});
-    if (use.is((*match)[1]) && !is_member(use) && !use.previous().is("::") && !declares) {
+    if (use.is(name) && !is_member(use) && !use.previous().is("::") && !declares) {
       changes.push_back(change_at(
           use, Grade::exact, fmt::format("the standard library now has a {} too", use.text()),
           {insert_before(use, use.previous().is_any({"<", ":"}) ? " ::" : "::")}));
@@ -95,12 +97,13 @@ Changes newer_standard(const RuleContext& context) {
     }
     const TokenSpan line = file->code_on_line(diagnostic.line);
     qualify_own_name(context.code, diagnostic, line, changes);
-    if (contains(diagnostic.message, "make_pair") || contains(diagnostic.message, "rvalue ref")) {
+    if (has(diagnostic.quoted, "make_pair") || diagnostic.kind == kinds::rvalue_reference_refused) {
       construct_pair(line, changes);
     }
-    for (const Token token :
-         contains(diagnostic.message, "of shift expression") ? line : TokenSpan()) {
-      negate_after_shifting(token, changes);
+    if (diagnostic.kind == kinds::negative_shift) {
+      for (const Token token : line) {
+        negate_after_shifting(token, changes);
+      }
     }
   }
   return changes;

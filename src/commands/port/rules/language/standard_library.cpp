@@ -22,11 +22,12 @@ Token only_one(TokenSpan line, bool (*fits)(Token)) {
 
 /// `std::sqrtf`, and `std::ios::streampos`.
 void drop_wrong_scope(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint(R"re(has no member "(\w+)"|'(\w+)' is not a member of 'std)re");
   static const Regex of_c(
       "(?:a?(?:sin|cos|tan)h?|atan2|sqrt|pow|exp|log|log10|fabs|floor|ceil|fmod|ldexp|modf)[fl]");
-  const auto match = complaint.search(diagnostic.message);
-  const std::string_view name = match ? (*match)[(*match)[1].empty() ? 2 : 1] : "";
+  if (diagnostic.kind != kinds::no_member) {
+    return;
+  }
+  const std::string& name = diagnostic.name;
   for (const Token use : line) {
     const Token scope = use.is(name) ? qualifier_of(use) : Token();
     if (scope.is("std") && of_c.match(name)) {
@@ -41,10 +42,12 @@ void drop_wrong_scope(const Diagnostic& diagnostic, TokenSpan line, Changes& cha
 }
 
 void qualify_classifiers(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint(R"('(isnan|isinf|isfinite|signbit)' was not declared)");
-  const auto match = complaint.search(diagnostic.message);
-  for (const Token use : match ? line : TokenSpan()) {
-    if (use.is((*match)[1]) && is_free_name(use) && !use.previous().is("::")) {
+  if (diagnostic.kind != kinds::undeclared) {
+    return;
+  }
+  for (const Token use : line) {
+    if (use.is(diagnostic.name) && use.is_any({"isnan", "isinf", "isfinite", "signbit"}) &&
+        is_free_name(use) && !use.previous().is("::")) {
       changes.push_back(change_at(use, Grade::exact,
                                   fmt::format("<cmath> now has {} in std only", use.text()),
                                   {insert_before(use, "std::")}));
@@ -54,10 +57,10 @@ void qualify_classifiers(const Diagnostic& diagnostic, TokenSpan line, Changes& 
 
 /// glibc 2.27 dropped this name of the largest float.
 void rename_huge(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint(R"(["']HUGE["'] (?:is undefined|was not declared|undeclared))");
-  const std::vector<Token> uses = line.empty() || !complaint.search(diagnostic.message)
-                                      ? std::vector<Token>()
-                                      : line.first().file().find("HUGE");
+  const std::vector<Token> uses =
+      line.empty() || diagnostic.kind != kinds::undeclared || diagnostic.name != "HUGE"
+          ? std::vector<Token>()
+          : line.first().file().find("HUGE");
   if (uses.empty()) {
     return;
   }
@@ -73,17 +76,15 @@ void rename_huge(const Diagnostic& diagnostic, TokenSpan line, Changes& changes)
 
 /// `abs(a - b)` of unsigned numbers took an int.
 void sign_magnitude(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint(R"(overloaded (?:function "(?:std::)?abs"|'abs\())");
-  static const Regex is_narrow(
-      R"((?:types are: |abs)\((?:const )?(?:unsigned int|uint(?:32_t)?)\b)");
+  static const Regex is_narrow(R"(\A(?:const )?(?:unsigned int|uint(?:32_t)?)\b)");
   const Token call =
       only_one(line, [](Token token) { return token.is("abs") && !is_member(token); });
   const Token opener = call_opener(call);
-  if (!complaint.search(diagnostic.message) || !opener || opener.next().is("static_cast")) {
+  if (diagnostic.kind != kinds::ambiguous_call || diagnostic.name != "abs" || !opener ||
+      opener.next().is("static_cast")) {
     return;
   }
-  const std::string_view type =
-      is_narrow.search(diagnostic.message + diagnostic.detail) ? "int" : "long long";
+  const std::string_view type = is_narrow.search(diagnostic.signature) ? "int" : "long long";
   changes.push_back(
       change_at(call, Grade::review,
                 "abs no longer takes an unsigned number; assumes that it is a difference",
@@ -93,11 +94,10 @@ void sign_magnitude(const Diagnostic& diagnostic, TokenSpan line, Changes& chang
 
 /// `file == NULL`, from when a stream converted to a pointer.
 void test_stream(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint(R"(operator ?"?[=!]=[\s\S]*operand types are:? '?std::\w*stream)");
   const Token comparison = only_one(line, [](Token token) {
     return token.is_any({"==", "!="}) && token.next().is_any({"NULL", "0", "false"});
   });
-  if (comparison && complaint.search(diagnostic.message + diagnostic.detail)) {
+  if (comparison && diagnostic.kind == kinds::stream_compared) {
     const TokenSpan stream = operand_ending_at(comparison.previous());
     const Token first =
         stream.first().previous().is("*") ? stream.first().previous() : stream.first();
@@ -111,12 +111,10 @@ void test_stream(const Diagnostic& diagnostic, TokenSpan line, Changes& changes)
 
 /// `return file;` and `bool read = getline(...);`
 void convert_stream(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint(
-      R"((?:cannot convert|conversion function from) ['"]std::\w*stream.* to ['"]bool['"])");
   const Token lead = only_one(line, [](Token token) { return token.is_any({"return", "="}); });
   const Token end = statement_end(lead);
   if (lead && end && !lead.enclosing().is("(") && !lead.next().is("static_cast") &&
-      complaint.search(diagnostic.message)) {
+      diagnostic.kind == kinds::stream_as_bool) {
     changes.push_back(
         change_at(lead, Grade::exact, "a stream now converts to bool only when told to",
                   {insert_before(lead.next(), "static_cast<bool>("), insert_before(end, ")")}));
@@ -125,8 +123,10 @@ void convert_stream(const Diagnostic& diagnostic, TokenSpan line, Changes& chang
 
 /// `z.real() = x;`, from when libstdc++ gave a reference to the part.
 void set_complex_part(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint("must be a modifiable lvalue|lvalue required as left operand");
-  for (const Token part : complaint.search(diagnostic.message) ? line : TokenSpan()) {
+  if (diagnostic.kind != kinds::not_assignable) {
+    return;
+  }
+  for (const Token part : line) {
     const Token sign = part.next().skip();
     const Token end = statement_end(part);
     if (!part.is_any({"real", "imag"}) || !is_member(part) || !part.next().next().is(")") ||
@@ -153,14 +153,16 @@ void set_complex_part(const Diagnostic& diagnostic, TokenSpan line, Changes& cha
 /// Since LAPACK 3.9.1 a Fortran routine's declaration has a length for each string, which the
 /// header's macro for it supplies.
 void call_lapack_by_macro(const Diagnostic& diagnostic, TokenSpan line, Changes& changes) {
-  static const Regex complaint(
-      R"(too few arguments to function '(?:\w+ )?(([sdcz][a-z\d]+)_)[('])");
-  const auto match = complaint.search(diagnostic.message);
-  for (const Token use : match ? line : TokenSpan()) {
+  static const Regex routine(R"(([sdcz][a-z\d]+)_)");
+  const auto match = routine.match(diagnostic.name);
+  if (diagnostic.kind != kinds::too_few_arguments || !match) {
+    return;
+  }
+  for (const Token use : line) {
     const auto is_lapack = [](const Include& include) { return contains(include.name, "lapack"); };
-    if (use.is((*match)[1]) && std::ranges::any_of(use.file().includes(), is_lapack)) {
+    if (use.is(diagnostic.name) && std::ranges::any_of(use.file().includes(), is_lapack)) {
       changes.push_back(change_at(use, Grade::exact, "LAPACK now wants the length of each string",
-                                  {replace(use, fmt::format("LAPACK_{}", (*match)[2]))}));
+                                  {replace(use, fmt::format("LAPACK_{}", (*match)[1]))}));
     }
   }
 }
@@ -189,7 +191,7 @@ void make_orderings_const(const CodeIndex& code, Changes& changes) {
 Changes standard_library(const RuleContext& context) {
   Changes changes;
   for (const Diagnostic& diagnostic : context.diagnostics) {
-    if (contains(diagnostic.message, "comparison object must be invocable as const")) {
+    if (diagnostic.kind == kinds::comparison_not_const) {
       make_orderings_const(context.code, changes);
     }
     const CodeFile* file = context.code.file(diagnostic.path);

@@ -4,18 +4,9 @@
 #include "commands/port/semantic/code_index.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "util/regex.hpp"
-#include "util/text.hpp"
 
 namespace cuready::port::rules {
 namespace {
-
-bool is_reported(const RuleContext& context, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
-    return std::ranges::any_of(phrases,
-                               [&](auto phrase) { return contains(diagnostic.message, phrase); });
-  });
-}
 
 void drop_exception_lists(const CodeIndex& code, Changes& changes) {
   for (const Token keyword : code.find("throw")) {
@@ -61,7 +52,7 @@ void drop_static_from_specialisations(const CodeIndex& code, Changes& changes) {
 void compare_pointers_for_equality(const RuleContext& context, Changes& changes) {
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const CodeFile* file = context.code.file(diagnostic.path);
-    if (file == nullptr || !contains(diagnostic.message, "ordered comparison of pointer")) {
+    if (file == nullptr || diagnostic.kind != kinds::pointer_ordered) {
       continue;
     }
     std::vector<Token> comparisons;
@@ -98,11 +89,9 @@ void return_int_from_main(const CodeIndex& code, Changes& changes) {
 
 /// `return false` for a null pointer, on a line that the compiler named.
 void return_null(const RuleContext& context, Changes& changes) {
-  static const Regex complaint(
-      R"(cannot convert 'bool' to '.*\*.* in return|return value type does not match)");
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const CodeFile* file = context.code.file(diagnostic.path);
-    if (file == nullptr || !complaint.search(diagnostic.message)) {
+    if (file == nullptr || diagnostic.kind != kinds::wrong_return_type) {
       continue;
     }
     for (const Token value : file->code_on_line(diagnostic.line)) {
@@ -120,18 +109,16 @@ void return_null(const RuleContext& context, Changes& changes) {
 
 Changes stricter_compiler(const RuleContext& context) {
   Changes changes;
-  if (is_reported(context, {"dynamic exception specification"})) {
+  if (has_kind(context.diagnostics, kinds::exception_specification)) {
     drop_exception_lists(context.code, changes);
   }
-  if (is_reported(context, {"register’ storage class", "register' storage class",
-                            "register\" storage class"})) {
+  if (has_kind(context.diagnostics, kinds::register_keyword)) {
     drop_register(context.code, changes);
   }
-  if (is_reported(context, {"specialization cannot have a storage class",
-                            "storage class is not allowed in an explicit specialization"})) {
+  if (has_kind(context.diagnostics, kinds::static_specialisation)) {
     drop_static_from_specialisations(context.code, changes);
   }
-  if (is_reported(context, {"main' must return 'int'"})) {
+  if (has_kind(context.diagnostics, kinds::main_not_int)) {
     return_int_from_main(context.code, changes);
   }
   compare_pointers_for_equality(context, changes);

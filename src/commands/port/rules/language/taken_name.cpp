@@ -30,15 +30,11 @@ constexpr auto new_toolkit_names = std::to_array<NewToolkitName>({
 
 /// The functions named like a library's that a compiler found declared twice.
 NameSet clashing_names(const RuleContext& context) {
-  static const Regex clash(
-      "declared 'extern' and later 'static'|ambiguating new declaration|conflicting types|"
-      "conflicting declaration|return type alone|static declaration of|linkage specification|"
-      "more than one instance of overloaded function.*\"C\" linkage");
   static const Regex library_name("cu(?:da|blas|sparse|solver|fft|rand|dnn)[A-Z]\\w+");
   NameSet names;
   for (const Diagnostic& diagnostic : context.diagnostics) {
     const CodeFile* file = context.code.file(diagnostic.path);
-    if (file == nullptr || !clash.search(diagnostic.message)) {
+    if (file == nullptr || diagnostic.kind != kinds::conflicting_declaration) {
       continue;
     }
     for (const Token token : file->code_on_line(diagnostic.line)) {

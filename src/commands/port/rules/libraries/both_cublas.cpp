@@ -3,7 +3,6 @@
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/semantic/code_index.hpp"
 #include "commands/port/syntax/edits.hpp"
-#include "util/text.hpp"
 
 namespace cuready::port::rules {
 
@@ -12,9 +11,7 @@ Changes both_cublas(const RuleContext& context) {
   if (context.target.cuda < Version{12}) {
     return changes;
   }
-  const bool reported = std::ranges::any_of(context.diagnostics, [](const Diagnostic& diagnostic) {
-    return contains(diagnostic.message, "both cublas.h and cublas_v2.h");
-  });
+  const bool reported = has_kind(context.diagnostics, kinds::both_cublas_headers);
   const bool uses_old_interface = std::ranges::any_of(
       std::initializer_list<std::string_view>{"cublasInit", "cublasAlloc", "cublasGetError",
                                               "cublasShutdown", "cublasStatus"},

@@ -11,7 +11,6 @@
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "util/lists.hpp"
-#include "util/text.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -73,8 +72,8 @@ Change ask_for_attribute(Token use, const RemovedField& field) {
 /// the bare name means nothing else. With `this->` it is ported like any other.
 void name_the_object(const RuleContext& context, Token use, Changes& changes) {
   const auto is_undeclared = [&](const Diagnostic& error) {
-    return error.path == use.file().path() && contains(error.message, use.text()) &&
-           (contains(error.message, "is undefined") || contains(error.message, "declared"));
+    return error.path == use.file().path() && error.kind == kinds::undeclared &&
+           error.name == use.text();
   };
   const auto is_base = [](Token type) {
     return type.next().is_any({"{", ","}) && statement_start(type).is_any({"struct", "class"});

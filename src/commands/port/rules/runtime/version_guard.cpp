@@ -20,11 +20,17 @@ bool mentions_removed_feature(std::string_view text) {
                              [&](auto feature) { return contains(text, feature); });
 }
 
+/// ptxas quotes the instructions as `shfl` and `vote`.
+bool is_about_removed_feature(const Diagnostic& diagnostic) {
+  return std::ranges::any_of(diagnostic.quoted, [](const std::string& name) {
+    return name == "shfl" || name == "vote" || mentions_removed_feature(name);
+  });
+}
+
 /// nvcc does not include cuda.h by itself, and without it `#if CUDA_VERSION >= 9000` is false.
 void define_cuda_version(const RuleContext& context, Changes& changes) {
-  const bool surely_missing =
-      !context.code.includes("cuda.h") ||
-      std::ranges::any_of(context.diagnostics, mentions_removed_feature, &Diagnostic::message);
+  const bool surely_missing = !context.code.includes("cuda.h") ||
+                              std::ranges::any_of(context.diagnostics, is_about_removed_feature);
   for (const CodeFile* file : context.code.files()) {
     std::vector<Token> tests = file->find("CUDA_VERSION");
     std::erase_if(tests, [](Token use) { return !is_in_guard(use); });

@@ -285,9 +285,7 @@ Changes texture_reference(const RuleContext& context) {
   // A variable may have one of these two names. The users ask for them where they are types.
   wanted.erase("texture");
   wanted.erase("surface");
-  const bool is_full = std::ranges::any_of(context.diagnostics, [](const Diagnostic& error) {
-    return contains(error.message, "too much global constant data");
-  });
+  const bool is_full = has_kind(context.diagnostics, kinds::constant_memory_full);
   if (is_full) {
     wanted.insert("CUREADY_NO_CONSTANT_MEMORY");
   }

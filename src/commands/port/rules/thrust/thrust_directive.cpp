@@ -18,9 +18,8 @@ namespace cuready::port::rules {
 namespace {
 
 bool is_cuda_ambiguous(const Diagnostic& diagnostic) {
-  return contains(diagnostic.message, "'cuda' is ambiguous") ||
-         contains(diagnostic.message, "'cub' is ambiguous") ||
-         contains(diagnostic.message, "\"cuda\" is ambiguous");
+  return diagnostic.kind == kinds::ambiguous_name &&
+         (diagnostic.name == "cuda" || diagnostic.name == "cub");
 }
 
 /// As a function, a template, a namespace or an execution policy, and not as a variable.

@@ -9,7 +9,7 @@
 #include "commands/port/semantic/code_index.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "util/regex.hpp"
+#include "util/lists.hpp"
 #include "util/toml.hpp"
 
 namespace cuready::port::rules {
@@ -55,9 +55,11 @@ void drop_tuple_padding(const CodeIndex& code, Changes& changes) {
 /// `t.get<0>()` becomes `thrust::get<0>(t)`. Other classes have such a member too, so only the
 /// lines that a compiler names are touched.
 void free_tuple_getters(const Diagnostic& diagnostic, const CodeFile& file, Changes& changes) {
-  static const Regex complaint(R"(tuple.* has no member (?:named )?["']get["'])");
-  for (const Token name :
-       complaint.search(diagnostic.message) ? file.code_on_line(diagnostic.line) : TokenSpan()) {
+  if (diagnostic.kind != kinds::no_member || diagnostic.name != "get" ||
+      !has(diagnostic.quoted, "tuple")) {
+    return;
+  }
+  for (const Token name : file.code_on_line(diagnostic.line)) {
     const Token dot = name.previous().is("template") ? name.previous().previous() : name.previous();
     const Token opener = name.is("get") && name.next().is("<") ? call_opener(name) : Token();
     if (!opener || !opener.next().is(")") || !dot.is_any({".", "->"})) {

@@ -96,9 +96,7 @@ class BarrierWriter {
 
 /// A class that can be added to in `volatile` memory need not have a copy from there.
 void read_classes_in_place(const RuleContext& context, Changes& changes) {
-  if (std::ranges::none_of(context.diagnostics, [](const Diagnostic& error) {
-        return contains(error.message, "copy constructor");
-      })) {
+  if (!has_kind(context.diagnostics, kinds::no_copy_constructor)) {
     return;
   }
   std::set<const Definition*> refused;
