@@ -130,9 +130,9 @@ Result<std::vector<std::string>> read_imports(const SeekableBytes& bytes,
   return names;
 }
 
-Layout coff_layout(Format format, const CoffTables& tables,
-                   const std::vector<MappedSection>& sections) {
-  Layout layout{
+BinaryHeaders coff_layout(Format format, const CoffTables& tables,
+                          const std::vector<MappedSection>& sections) {
+  BinaryHeaders layout{
       .format = format,
       .cpu = cpu_of_coff(tables.machine).value_or(fmt::format("PE machine {:#x}", tables.machine))};
   for (const MappedSection& mapped : sections) {
@@ -150,7 +150,7 @@ bool looks_like_coff(std::string_view start) {
          (start.size() >= coff_header_size && cpu_of_coff(header.u16(0)) && !has_optional_header);
 }
 
-Result<Layout> read_pe(const SeekableBytes& bytes) {
+Result<BinaryHeaders> read_pe(const SeekableBytes& bytes) {
   constexpr std::uint64_t dll_flag = 0x2000;
   const std::string stub = read_up_to(bytes, 0, 64).value_or("");
   const std::uint64_t signature_offset = BinaryRecord(stub).u32(60);
@@ -169,12 +169,13 @@ Result<Layout> read_pe(const SeekableBytes& bytes) {
     return failure(imports.error());
   }
   const bool is_dll = (header.u16(18) & dll_flag) != 0;
-  Layout layout = coff_layout(is_dll ? Format::pe_dll : Format::pe_executable, tables, *sections);
+  BinaryHeaders layout =
+      coff_layout(is_dll ? Format::pe_dll : Format::pe_executable, tables, *sections);
   layout.linkage.needed = std::move(*imports);
   return layout;
 }
 
-Result<Layout> read_coff(const SeekableBytes& bytes) {
+Result<BinaryHeaders> read_coff(const SeekableBytes& bytes) {
   const auto header = read_up_to(bytes, 0, 56);
   if (!header) {
     return failure(header.error());

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "binaries/layout.hpp"
+#include "binaries/headers.hpp"
 
 // Windows' formats: PE for executables and DLLs, and the COFF objects that it extends.
 namespace cuready::inspect {
@@ -11,8 +11,8 @@ namespace cuready::inspect {
 /// number, so this is a good guess and no more.
 bool looks_like_coff(std::string_view start);
 
-Result<Layout> read_pe(const SeekableBytes& bytes);
+Result<BinaryHeaders> read_pe(const SeekableBytes& bytes);
 /// An ordinary object, or one made with /bigobj.
-Result<Layout> read_coff(const SeekableBytes& bytes);
+Result<BinaryHeaders> read_coff(const SeekableBytes& bytes);
 
 }  // namespace cuready::inspect

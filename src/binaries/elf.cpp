@@ -143,7 +143,7 @@ Result<std::vector<Section>> read_elf_sections(const SeekableBytes& bytes,
   return sections;
 }
 
-Result<Layout> read_elf(const SeekableBytes& bytes) {
+Result<BinaryHeaders> read_elf(const SeekableBytes& bytes) {
   constexpr std::uint64_t executable_type = 2;
   constexpr std::uint64_t shared_type = 3;
   const auto header = read_elf_header(bytes);
@@ -154,7 +154,7 @@ Result<Layout> read_elf(const SeekableBytes& bytes) {
   if (!sections) {
     return failure(sections.error());
   }
-  Layout layout{.cpu = cpu_of_elf(*header), .sections = std::move(*sections)};
+  BinaryHeaders layout{.cpu = cpu_of_elf(*header), .sections = std::move(*sections)};
   if (header->type != executable_type && header->type != shared_type) {
     return layout;
   }

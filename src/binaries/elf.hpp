@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "binaries/layout.hpp"
+#include "binaries/headers.hpp"
 #include "util/binary_record.hpp"
 
 namespace cuready::inspect {
@@ -37,6 +37,6 @@ struct ElfHeader {
 Result<ElfHeader> read_elf_header(const SeekableBytes& bytes);
 Result<std::vector<Section>> read_elf_sections(const SeekableBytes& bytes, const ElfHeader& header);
 /// It reads the headers alone, so it is quick on a file of any size.
-Result<Layout> read_elf(const SeekableBytes& bytes);
+Result<BinaryHeaders> read_elf(const SeekableBytes& bytes);
 
 }  // namespace cuready::inspect

@@ -106,7 +106,7 @@ class LoaderTrace {
     for (const Candidate& place : places) {
       paths.push_back(place.path);
     }
-    const std::vector<std::optional<Layout>> headers = (*look_up_)(paths);
+    const std::vector<std::optional<BinaryHeaders>> headers = (*look_up_)(paths);
     LibraryLoad result{
         .name = name,
         .needed_by = object.path == root_ ? "" : std::string(path::file_name(object.path)),

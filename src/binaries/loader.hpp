@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "binaries/layout.hpp"
+#include "binaries/headers.hpp"
 #include "binaries/libraries.hpp"
 #include "model/inventory.hpp"
 
@@ -13,7 +13,7 @@ namespace cuready::inspect {
 
 /// The headers of the ELF file at each path, or nothing where there is none.
 using HeaderLookup =
-    std::function<std::vector<std::optional<Layout>>(const std::vector<std::string>& paths)>;
+    std::function<std::vector<std::optional<BinaryHeaders>>(const std::vector<std::string>& paths)>;
 
 /// The CUDA libraries that glibc's loader would load for the binary at the absolute `path`, with
 /// those that other libraries bring in. Nothing is run. The order of search is ld.so(8)'s: RPATH

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "binaries/fatbin.hpp"
-#include "binaries/layout.hpp"
+#include "binaries/headers.hpp"
 
 // From the fat binaries found in a file to the modules that matter when it runs.
 namespace cuready::inspect {

@@ -18,7 +18,7 @@ class Loader : public testing::Test {
 
   [[nodiscard]] std::vector<inspect::LibraryLoad> trace() const {
     const auto look_up = [this](const std::vector<std::string>& paths) {
-      std::vector<std::optional<inspect::Layout>> headers;
+      std::vector<std::optional<inspect::BinaryHeaders>> headers;
       for (const std::string& file : paths) {
         const auto found = disk.find(path::normalise(file));
         headers.push_back(found == disk.end() ? std::nullopt : std::optional(found->second));
@@ -34,7 +34,7 @@ class Loader : public testing::Test {
 
   inspect::Binary program{.cpu = "x86_64", .linkage = {.needed = {"libcudart.so.12", "libc.so.6"}}};
   Inventory machine;
-  std::map<std::string, inspect::Layout> disk;
+  std::map<std::string, inspect::BinaryHeaders> disk;
 };
 
 TEST_F(Loader, RpathComesBeforeTheVariableAndRunpathAfterIt) {

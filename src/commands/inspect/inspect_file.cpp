@@ -12,13 +12,13 @@
 namespace cuready {
 namespace {
 
-std::vector<std::optional<inspect::Layout>> read_elf_headers(
+std::vector<std::optional<inspect::BinaryHeaders>> read_elf_headers(
     const HostReader& host, const std::vector<std::string>& paths) {
   std::vector<StatFile> questions;
   for (const std::string& path : paths) {
     questions.push_back({.path = path});
   }
-  std::vector<std::optional<inspect::Layout>> headers;
+  std::vector<std::optional<inspect::BinaryHeaders>> headers;
   for (const auto& info : host.ask_each(questions)) {
     headers.emplace_back();
     if (!info) {

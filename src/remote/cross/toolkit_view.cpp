@@ -5,6 +5,7 @@
 #include <array>
 
 #include "toolchain/environment/entries.hpp"
+#include "toolchain/environment/layout.hpp"
 #include "util/embedded.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
@@ -62,11 +63,6 @@ std::string cmake_architectures(const Toolchain& toolchain) {
     names.push_back(arch.digits());
   }
   return join(names, ";");
-}
-
-/// "aarch64-linux-gnu-g++-12" goes with "aarch64-linux-gnu-gcc-12".
-std::string c_compiler_beside(const std::string& cxx) {
-  return path::join(path::parent(cxx), replace_all(path::file_name(cxx), "g++", "gcc"));
 }
 
 std::vector<ViewEntry> compiler_entries(const std::string& sysroot, const CrossToolchain& toolchain,

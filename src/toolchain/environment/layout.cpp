@@ -40,17 +40,6 @@ void collect_named(Survey& survey, const std::string& prefix, std::span<const ch
   }
 }
 
-/// "g++-12" gives "gcc-12".
-std::string c_compiler_beside(const std::string& cxx) {
-  const std::string_view name = path::file_name(cxx);
-  for (const auto& [from, to] : {std::pair{"clang++", "clang"}, {"g++", "gcc"}, {"c++", "cc"}}) {
-    if (contains(name, from)) {
-      return path::join(path::parent(cxx), replace_all(name, from, to));
-    }
-  }
-  return "";
-}
-
 void survey_default_compiler(Survey& survey, ToolchainLayout& layout) {
   if_present(survey, layout.cxx, [&](const FileInfo& chosen) {
     const auto is_decided = std::make_shared<bool>(false);
@@ -117,6 +106,16 @@ void survey_own_cmake(Survey& survey, ToolchainLayout& layout) {
 }
 
 }  // namespace
+
+std::string c_compiler_beside(const std::string& cxx) {
+  const std::string_view name = path::file_name(cxx);
+  for (const auto& [from, to] : {std::pair{"clang++", "clang"}, {"g++", "gcc"}, {"c++", "cc"}}) {
+    if (contains(name, from)) {
+      return path::join(path::parent(cxx), replace_all(name, from, to));
+    }
+  }
+  return "";
+}
 
 ToolchainLayout survey_layout(const HostReader& host, const Toolchain& toolchain) {
   const Toolkit& toolkit = toolchain.toolkit;

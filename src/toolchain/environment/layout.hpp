@@ -39,6 +39,9 @@ struct ToolchainLayout {
   std::string stubs;
 };
 
+/// The path of the C compiler that goes with a C++ one, as gcc-12 does with g++-12, or "".
+std::string c_compiler_beside(const std::string& cxx);
+
 ToolchainLayout survey_layout(const HostReader& host, const Toolchain& toolchain);
 
 }  // namespace cuready

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "commands/new/scaffold/expand.hpp"
+#include "project/source_tree.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
@@ -27,11 +28,6 @@ constexpr std::array templates = {
                  "Odd-even sort, timed on the CPU and on the GPU. Its argument is the number of "
                  "keys."},
 };
-
-bool is_source_file(std::string_view file) {
-  constexpr std::array types = {".c", ".cc", ".cpp", ".cu", ".cuh", ".cxx", ".h", ".hpp"};
-  return has(types, path::extension(file));
-}
 
 }  // namespace
 
@@ -93,7 +89,9 @@ ProjectOutline outline_of_existing(const std::string& title, const std::vector<s
   static const Regex target(R"(^[ \t]*(?:cuda_)?add_executable\s*\(\s*([\w.+-]+)\s)",
                             Regex::Case::ignored);
   ProjectOutline outline{.title = title, .uses_cmake = cmake_lists.has_value(), .sources = files};
-  std::erase_if(outline.sources, [](const std::string& file) { return !is_source_file(file); });
+  std::erase_if(outline.sources, [](const std::string& file) {
+    return !project::is_code(project::classify_file(file, ""));
+  });
   if (const auto match = cmake_lists ? target.search(*cmake_lists) : std::nullopt) {
     outline.program = path::join(ide_build_directory, (*match)[1]);
   }

@@ -27,6 +27,8 @@ struct PortTarget {
   std::optional<Version> cudnn;
   /// Of the paths and programs that the build files name (places_named_by), those that are absent.
   std::set<std::string, std::less<>> absent;
+  /// Whether the project is to be built on Windows.
+  bool is_windows = false;
 };
 
 }  // namespace cuready::port

@@ -114,7 +114,8 @@ void describe_installed(const HostReader& host, const Toolchain& toolchain,
 Result<port::PortTarget> choose_target(const HostReader& host, const Preparation& preparation,
                                        const port::SourceTree& tree) {
   const Inventory& inventory = preparation.inventory;
-  port::PortTarget target{.archs = preparation.request.archs};
+  port::PortTarget target{.archs = preparation.request.archs,
+                          .is_windows = host.facts().is_windows};
   if (target.archs.empty()) {
     for (const NamedGpu& gpu : machine_gpus(inventory)) {
       target.archs.push_back(gpu.arch);

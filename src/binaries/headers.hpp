@@ -16,7 +16,7 @@ struct Section {
 };
 
 /// What the headers of an ELF, PE or COFF file say.
-struct Layout {
+struct BinaryHeaders {
   Format format = Format::elf_object;
   std::string cpu;
   /// Those that have bytes in the file.
