@@ -80,6 +80,22 @@ TEST(ProjectNeeds, TheNewestStandardCounts) {
             14);
 }
 
+TEST(ProjectNeeds, AFileInUtf16GivesWhatItDoesInUtf8) {
+  const std::string text = "<a>\r\n<CodeGeneration>compute_20,sm_20</CodeGeneration>\r\n";
+  std::string little = "\xFF\xFE";
+  std::string big = "\xFE\xFF";
+  for (const char letter : text) {
+    little += {letter, '\0'};
+    big += {'\0', letter};
+  }
+  for (const std::string& bytes : {text, little, big}) {
+    test::MemoryHost host;
+    host.add_file("/p/app.vcxproj", bytes);
+    EXPECT_THAT(archs_and_places(test::required(survey_project(host, "/p"))),
+                ElementsAre("20 app.vcxproj:2"));
+  }
+}
+
 TEST(ProjectNeeds, ABuildFileThatCannotBeReadIsNamed) {
   test::MemoryHost host;
   host.add_file("/p/Makefile", "FLAGS = -arch=sm_20\n");
