@@ -10,6 +10,7 @@
 #include "compat/gpu_rules.hpp"
 #include "compat/install_advice.hpp"
 #include "compat/machine_gpus.hpp"
+#include "compat/pytorch_rules.hpp"
 #include "compat/releases.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
@@ -22,6 +23,8 @@ struct Candidate {
   const Toolkit* toolkit = nullptr;
   CompilerChoice compiler;
   std::vector<Finding> findings;
+  /// The CUDA of the active PyTorch, which builds extensions with that major version alone.
+  std::optional<Version> torch_cuda;
 
   /// Greater is better.
   [[nodiscard]] auto merit() const {
@@ -29,9 +32,14 @@ struct Candidate {
     // A distribution's nvcc is on PATH without anyone having put it there.
     const bool put_on_path = has(origins, ToolkitOrigin::path) && toolkit->root != "/usr";
     return std::tuple(!has_error(findings), !toolkit->include_directory.empty(),
-                      has(origins, ToolkitOrigin::cudacxx), has(origins, ToolkitOrigin::cuda_home),
-                      put_on_path, origins.front() != ToolkitOrigin::conda, findings.empty(),
-                      toolkit->version);
+                      has(origins, ToolkitOrigin::cudacxx), suits_torch(),
+                      has(origins, ToolkitOrigin::cuda_home), put_on_path,
+                      origins.front() != ToolkitOrigin::conda, findings.empty(),
+                      toolkit->version.release() == torch_cuda, toolkit->version);
+  }
+
+  [[nodiscard]] bool suits_torch() const {
+    return torch_cuda && torch_cuda->part(0) == toolkit->version.part(0);
   }
 };
 
@@ -53,7 +61,7 @@ std::vector<NamedGpu> targets_of(const Toolkit& toolkit, const Inventory& invent
 
 Candidate try_toolkit(const Toolkit& toolkit, const Inventory& inventory,
                       const ToolchainRequest& request) {
-  Candidate candidate{.toolkit = &toolkit};
+  Candidate candidate{.toolkit = &toolkit, .torch_cuda = cuda_of_active_torch(inventory)};
   if (!toolkit.problem.empty()) {
     candidate.findings = {broken_toolkit(toolkit)};
     return candidate;
@@ -136,6 +144,9 @@ ToolchainChoice choose_toolchain(const Inventory& inventory, const ToolchainRequ
     toolchain.archs = default_archs(toolchain.toolkit);
   }
   std::ranges::sort(toolchain.archs);
+  if (best.suits_torch()) {
+    toolchain.wheel_libraries = inventory.python->library_directories;
+  }
   choice.toolchain = std::move(toolchain);
   return choice;
 }

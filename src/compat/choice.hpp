@@ -8,7 +8,8 @@ namespace cuready {
 /// The toolkit, host compiler and architectures that fit the request, the GPUs and the driver.
 ///
 /// `request.cuda`, or failing that CUDACXX, is an order: no other toolkit is considered. Otherwise
-/// the toolkit that the user's environment points at is preferred, and then the newest.
+/// one that the active PyTorch accepts is preferred, then the one that the user's environment
+/// points at, and then the newest.
 ToolchainChoice choose_toolchain(const Inventory& inventory, const ToolchainRequest& request);
 
 /// The chosen toolkit or, if no toolchain fits, the one that the choice's findings are about. Null

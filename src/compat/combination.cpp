@@ -15,14 +15,6 @@
 namespace cuready {
 namespace {
 
-DriverFacts driver_of(const Combination& combination) {
-  // People also name a driver by the CUDA version that nvidia-smi shows.
-  if (combination.driver && combination.driver->part(0) < 100) {
-    return {.cuda = combination.driver, .platform = combination.platform};
-  }
-  return {.version = combination.driver, .platform = combination.platform};
-}
-
 /// What is wrong whichever toolkit is used.
 std::vector<Finding> check_without_toolkit(const Combination& combination) {
   std::vector<Finding> findings;
@@ -73,30 +65,6 @@ std::vector<Finding> check_with_toolkit(const Combination& combination, const Ve
   return findings;
 }
 
-Verdict verdict_of(const std::vector<Finding>& findings) {
-  if (has_error(findings)) {
-    return Verdict::fails;
-  }
-  const bool is_open = std::ranges::count(findings, "beyond-tables", &Finding::id) > 0;
-  return is_open ? Verdict::unknown : Verdict::works;
-}
-
-/// Runs of neighbours in the table: "10.0 to 10.2, 11.8".
-std::string describe_releases(const std::vector<Version>& chosen) {
-  std::vector<std::string> runs;
-  std::string start;
-  for (const CudaRelease& release : cuda_releases()) {
-    if (!has(chosen, release.version)) {
-      start.clear();
-    } else if (start.empty()) {
-      start = runs.emplace_back(release.version.text());
-    } else {
-      runs.back() = start + " to " + release.version.text();
-    }
-  }
-  return runs.empty() ? "none" : join(runs, ", ");
-}
-
 std::vector<FittingRange> ranges_for(const Version& cuda, const Combination& combination) {
   const CudaRelease* release = find_release(cuda);
   if (release == nullptr) {
@@ -142,6 +110,37 @@ struct Trial {
 };
 
 }  // namespace
+
+DriverFacts driver_of(const Combination& combination) {
+  // People also name a driver by the CUDA version that nvidia-smi shows.
+  if (combination.driver && combination.driver->part(0) < 100) {
+    return {.cuda = combination.driver, .platform = combination.platform};
+  }
+  return {.version = combination.driver, .platform = combination.platform};
+}
+
+Verdict verdict_of(const std::vector<Finding>& findings) {
+  if (has_error(findings)) {
+    return Verdict::fails;
+  }
+  const bool is_open = std::ranges::count(findings, "beyond-tables", &Finding::id) > 0;
+  return is_open ? Verdict::unknown : Verdict::works;
+}
+
+std::string describe_releases(const std::vector<Version>& chosen) {
+  std::vector<std::string> runs;
+  std::string start;
+  for (const CudaRelease& release : cuda_releases()) {
+    if (!has(chosen, release.version)) {
+      start.clear();
+    } else if (start.empty()) {
+      start = runs.emplace_back(release.version.text());
+    } else {
+      runs.back() = start + " to " + release.version.text();
+    }
+  }
+  return runs.empty() ? "none" : join(runs, ", ");
+}
 
 Assessment assess(const Combination& combination) {
   const auto& wanted = combination.cuda;

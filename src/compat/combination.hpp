@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compat/gpu_names.hpp"
+#include "compat/gpu_rules.hpp"
 #include "model/compiler.hpp"
 #include "model/finding.hpp"
 #include "model/system.hpp"
@@ -38,6 +39,12 @@ struct Assessment {
   std::vector<FittingRange> ranges;
 };
 
+/// The first of the ranges is that of CUDA.
 Assessment assess(const Combination& combination);
+
+DriverFacts driver_of(const Combination& combination);
+Verdict verdict_of(const std::vector<Finding>& findings);
+/// Names the runs of neighbours in the table: "10.0 to 10.2, 11.8".
+std::string describe_releases(const std::vector<Version>& chosen);
 
 }  // namespace cuready

@@ -154,6 +154,18 @@ void for_each_field(MaybeConst<PythonPackage> auto& package, auto visit) {
 void for_each_field(MaybeConst<Torch> auto& torch, auto visit) {
   visit("version", torch.version);
   visit("cuda", torch.cuda);
+  visit("archs", torch.archs);
+  visit("ptx", torch.ptx);
+  visit("directory", torch.directory);
+}
+
+void for_each_field(MaybeConst<PythonLibrary> auto& library, auto visit) {
+  visit("package", library.package);
+  visit("path", library.path);
+  visit("archs", library.archs);
+  visit("ptx", library.ptx);
+  visit("missing_libraries", library.missing_libraries);
+  visit("missing_symbol", library.missing_symbol);
 }
 
 void for_each_field(MaybeConst<Python> auto& python, auto visit) {
@@ -161,6 +173,8 @@ void for_each_field(MaybeConst<Python> auto& python, auto visit) {
   visit("packages", python.packages);
   visit("torch", python.torch);
   visit("library_directories", python.library_directories);
+  visit("sites", python.sites);
+  visit("libraries", python.libraries);
 }
 
 void for_each_field(MaybeConst<Inventory> auto& inventory, auto visit) {

@@ -1,9 +1,7 @@
 #include <fmt/format.h>
 
-#include "compat/architectures.hpp"
 #include "compat/causes.hpp"
-#include "compat/gpu_rules.hpp"
-#include "compat/machine_gpus.hpp"
+#include "compat/pytorch_rules.hpp"
 #include "diagnosis/areas.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
@@ -11,49 +9,35 @@
 namespace cuready {
 namespace {
 
-/// A wheel cannot hold what its toolkit could not compile. It may hold less, which only `inspect`
-/// can tell.
-std::vector<Finding> check_torch_gpus(const Torch& torch, const Inventory& inventory) {
-  std::vector<Finding> findings;
-  const auto targets = archs_of_release(*torch.cuda);
-  for (const NamedGpu& gpu : machine_gpus(inventory)) {
-    const Architecture* row = find_architecture(gpu.arch);
-    const auto runs = [&](Arch target) { return machine_code_runs_on(target, gpu.arch); };
-    if (row != nullptr && std::ranges::none_of(targets, runs)) {
-      findings.push_back(make_finding(
-          "no-kernel-image",
-          {{"program", "PyTorch " + torch.version},
-           {"gpu", gpu.name},
-           {"arch", gpu.arch.sm()},
-           {"wheel", "yes"},
-           {"first_cuda", row->first_cuda.text()},
-           {"last_cuda", *torch.cuda > row->first_cuda ? text_of(row->last_cuda) : ""}},
-          {"it was built with CUDA " + torch.cuda->text()}));
+/// If a toolkit that PyTorch accepts is installed, something has ordered this one instead.
+Finding torch_toolkit_mismatch(const Version& torch_cuda, const Toolkit& chosen,
+                               const Inventory& inventory) {
+  CauseValues values = {{"cuda", chosen.version.release().text()},
+                        {"torch_cuda", torch_cuda.text()}};
+  for (const Toolkit& toolkit : inventory.toolkits) {
+    if (toolkit.problem.empty() && toolkit.version.part(0) == torch_cuda.part(0)) {
+      values["installed"] = toolkit.version.release().text();
     }
   }
-  return findings;
+  return make_finding("pytorch-toolkit-mismatch", values);
 }
 
 std::vector<Finding> check_torch(const Torch& torch, const Inventory& inventory,
                                  const ToolchainChoice& choice) {
-  if (!torch.cuda) {
-    if (!has_nvidia_gpu(inventory)) {
-      return {};
-    }
-    return {make_finding("pytorch-cpu-only-build", {{"torch", torch.version}, {"gpu", "yes"}})};
+  if (!torch.cuda && !has_nvidia_gpu(inventory)) {
+    return {};
   }
-  std::vector<Finding> findings = check_torch_gpus(torch, inventory);
-  // Wheels bring machine code, so the driver need not be able to compile their PTX.
-  for (Finding& finding : check_driver(*torch.cuda, driver_facts(inventory))) {
-    if (finding.severity == Severity::error) {
-      finding.evidence.push_back(fmt::format("PyTorch {} was built with that CUDA", torch.version));
-      findings.push_back(std::move(finding));
-    }
+  const TorchMachine machine = torch_machine(inventory);
+  TorchName name = parse_torch_name(torch.version).value_or(TorchName());
+  name.cuda = torch.cuda;
+  std::vector<Finding> findings =
+      with_nearest_torch(check_installed_torch(torch, machine), name, machine);
+  // A PyTorch that has to go is no reason to change the toolkit.
+  if (!findings.empty()) {
+    return findings;
   }
   if (choice.toolchain && choice.toolchain->toolkit.version.part(0) != torch.cuda->part(0)) {
-    findings.push_back(make_finding("pytorch-toolkit-mismatch",
-                                    {{"cuda", choice.toolchain->toolkit.version.release().text()},
-                                     {"torch_cuda", torch.cuda->text()}}));
+    findings.push_back(torch_toolkit_mismatch(*torch.cuda, choice.toolchain->toolkit, inventory));
   }
   if (choice.toolchain && inventory.driver.devices.empty() &&
       variable(inventory.environment, "TORCH_CUDA_ARCH_LIST").empty()) {

@@ -46,6 +46,24 @@ struct Torch {
   std::string version;
   /// Nothing for a build without CUDA.
   std::optional<Version> cuda;
+  /// The targets of its machine code and of its PTX. Both are empty if it does not list them.
+  std::vector<Arch> archs{};
+  std::vector<Arch> ptx{};
+  /// The package's folder.
+  std::string directory{};
+};
+
+/// A compiled library of an installed Python package, which holds GPU code or links to PyTorch.
+struct PythonLibrary {
+  std::string package;
+  std::string path;
+  /// The targets of its machine code and of its PTX. Both are empty if they were not read.
+  std::vector<Arch> archs;
+  std::vector<Arch> ptx;
+  /// The libraries of CUDA and PyTorch that it needs and that are nowhere to be loaded from.
+  std::vector<std::string> missing_libraries;
+  /// A symbol of PyTorch's that it needs and that the installed PyTorch lacks, or "".
+  std::string missing_symbol;
 };
 
 /// The Python that `python3` starts, read from disk.
@@ -56,6 +74,10 @@ struct Python {
   std::optional<Torch> torch;
   /// Where the wheels keep their libraries.
   std::vector<std::string> library_directories;
+  /// The folders that hold its packages, in the order in which it searches them.
+  std::vector<std::string> sites{};
+  /// Only `doctor` reads these.
+  std::vector<PythonLibrary> libraries{};
 };
 
 /// A directory or program that a variable names and that does not exist.

@@ -30,6 +30,8 @@ struct Toolchain {
   std::vector<Arch> archs;
   /// As ToolchainRequest::retarget asks.
   bool retargets = false;
+  /// The library folders of the active PyTorch's NVIDIA wheels, if they suit the toolkit.
+  std::vector<std::string> wheel_libraries{};
 };
 
 /// A toolkit or compiler that was passed over.

@@ -4,6 +4,7 @@
 
 #include "host/conventions.hpp"
 #include "probe/places.hpp"
+#include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
@@ -23,6 +24,30 @@ std::optional<Torch> parse_torch_version(std::string_view text) {
                .cuda = built_for ? Version::parse((*built_for)[1]) : std::nullopt};
 }
 
+/// The header keeps nvcc's flags, so it tells in a few bytes what the libraries hold.
+void read_torch_targets(std::string_view header, Torch& torch) {
+  static const Regex target(R"(code=(sm|compute)_(\d+[af]?))");
+  for (const Match& match : target.search_all(header)) {
+    if (const auto arch = Arch::parse(match[2])) {
+      add_once(match[1] == "sm" ? torch.archs : torch.ptx, *arch);
+    }
+  }
+}
+
+void read_torch(Survey& survey, const std::string& directory, Python& python) {
+  survey.if_readable(directory + "/version.py", [directory, &python](const std::string& text) {
+    if (!python.torch && (python.torch = parse_torch_version(text))) {
+      python.torch->directory = directory;
+    }
+  });
+  survey.if_readable(directory + "/include/ATen/cuda/CUDAConfig.h",
+                     [directory, &python](const std::string& text) {
+                       if (python.torch && python.torch->directory == directory) {
+                         read_torch_targets(text, *python.torch);
+                       }
+                     });
+}
+
 void add_package(std::string_view dist_info, Python& python) {
   static const Regex form(R"(([^-]+)-(.+)\.dist-info)");
   const auto match = form.match(dist_info);
@@ -34,6 +59,8 @@ void add_package(std::string_view dist_info, Python& python) {
 
 /// The directories must come in the order in which Python searches them.
 void search_site(Survey& survey, const std::string& base, const std::string& site, Python& python) {
+  survey.for_each({base, site},
+                  [&python](const FileInfo& directory) { add_once(python.sites, directory.path); });
   for (const char* pattern : {"/nvidia_*.dist-info", "/torch-*.dist-info"}) {
     survey.for_each({base, site + pattern}, [&python](const FileInfo& directory) {
       add_package(path::file_name(directory.path), python);
@@ -43,9 +70,7 @@ void search_site(Survey& survey, const std::string& base, const std::string& sit
     python.library_directories.push_back(directory.path);
   });
   survey.for_each({base, site + "/torch/version.py"}, [&survey, &python](const FileInfo& file) {
-    survey.if_readable(file.path, [&python](const std::string& text) {
-      python.torch = python.torch ? python.torch : parse_torch_version(text);
-    });
+    read_torch(survey, path::parent(file.path), python);
   });
 }
 
@@ -80,26 +105,40 @@ void follow_pyenv_shim(Survey& survey, const std::string& root, Python& python) 
   });
 }
 
-/// A virtual environment's python.exe is in Scripts, and any other beside Lib. The one in
-/// WindowsApps only opens the Store.
+/// A virtual environment's python.exe is in Scripts, and any other beside Lib.
+void search_windows_installation(Survey& survey, const FileInfo& program, Python& python) {
+  python.executable = program.path;
+  const std::string directory = path::parent(program.path);
+  const bool is_virtual = path::file_name(directory) == "Scripts";
+  if (!is_virtual) {
+    search_site(survey, path_variable(survey.facts(), "APPDATA") + "/Python",
+                std::string(path::file_name(directory)) + "/site-packages", python);
+  }
+  search_site(survey, is_virtual ? path::parent(directory) : directory, "Lib/site-packages",
+              python);
+}
+
+/// The python.exe in WindowsApps only opens the Store.
 void probe_windows_python(Survey& survey, std::optional<Python>& python) {
   for_each_program(survey, "python", [&survey, &python](const FileInfo& program) {
-    const std::string directory = path::parent(program.path);
-    if (python || path::file_name(directory) == "WindowsApps") {
-      return;
+    if (!python && path::file_name(path::parent(program.path)) != "WindowsApps") {
+      search_windows_installation(survey, program, python.emplace());
     }
-    python = Python{.executable = program.path};
-    const bool is_virtual = path::file_name(directory) == "Scripts";
-    if (!is_virtual) {
-      search_site(survey, path_variable(survey.facts(), "APPDATA") + "/Python",
-                  std::string(path::file_name(directory)) + "/site-packages", *python);
-    }
-    search_site(survey, is_virtual ? path::parent(directory) : directory, "Lib/site-packages",
-                *python);
   });
 }
 
 }  // namespace
+
+void probe_python_at(Survey& survey, const std::string& program, std::optional<Python>& python) {
+  survey.ask(StatFile{program}, [&survey, &python](const Result<FileInfo>& file) {
+    if (file && survey.facts().is_windows) {
+      search_windows_installation(survey, *file, python.emplace());
+    } else if (file) {
+      python = Python{.executable = file->path};
+      search_installation(survey, *file, *python);
+    }
+  });
+}
 
 void probe_python(Survey& survey, std::optional<Python>& python) {
   if (survey.facts().is_windows) {

@@ -8,6 +8,7 @@
 #include "toolchain/environment/layout.hpp"
 #include "toolchain/environment/msvc.hpp"
 #include "toolchain/environment/view.hpp"
+#include "toolchain/environment/wheels.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -196,15 +197,8 @@ EnvironmentChanges changes_by(const HostFacts& facts, EnvironmentRecipe recipe) 
   return changes;
 }
 
-}  // namespace
-
-Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchain) {
+Result<EnvironmentRecipe> linux_recipe(Host& host, const Toolchain& toolchain) {
   const HostFacts& facts = host.facts();
-  if (facts.is_windows) {
-    return msvc_recipe(host, toolchain.compiler).map([&](EnvironmentRecipe msvc) {
-      return windows_recipe(facts, toolchain, std::move(msvc));
-    });
-  }
   const ToolchainLayout layout = survey_layout(host, toolchain);
   const bool works_directly =
       layout.is_conventional && layout.compiler_is_default && !toolchain.retargets;
@@ -220,6 +214,23 @@ Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchai
   }
   return failure(view.error().kind,
                  view.error().message + "; set CUREADY_HOME to a directory that you can write");
+}
+
+}  // namespace
+
+Result<EnvironmentRecipe> toolchain_recipe(Host& host, const Toolchain& toolchain) {
+  if (host.facts().is_windows) {
+    return msvc_recipe(host, toolchain.compiler).map([&](EnvironmentRecipe msvc) {
+      return windows_recipe(host.facts(), toolchain, std::move(msvc));
+    });
+  }
+  return linux_recipe(host, toolchain).map([&](EnvironmentRecipe recipe) {
+    if (const auto root = borrow_from_wheels(host, toolchain)) {
+      recipe.leading["CPATH"].push_back(*root + "/include");
+      recipe.leading["LIBRARY_PATH"].push_back(*root + "/lib");
+    }
+    return recipe;
+  });
 }
 
 Result<EnvironmentChanges> toolchain_environment(Host& host, const Toolchain& toolchain) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compat/pytorch_rules.hpp"
 #include "host/folders.hpp"
 #include "probe/machine.hpp"
 #include "toolchain/install/assembly.hpp"
@@ -141,6 +142,15 @@ InstallCandidates candidates_for(Preparation preparation, const InstallRequest& 
   // Packages are chosen by release.
   if (auto& cuda = preparation.request.cuda) {
     cuda = cuda->first(2);
+  } else if (const auto torch = cuda_of_active_torch(preparation.inventory);
+             torch && !request.any_toolkit_will_do) {
+    // Another major version would install, and build no extension for this PyTorch.
+    ToolchainRequest for_torch = preparation.request;
+    for_torch.cuda = torch->first(1);
+    if (auto suitable = install_candidates(preparation.inventory, for_torch);
+        !suitable.fitting.empty()) {
+      return suitable;
+    }
   }
   return install_candidates(preparation.inventory, preparation.request);
 }

@@ -58,6 +58,18 @@ TEST_F(ToolchainEnvironment, NamesTheArchitecturesInEachToolsSpelling) {
   EXPECT_THAT(required(host.contents(environment.at("CUDACXX"))), HasSubstr("code=sm_120"));
 }
 
+TEST_F(ToolchainEnvironment, BorrowsFromWheelsOnlyWhatTheToolkitLacks) {
+  for (const char* file : {"/cuda/include/curand.h", "/w/include/curand.h", "/w/include/cusparse.h",
+                           "/w/include/cuda_runtime.h", "/w/lib/libcublas.so.13"}) {
+    host.add_file(file);
+  }
+  toolchain.wheel_libraries = {"/w/lib"};
+  const std::string headers = path_list(enter(), "CPATH").back();
+  EXPECT_THAT(required(host.ask(FindFiles{headers, "*"})),
+              testing::ElementsAre(testing::Field(&FileInfo::real_path, "/w/include/cusparse.h")));
+  EXPECT_TRUE(host.ask(StatFile{path_list(enter(), "LIBRARY_PATH").back() + "/libcublas.so"}));
+}
+
 TEST_F(ToolchainEnvironment, GivesACondaCompilerItsPlainNames) {
   toolchain.compiler.path = conda_compiler;
   const std::string bin = enter().at("CUDA_HOME") + "/bin/";

@@ -1,5 +1,6 @@
 #include "commands/compat/command.hpp"
 #include "commands/common/shared_options.hpp"
+#include "commands/compat/pytorch.hpp"
 #include "commands/compat/report/report.hpp"
 #include "util/text.hpp"
 
@@ -27,6 +28,13 @@ class CompatCommand final : public Subcommand {
           return expect_value(parts_.standard.has_value(), text, "a C++ standard such as 17");
         },
         "A C++ standard: 17");
+    options.option(
+        "--torch V",
+        [this](const std::string& text) {
+          torch_ = parse_torch_name(text);
+          return expect_value(torch_.has_value(), text, "a PyTorch such as 2.5.1 or 2.5.1+cu124");
+        },
+        "A PyTorch: 2.5.1+cu124, or 2.5.1 for the build that pip gives by default");
     version_option(options, "--cudnn V", parts_.cudnn, "A cuDNN release", parse_cudnn_name);
     version_option(options, "--cmake V", parts_.cmake, "A CMake release");
     version_option(options, "--glibc V", parts_.glibc, "A glibc release");
@@ -39,6 +47,7 @@ class CompatCommand final : public Subcommand {
         "linux (the default), windows, wsl or jetson");
     options.example("cuready compat --gpu \"GTX 1080\" --driver 580");
     options.example("cuready compat --cuda 12.4 --compiler gcc-14");
+    options.example("cuready compat --torch 2.5.1+cu124 --gpu 5090");
   }
 
   Result<Report> run(Context& context) override {
@@ -47,13 +56,20 @@ class CompatCommand final : public Subcommand {
     }
     const bool is_msvc = parts_.compiler && parts_.compiler->family == CompilerFamily::msvc;
     parts_.platform = platform_.value_or(is_msvc ? Platform::windows : Platform::linux_pc);
-    return compat_report(parts_, assess(parts_), context.style);
+    if (!torch_) {
+      return compat_report(parts_, assess(parts_), context.style);
+    }
+    const TorchAssessment result = assess_with_torch(parts_, *torch_);
+    Report report = compat_report(parts_, result.assessment, context.style);
+    report.fields["torch"] = result.named ? Json(result.named->name()) : Json();
+    return report;
   }
 
  private:
   Combination parts_;
   std::vector<Arch> archs_;
   std::optional<Platform> platform_;
+  std::optional<TorchName> torch_;
 };
 
 }  // namespace

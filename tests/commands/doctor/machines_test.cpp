@@ -337,6 +337,15 @@ TEST_F(DoctorFaults, PyTorchAgainstToolkitAndGpu) {
   EXPECT_THAT(problems_in(findings_of(diagnosis_of(host))), testing::Contains("no-kernel-image"));
 }
 
+TEST_F(DoctorFaults, TheToolkitThatPyTorchAcceptsIsChosenOverThatOnPath) {
+  install_torch("'11.8'");
+  install_toolkit(host, {"/usr/local/cuda-11.8", "11.8.89", 11, "sm_86 sm_89"});
+  EXPECT_THAT(problems_in(findings_of(diagnosis_of(host))),
+              testing::Not(testing::Contains("pytorch-toolkit-mismatch")));
+  EXPECT_THAT(only_problem("pytorch-toolkit-mismatch", {.toolchain = {.cuda = Version{12}}}),
+              HasSubstr("Use the CUDA 11.8 that is installed"));
+}
+
 TEST_F(DoctorFaults, TheToolkitsLinkerLibraryHidesAWheels) {
   install_torch("'12.6'");
   host.add_file(site + "/nvidia_nvjitlink_cu12-12.6.85.dist-info/METADATA");
