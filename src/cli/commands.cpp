@@ -14,6 +14,7 @@
 #include "commands/port/command.hpp"
 #include "commands/profile/command.hpp"
 #include "commands/run/command.hpp"
+#include "commands/setup/command.hpp"
 #include "commands/target/command.hpp"
 #include "commands/toolchain/command.hpp"
 #include "commands/undo/command.hpp"
@@ -41,6 +42,8 @@ std::vector<CommandEntry> all_commands() {
       {"exec", "Run a command with the chosen toolchain", make_exec},
 
       // Projects.
+      {"setup", "Make an environment in which a PyTorch project and its extensions run",
+       make_setup},
       {"new", "Start a project that builds and checks itself", make_new},
       {"build", "Build a project or a .cu file, and explain a failure", make_build},
       {"run", "Build, then run, and explain a failure", make_run},
