@@ -1,6 +1,7 @@
 #include "commands/doctor/doctor.hpp"
 
 #include "commands/doctor/analysis/snapshot.hpp"
+#include "commands/doctor/identity.hpp"
 #include "diagnosis/diagnose.hpp"
 #include "host/folders.hpp"
 #include "project/disk/survey.hpp"
@@ -45,11 +46,7 @@ Result<Examination> plan_examination(const HostReader& host, const DoctorRequest
 }
 
 std::string snapshot_of(const HostReader& machine, const Inventory& inventory) {
-  const HostFacts& facts = machine.facts();
-  const Identity identity = {.user = facts.user,
-                             .host_name = facts.host_name,
-                             .home = variable(facts.environment, "HOME")};
-  return write_snapshot(inventory, identity);
+  return write_snapshot(inventory, identity_of(machine, inventory));
 }
 
 }  // namespace cuready

@@ -227,7 +227,7 @@ TEST_F(DoctorOnWindows, ASnapshotGivesTheSameFindingsAndNoName) {
   host.machine.environment["PATH"] += R"(;C:\Users\Zoë Smith\bin;C:\Windows)";
   const Diagnosis live = diagnosis();
   host.add_file("saved.json", snapshot_of(host, live.inventory));
-  EXPECT_THAT(required(host.contents("saved.json")), HasSubstr(R"(Users\\user\\bin;C:\\Windows)"));
+  EXPECT_THAT(required(host.contents("saved.json")), HasSubstr(R"(Users\\user2\\bin;C:\\Windows)"));
   request.snapshot = "saved.json";
   EXPECT_EQ(findings_of(diagnosis()), findings_of(live));
 }

@@ -3,17 +3,11 @@
 #include <string>
 #include <string_view>
 
+#include "commands/doctor/analysis/redaction.hpp"
 #include "model/inventory.hpp"
 #include "util/result.hpp"
 
 namespace cuready {
-
-/// What a snapshot must not reveal.
-struct Identity {
-  std::string user;
-  std::string host_name;
-  std::string home;
-};
 
 /// An inventory as JSON that is fit for a public bug report: user and host names and GPU UUIDs are
 /// replaced, the same way everywhere, so that it still gives the same diagnosis.
