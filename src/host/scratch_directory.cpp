@@ -4,6 +4,7 @@
 
 #include "host/folders.hpp"
 #include "host/native/local_host.hpp"
+#include "util/path.hpp"
 
 namespace cuready {
 namespace {
@@ -18,31 +19,29 @@ std::string scratch_lock_of(const std::string& directory) {
 
 Result<std::unique_ptr<ScratchDirectory>> ScratchDirectory::create(Host& host,
                                                                    const std::string& prefix) {
+  const bool is_local = native::is_local(host);
+  if (is_local) {
+    for (const std::string& abandoned : abandoned_scratch_directories(host, prefix)) {
+      std::ignore = remove_scratch_directory(host, abandoned);
+    }
+  }
   auto path = host.make_unique_directory(prefix);
   if (!path) {
     return failure(path.error());
   }
-  return std::make_unique<ScratchDirectory>(host, std::move(*path));
+  auto scratch = std::make_unique<ScratchDirectory>(host, *path);
+  // The lock gets its name once it is held, so that no other process ever finds it free. Where
+  // that fails the directory still serves, and is never taken for abandoned.
+  const std::string draft = *path + "/" + std::string(scratch_lock_suffix);
+  if (auto lock = is_local ? host.lock(draft, Waiting::fail_at_once) : nullptr;
+      lock && *lock != nullptr && host.rename(draft, scratch_lock_of(*path))) {
+    scratch->lock_ = std::move(*lock);
+  }
+  return scratch;
 }
 
 Result<std::unique_ptr<ScratchDirectory>> ScratchDirectory::create(Host& host) {
-  const std::string prefix = folders_of(host.facts()).temporary + "/cuready-";
-  if (!native::is_local(host)) {
-    return create(host, prefix);
-  }
-  for (const std::string& abandoned : abandoned_scratch_directories(host)) {
-    std::ignore = remove_scratch_directory(host, abandoned);
-  }
-  return create(host, prefix).map([&](std::unique_ptr<ScratchDirectory> scratch) {
-    // The lock gets its name once it is held, so that no other process ever finds it free. Where
-    // that fails the directory still serves, and is never taken for abandoned.
-    const std::string draft = scratch->path_ + "/lock";
-    if (auto lock = host.lock(draft, Waiting::fail_at_once);
-        lock && host.rename(draft, scratch_lock_of(scratch->path_))) {
-      scratch->lock_ = std::move(*lock);
-    }
-    return scratch;
-  });
+  return create(host, temporary_scratch_prefix(host.facts()));
 }
 
 ScratchDirectory::~ScratchDirectory() {
@@ -51,10 +50,10 @@ ScratchDirectory::~ScratchDirectory() {
   }
 }
 
-std::vector<std::string> abandoned_scratch_directories(Host& host) {
+std::vector<std::string> abandoned_scratch_directories(Host& host, const std::string& prefix) {
   std::vector<std::string> directories;
-  const auto locks =
-      host.ask(FindFiles{folders_of(host.facts()).temporary, scratch_lock_of("cuready-*")});
+  const auto locks = host.ask(
+      FindFiles{path::parent(prefix), scratch_lock_of(std::string(path::file_name(prefix)) + "*")});
   for (const FileInfo& file : locks.value_or(std::vector<FileInfo>())) {
     if (file.is_link || !file.writable) {
       continue;
@@ -64,6 +63,10 @@ std::vector<std::string> abandoned_scratch_directories(Host& host) {
     }
   }
   return directories;
+}
+
+std::string temporary_scratch_prefix(const HostFacts& facts) {
+  return folders_of(facts).temporary + "/cuready-";
 }
 
 Result<void> remove_scratch_directory(Host& host, const std::string& path) {

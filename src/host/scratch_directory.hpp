@@ -12,9 +12,9 @@ namespace cuready {
 /// A private directory that is removed with this object.
 class ScratchDirectory final : public Interface {
  public:
-  /// Its path starts with `prefix`.
+  /// Its path starts with `prefix`. On this machine it first removes the abandoned ones that do.
   static Result<std::unique_ptr<ScratchDirectory>> create(Host& host, const std::string& prefix);
-  /// In the machine's temporary folder. On this machine it first removes the abandoned ones.
+  /// In the machine's temporary folder.
   static Result<std::unique_ptr<ScratchDirectory>> create(Host& host);
 
   ScratchDirectory(Host& host, std::string path) : host_(&host), path_(std::move(path)) {}
@@ -29,8 +29,10 @@ class ScratchDirectory final : public Interface {
   std::unique_ptr<FileLock> lock_;
 };
 
-/// The scratch directories in the temporary folder whose process was killed.
-std::vector<std::string> abandoned_scratch_directories(Host& host);
+/// The scratch directories whose paths start with `prefix` and whose process was killed.
+std::vector<std::string> abandoned_scratch_directories(Host& host, const std::string& prefix);
+/// The prefix of those in the temporary folder.
+std::string temporary_scratch_prefix(const HostFacts& facts);
 Result<void> remove_scratch_directory(Host& host, const std::string& path);
 
 }  // namespace cuready
