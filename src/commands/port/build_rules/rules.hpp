@@ -4,7 +4,7 @@
 #include "commands/port/build_rules/project_names.hpp"
 #include "commands/port/engine/rule.hpp"
 
-// One rule a file, each named after its id. docs/port.md says what each does.
+// One rule a file, each named after its id. docs/port-build-rules.md says what each does.
 namespace cuready::port::build {
 
 Changes absent_autotools(const RuleContext& context);

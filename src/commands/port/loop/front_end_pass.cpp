@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "commands/port/loop/build_runner.hpp"
+#include "commands/port/loop/dependency_lists.hpp"
 #include "host/folders.hpp"
 #include "util/embedded.hpp"
 #include "util/fingerprint.hpp"
@@ -52,7 +53,7 @@ std::set<std::string, std::less<>> names_to_check(const port::SourceTree& tree) 
   return names;
 }
 
-/// It is written only if it differs, since objects come to depend on it.
+/// It is written only if it differs, since the objects of another port may depend on it just now.
 bool place_header(Host& host, const std::string& path) {
   const std::string_view text = embedded_file(path::join("data/port", front_end_header));
   const auto present = host.ask(ReadFile{path});
@@ -64,6 +65,9 @@ bool place_header(Host& host, const std::string& path) {
 FrontEndPass::FrontEndPass(Host& host, const std::string& root, const port::SourceTree& tree,
                            const port::PortTarget& target)
     : host_(&host),
+      root_(root),
+      // A file server's clock may be behind this one.
+      start_(std::chrono::system_clock::now().time_since_epoch() - std::chrono::minutes(5)),
       header_(fmt::format("{}/port/{}", folders_of(host.facts()).state, front_end_header)),
       timings_(fmt::format("{}/{}.csv", path::parent(header_), Fingerprint().add(root).text())),
       unchecked_(names_to_check(tree)),
@@ -93,6 +97,8 @@ std::size_t FrontEndPass::count_checked() {
   if (is_idle()) {
     return 0;
   }
+  // Make would stop at a dependency that is gone. If this fails, that is the only harm.
+  std::ignore = drop_prerequisite(*host_, root_, header_, start_);
   const std::string rows = host_->ask(ReadFile{timings_}).value_or("");
   std::ignore = host_->remove(timings_);
   std::size_t checked = 0;

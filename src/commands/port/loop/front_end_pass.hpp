@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <set>
 #include <string>
@@ -31,7 +32,8 @@ class FrontEndPass {
   [[nodiscard]] Command applied_to(Command build) const;
 
   /// How many files had their pass in the build that has just run. Unless that is none, the build
-  /// has failed on purpose and must be run again, whatever it printed or returned.
+  /// has failed on purpose and must be run again, whatever it printed or returned. It also takes
+  /// the header out of the dependency lists that the build has written.
   std::size_t count_checked();
 
   /// The errors of such a build that are a compiler's own, and no result of stopping it.
@@ -39,6 +41,8 @@ class FrontEndPass {
 
  private:
   Host* host_;
+  std::string root_;
+  std::chrono::nanoseconds start_;
   std::string header_;
   /// nvcc lists here each file that it works on, which a build that hides its output does not show.
   std::string timings_;

@@ -3,6 +3,7 @@
 #include "apply/roll_back.hpp"
 #include "commands/port/loop/build_runner.hpp"
 #include "commands/port/loop/choose_target.hpp"
+#include "commands/port/loop/project_bounds.hpp"
 #include "commands/port/loop/rounds.hpp"
 #include "host/folders.hpp"
 #include "project/disk/read_tree.hpp"
@@ -27,11 +28,11 @@ Result<port::PortResult> port_project(Host& host, Console& console, const PortRe
   const std::string root = absolute_path(host.facts(), request.directory);
   const bool builds = !request.build_command.empty();
   const bool writes = request.write || builds;
-  if (const auto ready = writes ? roll_back_interrupted_round(host, root) : Result<void>();
-      !ready) {
-    return failure(ready.error());
-  }
-  auto project = project::read_project_tree(host, root);
+  auto project = porting::check_is_a_project(host, root)
+                     .and_then([&] {
+                       return writes ? roll_back_interrupted_round(host, root) : Result<void>();
+                     })
+                     .and_then([&] { return project::read_project_tree(host, root); });
   const auto preparation = project.and_then(
       [&](const auto& /*tree*/) { return prepare(host, root, request.toolchain); });
   const auto target = preparation.and_then([&](const Preparation& prepared) {

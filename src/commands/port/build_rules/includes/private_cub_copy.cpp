@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "commands/port/build_rules/includes/library_headers.hpp"
 #include "commands/port/build_rules/includes/private_cub.hpp"
 #include "commands/port/build_rules/rules.hpp"
 #include "commands/port/semantic/code_index.hpp"
@@ -61,7 +62,7 @@ Changes private_cub_copy(const RuleContext& context) {
                   .message = fmt::format("the toolkit's Thrust needs the toolkit's CUB, so the "
                                          "headers in {} go; assumes that they are unmodified",
                                          folder)};
-    change.removed_files = context.tree.code_within(folder);
+    change.removed_files = library_headers_in(context.tree, folder, "cub");
     changes.push_back(std::move(change));
   }
   return changes;

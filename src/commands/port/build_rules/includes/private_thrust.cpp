@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "commands/port/build_rules/includes/library_headers.hpp"
 #include "commands/port/build_rules/rules.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
@@ -63,7 +64,7 @@ Changes private_thrust(const RuleContext& context) {
         .message = fmt::format("this Thrust is too old for the toolkit, so the headers in "
                                "{} give way to its own; assumes that they are unmodified",
                                copy)};
-    change.removed_files = context.tree.code_within(copy);
+    change.removed_files = library_headers_in(context.tree, copy, "thrust");
     changes.push_back(std::move(change));
   }
   return changes;
