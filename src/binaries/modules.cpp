@@ -92,6 +92,12 @@ Result<void> add_modules(Binary& binary, ModuleGroup group) {
   return {};
 }
 
+std::vector<ByteRange> gpu_code_ranges(const std::vector<Section>& sections) {
+  std::vector<ByteRange> ranges = sections_named(sections, final_code_section);
+  append(ranges, sections_named(sections, relocatable_code_section));
+  return ranges;
+}
+
 Result<void> add_embedded_fatbins(Binary& binary, const std::vector<Fatbin>& fatbins,
                                   const std::vector<Section>& sections) {
   std::vector<ByteRange> used = sections_named(sections, final_code_section);

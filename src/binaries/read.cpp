@@ -207,4 +207,26 @@ Result<Contents> read_contents(const SeekableBytes& bytes) {
   return contents;
 }
 
+Result<Contents> read_registered_contents(const SeekableBytes& bytes) {
+  auto layout = read_elf(bytes);
+  if (!layout || layout->sections.empty() ||
+      (layout->format != Format::elf_executable && layout->format != Format::elf_shared_library)) {
+    return read_contents(bytes);
+  }
+  std::vector<Fatbin> fatbins;
+  for (const ByteRange& range : gpu_code_ranges(layout->sections)) {
+    auto found = find_fatbins(SlicedBytes(bytes, range));
+    if (!found) {
+      return failure(found.error());
+    }
+    std::ranges::for_each(*found, [&](Fatbin& fatbin) { fatbin.offset += range.offset; });
+    append(fatbins, std::move(*found));
+  }
+  Binary binary{
+      .format = layout->format, .cpu = layout->cpu, .linkage = std::move(layout->linkage)};
+  return add_embedded_fatbins(binary, fatbins, layout->sections).map([&] {
+    return Contents{.format = binary.format, .binaries = {binary}};
+  });
+}
+
 }  // namespace cuready::inspect

@@ -10,4 +10,9 @@ namespace cuready::inspect {
 /// "it", or with the name of the member at fault.
 Result<Contents> read_contents(const SeekableBytes& bytes);
 
+/// The same, but of a program or a shared library in ELF it reads only the sections that hold the
+/// code which the runtime registers. That is a small part of a large file, on a distant machine
+/// too.
+Result<Contents> read_registered_contents(const SeekableBytes& bytes);
+
 }  // namespace cuready::inspect

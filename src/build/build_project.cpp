@@ -56,10 +56,17 @@ Result<BuildResult> run_build(build::Session& session) {
       session.findings.push_back(finding);
     }
   }
+  std::vector<std::string> gpu_products;
+  for (const build::Product& product : session.products) {
+    if (build::has_gpu_code(product)) {
+      gpu_products.push_back(product.path);
+    }
+  }
   return BuildResult{.system = session.project.system,
                      .toolchain = session.toolchain,
                      .succeeded = programs->has_value(),
                      .programs = programs->value_or(std::vector<std::string>()),
+                     .gpu_products = std::move(gpu_products),
                      .findings = ranked(session.findings)};
 }
 
@@ -84,7 +91,8 @@ Result<BuiltProject> build_project(Host& host, Console& console, const BuildRequ
   if (!environment) {
     return failure(environment.error());
   }
-  built.environment = std::move(*environment);
+  built.environment = request.environment;
+  built.environment.merge(*environment);
 
   console.progress("Using " + describe(*choice.toolchain));
   build::Session session{.host = host,

@@ -22,6 +22,8 @@ struct BuildRequest {
   Channel out = Channel::out;
   /// Whether a lone source must be linked even if no `main` is seen in it.
   bool needs_program = false;
+  /// Variables for the build's commands, which outrank the toolchain's.
+  EnvironmentChanges environment;
 };
 
 /// A build's result, with all that running its programs takes.

@@ -1,6 +1,4 @@
-#include <fmt/format.h>
-
-#include "build/programs.hpp"
+#include "build/cmake_folder.hpp"
 #include "build/record.hpp"
 #include "build/session.hpp"
 #include "compat/jetson.hpp"
@@ -113,21 +111,6 @@ bool is_configured(const HostReader& host, const std::string& directory) {
          host.ask(StatFile{.path = directory + "/CMakeCache.txt"});
 }
 
-/// It clears only a directory that cuready made.
-Result<void> start_afresh(Host& host, const std::string& directory, const std::string& key) {
-  const bool is_ours = host.ask(StatFile{.path = path::join(directory, record_name)}).has_value();
-  const auto entries = host.ask(FindFiles{.directory = directory, .pattern = "*"});
-  if (!is_ours && entries && !entries->empty()) {
-    return failure(ErrorKind::failed,
-                   fmt::format("{} holds files that cuready did not make; move them away, or name "
-                               "the build command as [build] command in cuready.toml",
-                               directory));
-  }
-  return host.remove_tree(directory)
-      .and_then([&] { return save_record(host, directory, {.key = key}); })
-      .and_then([&] { return host.write_file(directory + "/.gitignore", "*\n"); });
-}
-
 }  // namespace
 
 Built build_with_cmake(Session& session) {
@@ -143,33 +126,42 @@ Built build_with_cmake(Session& session) {
   // A cache also goes stale when the project is moved or copied.
   const std::string key =
       Fingerprint().add(session.toolchain_key()).add(tools.version.text()).add(root).text();
-
-  auto record = load_record(host, directory);
-  if (!record || record->key != key || !is_configured(host, directory)) {
+  const auto record = load_record(host, directory);
+  const bool is_stale = !record || record->key != key || !is_configured(host, directory);
+  if (const auto claimed = is_stale ? claim_cmake_folder(host, directory) : Result<void>();
+      !claimed) {
+    return failure(claimed.error());
+  }
+  ProductWatch watch(host, session.console,
+                     {.root = root,
+                      .gpus = session.gpus(),
+                      .record_directory = directory,
+                      .cmake_directory = directory,
+                      .tracks_edits = true,
+                      .earlier_programs = record.value_or(BuildRecord()).programs});
+  if (is_stale) {
     if (record && record->key != key) {
       session.console.progress("The toolchain or the project's place has changed, so " +
-                               places->build + " is made afresh");
+                               places->build + " is configured afresh");
+      watch.force_all();
     }
-    if (const auto cleared = start_afresh(host, directory, key); !cleared) {
+    if (const auto cleared = clear_cmake_state(host, directory, key); !cleared) {
       return failure(cleared.error());
     }
-    record = BuildRecord{.key = key};
-    if (!session.step(configure_command(session, tools, *places))) {
-      return std::nullopt;
+    watch.before_build();
+    const bool is_ready = session.step(configure_command(session, tools, *places));
+    watch.after_build();
+    if (!is_ready) {
+      return conclude_build(session, watch, false);
     }
   }
-
-  const std::vector<FileInfo> before = list_executables(host, root);
-  if (!session.step(compile_command(session, tools, *places))) {
-    return std::nullopt;
+  Built built = build_until_fresh(session, watch, compile_command(session, tools, *places));
+  if (!built || !*built) {
+    return built;
   }
-  record->programs = programs_among(host, list_executables(host, directory));
-  if (record->programs.empty()) {
-    // Some projects send their programs to a bin/ beside the sources.
-    record->programs = programs_of_build(host, root, before,
-                                         load_record(host, directory).value_or(*record).programs);
-  }
-  return save_record(host, directory, *record).map([&] { return std::optional(record->programs); });
+  return save_record(host, directory, {.key = key, .programs = **built}).and_then([&] {
+    return built;
+  });
 }
 
 }  // namespace cuready::build

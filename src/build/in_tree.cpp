@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "build/programs.hpp"
 #include "build/record.hpp"
 #include "build/session.hpp"
 #include "compat/causes.hpp"
@@ -12,22 +11,16 @@
 namespace cuready::build {
 namespace {
 
-/// Make and setuptools go by file times alone, so a change of toolchain must force them.
-std::vector<std::string> in_tree_command(const Session& session, bool force) {
-  const Project& project = session.project;
-  if (project.system == BuildSystem::command) {
-    return project.build_command;
+std::vector<std::string> in_tree_command(const Session& session) {
+  switch (session.project.system) {
+    case BuildSystem::command:
+      return session.project.build_command;
+    case BuildSystem::make:
+      return {"make"};
+    default:
+      return {session.host.facts().is_windows ? "python" : "python3", "setup.py", "build_ext",
+              "--inplace"};
   }
-  const bool is_make = project.system == BuildSystem::make;
-  std::vector<std::string> words = {"make"};
-  if (!is_make) {
-    words = {session.host.facts().is_windows ? "python" : "python3", "setup.py", "build_ext",
-             "--inplace"};
-  }
-  if (force) {
-    words.emplace_back(is_make ? "-B" : "--force");
-  }
-  return words;
 }
 
 /// CMake keeps the compiler that it first found, whatever the environment says later. A build
@@ -66,23 +59,30 @@ Built build_in_tree(Session& session) {
   const std::string key = session.toolchain_key();
   const auto last = load_record(host, session.state_directory);
   const bool force = last && last->key != key;
-  if (force && session.project.system != BuildSystem::command) {
-    session.console.progress("The toolchain has changed, so everything is rebuilt");
-  }
-  const std::vector<FileInfo> before = list_executables(host, root);
-  const bool succeeded = session.step({.words = in_tree_command(session, force)});
-  warn_of_foreign_cmake_cache(session);
-
   BuildRecord record = last.value_or(BuildRecord{.key = key});
-  if (succeeded) {
-    record = {.key = key, .programs = programs_of_build(host, root, before, record.programs)};
-  } else if (force) {
-    // The tree now holds objects of both toolchains, so either must start again.
+  const Command command{.words = in_tree_command(session)};
+  ProductWatch watch(host, session.console,
+                     {.root = root,
+                      .command = command.words,
+                      .gpus = session.gpus(),
+                      .record_directory = session.state_directory,
+                      .earlier_programs = record.programs});
+  if (force) {
+    // Make and setuptools go by file times alone.
+    session.console.progress("The toolchain has changed, so everything is compiled again");
+    // Until this build succeeds, the tree may hold objects of both toolchains.
     record.key = "mixed";
+    static_cast<void>(save_record(host, session.state_directory, record));
+    watch.force_all();
+  }
+  Built built = build_until_fresh(session, watch, command);
+  warn_of_foreign_cmake_cache(session);
+  if (built && *built) {
+    record = {.key = key, .programs = **built};
   }
   // Without a record, the only loss is that a later change of toolchain goes unnoticed.
   static_cast<void>(save_record(host, session.state_directory, record));
-  return succeeded ? std::optional(record.programs) : std::nullopt;
+  return built;
 }
 
 }  // namespace cuready::build

@@ -1,4 +1,3 @@
-#include "build/programs.hpp"
 #include "build/record.hpp"
 #include "build/session.hpp"
 #include "util/path.hpp"
@@ -24,17 +23,22 @@ Command msbuild_command(const Session& session) {
 
 Built build_with_msbuild(Session& session) {
   Host& host = session.host;
-  const std::string& root = session.project.root;
-  const std::vector<FileInfo> before = list_executables(host, root);
-  if (!session.step(msbuild_command(session))) {
-    return std::nullopt;
-  }
   const BuildRecord last = load_record(host, session.state_directory).value_or(BuildRecord());
-  const BuildRecord record{.key = session.toolchain_key(),
-                           .programs = programs_of_build(host, root, before, last.programs)};
-  // Without a record, a build with nothing to do names the Debug programs too.
-  static_cast<void>(save_record(host, session.state_directory, record));
-  return record.programs;
+  const Command command = msbuild_command(session);
+  ProductWatch watch(host, session.console,
+                     {.root = session.project.root,
+                      .command = command.words,
+                      .gpus = session.gpus(),
+                      .record_directory = session.state_directory,
+                      .tracks_edits = true,
+                      .earlier_programs = last.programs});
+  Built built = build_until_fresh(session, watch, command);
+  if (built && *built) {
+    // Without a record, a build with nothing to do names the Debug programs too.
+    static_cast<void>(save_record(host, session.state_directory,
+                                  {.key = session.toolchain_key(), .programs = **built}));
+  }
+  return built;
 }
 
 }  // namespace cuready::build

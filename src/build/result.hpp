@@ -30,9 +30,12 @@ struct BuildResult {
   BuildSystem system = BuildSystem::command;
   /// Nothing if none fits, in which case nothing was built.
   std::optional<Toolchain> toolchain;
+  /// Whether the build ended well, and what it made is fresh and has code for the GPUs.
   bool succeeded = false;
   /// The executables that the build makes, by absolute path.
   std::vector<std::string> programs;
+  /// Those, and its libraries, wheels and bare GPU code, that hold GPU code.
+  std::vector<std::string> gpu_products;
   /// The root cause of a failure first.
   std::vector<Finding> findings;
 };

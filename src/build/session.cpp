@@ -14,6 +14,9 @@ std::string Session::toolchain_key() const {
   for (const char* name : {"CUDA_HOME", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
     key.add(variable(name));
   }
+  if (toolchain.retargets) {
+    key.add("retargets");
+  }
   return key.text();
 }
 
@@ -21,6 +24,31 @@ std::string Session::variable(std::string_view name) const {
   const auto change = environment.find(name);
   return change == environment.end() ? cuready::variable(host.facts().environment, name)
                                      : change->second.value_or("");
+}
+
+WantedGpus Session::gpus() const {
+  return cross ? WantedGpus{.archs = toolchain.archs} : wanted_gpus(preparation);
+}
+
+Built build_until_fresh(Session& session, ProductWatch& watch, const Command& command) {
+  bool succeeded = false;
+  do {
+    watch.before_build();
+    succeeded = session.step(command);
+    watch.after_build();
+  } while (succeeded && watch.force_stale());
+  return conclude_build(session, watch, succeeded);
+}
+
+Built conclude_build(Session& session, ProductWatch& watch, bool succeeded) {
+  auto verdict = watch.finish(succeeded);
+  if (!verdict) {
+    return failure(verdict.error());
+  }
+  const bool is_good = succeeded && !has_error(verdict->findings);
+  append(session.findings, std::move(verdict->findings));
+  session.products = std::move(verdict->products);
+  return is_good ? std::optional(std::move(verdict->programs)) : std::nullopt;
 }
 
 bool Session::step(Command command) {

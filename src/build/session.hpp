@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "build/product_watch.hpp"
 #include "build/project.hpp"
 #include "build/watched_runner.hpp"
 #include "toolchain/prepare.hpp"
@@ -36,6 +37,8 @@ struct Session {
   std::vector<Finding> findings;
   /// A build that works apart from the sources sets this to where it does.
   std::string build_directory;
+  /// What the build made.
+  std::vector<Product> products;
 
   /// Changes whenever the toolchain would make other code from the same source.
   [[nodiscard]] std::string toolchain_key() const;
@@ -45,11 +48,18 @@ struct Session {
   /// Runs one step under the toolchain, by default in the project's root. A failure is explained
   /// in `findings`.
   bool step(Command command);
+  /// The GPUs for which the products must have code.
+  [[nodiscard]] WantedGpus gpus() const;
 };
 
 /// The programs that a build made, or nothing if it failed with findings that say why. An error
 /// means that cuready itself could not go on.
 using Built = Result<std::optional<std::vector<std::string>>>;
+
+/// Runs the command, again if what it leaves is stale, and judges its products.
+Built build_until_fresh(Session& session, ProductWatch& watch, const Command& command);
+/// Adds the watch's verdict to the session.
+Built conclude_build(Session& session, ProductWatch& watch, bool succeeded);
 
 Built build_source(Session& session);
 Built build_with_cmake(Session& session);

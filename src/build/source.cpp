@@ -77,6 +77,10 @@ Command nvcc_command(const Session& session, std::vector<std::string> arguments)
   // Otherwise nvcc runs vcvars64.bat itself, for Visual Studio's default toolset.
   if (session.toolchain.compiler.msvc) {
     command.words.emplace_back("--use-local-env");
+    // From this release on, Thrust and CUB refuse MSVC's traditional preprocessor.
+    if (session.toolchain.toolkit.version >= Version{13, 2}) {
+      command.words.emplace_back("-Xcompiler=/Zc:preprocessor");
+    }
   }
   if (const auto standard = session.preparation.request.standard) {
     command.words.push_back(fmt::format("-std=c++{:02}", *standard));
@@ -156,9 +160,7 @@ Built compile_source(Session& session, const std::string& input, BuildRecord& re
   });
 }
 
-}  // namespace
-
-Built build_source(Session& session) {
+Built compile_if_changed(Session& session) {
   Host& host = session.host;
   const auto source = host.ask(ReadFile{.path = session.project.file});
   if (!source) {
@@ -187,6 +189,19 @@ Built build_source(Session& session) {
   // Taken before the compile, so that an edit during it is noticed next time.
   BuildRecord record{.key = key, .inputs = *inputs, .inputs_state = state_of_inputs(host, *inputs)};
   return compile_source(session, *input, record);
+}
+
+}  // namespace
+
+Built build_source(Session& session) {
+  Built built = compile_if_changed(session);
+  if (!built || !*built) {
+    return built;
+  }
+  // NVCC_APPEND_FLAGS may have named other architectures.
+  session.products = read_products(session.host, **built);
+  append(session.findings, check_gpu_code(session.products, session.gpus()));
+  return has_error(session.findings) ? std::nullopt : built;
 }
 
 }  // namespace cuready::build

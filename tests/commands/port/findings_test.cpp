@@ -37,7 +37,7 @@ std::string leading_id(const std::string& cause, const std::string& first_error)
   port::PortResult result;
   result.target.cuda = Version{13, 0};
   result.target.archs = {Arch{90}};
-  port::BuildResult& build = result.build.emplace();
+  port::BuildRounds& build = result.build.emplace();
   for (const std::string& message : {first_error, std::string("the known error")}) {
     build.errors.emplace_back().message = message;
   }

@@ -11,7 +11,7 @@
 namespace cuready::port {
 
 /// How the last run of the user's build command ended.
-struct BuildResult {
+struct BuildRounds {
   std::vector<std::string> command;
   /// How many times it ran.
   int rounds = 0;
@@ -33,7 +33,12 @@ struct BuildResult {
   /// Whether the toolchain differs from the one that the user's shell finds.
   bool needed_environment = false;
 
-  [[nodiscard]] bool is_clean() const { return succeeded && errors.empty(); }
+  /// About what it made. An error means that this is stale, or cannot run on the target.
+  std::vector<Finding> product_findings;
+
+  [[nodiscard]] bool is_clean() const {
+    return succeeded && errors.empty() && !has_error(product_findings);
+  }
 };
 
 /// How much of a port is left to a person's judgement.
@@ -63,7 +68,7 @@ struct PortResult {
   std::size_t files_read = 0;
   /// "PATH: why", for each source or build file that was passed over.
   std::vector<std::string> skipped;
-  std::optional<BuildResult> build;
+  std::optional<BuildRounds> build;
   std::optional<Alternative> alternative;
   /// Why there is no toolchain to build with, if a build was asked for.
   std::vector<Finding> obstacles;

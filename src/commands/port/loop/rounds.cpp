@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "apply/files.hpp"
+#include "build/build_project.hpp"
 #include "build/explain_log.hpp"
 #include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/submodules.hpp"
 #include "commands/port/loop/unfinished_port.hpp"
-#include "host/inodes.hpp"
 #include "host/interruption.hpp"
 #include "project/disk/read_tree.hpp"
 #include "util/lists.hpp"
@@ -26,13 +26,20 @@ namespace {
 /// Each round needs a new edit, so this only stops rules that undo each other's work.
 constexpr int most_port_rounds = 24;
 
-std::vector<Finding> causes_in(std::string_view output, const HostReader& host) {
-  std::vector<Finding> causes = errors_in(output, host);
-  for (Finding& cause : causes) {  // That has just been tried.
+/// A port has just been tried, so it is no fix.
+std::vector<Finding> without_port_advice(std::vector<Finding> causes) {
+  for (Finding& cause : causes) {
     std::erase_if(cause.fixes,
                   [](const Fix& fix) { return fix.command.starts_with("cuready port"); });
   }
   return causes;
+}
+
+build::WatchedBuild watched_build(const HostFacts& facts, const port::PortResult& result) {
+  return {.root = result.directory,
+          .command = result.build.value().command,
+          .gpus = {.archs = result.target.any_gpu ? std::vector<Arch>() : result.target.archs},
+          .record_directory = build_state_directory(facts, {.root = result.directory})};
 }
 
 /// As against the error of a test that a configure step expects to fail, or of a package that
@@ -115,25 +122,27 @@ Result<void> Rounds::write(const port::PortOutcome& outcome) {
   return transaction_.apply(changes).map([](const JournalId& /*entry*/) {});
 }
 
-Result<bool> Rounds::outdate_objects(Console& console) {
+bool Rounds::outdate_objects(Console& console, build::ProductWatch& products) {
   const bool failed_late =
       std::ranges::any_of(result_->build.value().errors, &Diagnostic::blames_code);
   if (!failed_late || !std::exchange(objects_may_be_stale_, false)) {
     return false;
   }
-  console.progress("cuready port: objects may predate an edit, so the sources get today's date");
-  std::vector<std::string> sources;
-  for (const auto& [name, file] : tree_.files()) {
-    if (port::is_code(file.kind) && file.kind != port::FileKind::header) {
-      sources.push_back(path::join(result_->directory, name));
-    }
-  }
-  return touch_files(*host_, sources).map([] { return true; });
+  console.progress("cuready port: objects may predate an edit, so they are compiled again");
+  products.force_all();
+  return true;
+}
+
+Result<void> Rounds::judge_products(build::ProductWatch& products) {
+  port::BuildRounds& state = result_->build.value();
+  return products.finish(state.succeeded).map([&](build::ProductVerdict verdict) {
+    state.product_findings = without_port_advice(std::move(verdict.findings));
+  });
 }
 
 std::vector<Diagnostic> Rounds::judge(const BuildRun& run) {
   port::BuildLog log = port::read_build_log(run.output, tree_, result_->directory);
-  port::BuildResult& state = result_->build.value();
+  port::BuildRounds& state = result_->build.value();
   state.succeeded = run.outcome.succeeded();
   state.interrupted = was_interrupted(run.outcome);
   state.ending = run.outcome.describe();
@@ -150,8 +159,9 @@ std::vector<Diagnostic> Rounds::judge(const BuildRun& run) {
   return std::move(log.errors);
 }
 
-Result<bool> Rounds::answer(Console& console, const BuildRun& run, FrontEndPass& front_end) {
-  port::BuildResult& state = result_->build.value();
+Result<bool> Rounds::answer(Console& console, const BuildRun& run, FrontEndPass& front_end,
+                            build::ProductWatch& products) {
+  port::BuildRounds& state = result_->build.value();
   std::vector<Diagnostic> diagnostics = judge(run);
   const std::size_t checked = front_end.count_checked();
   if (checked > 0) {
@@ -177,17 +187,20 @@ Result<bool> Rounds::answer(Console& console, const BuildRun& run, FrontEndPass&
                                .errors = state.errors.size(),
                                .changed = *changed}));
   if (*changed > 0 || checked > 0) {
+    products.reset();
     return true;
   }
-  return may_go_on ? outdate_objects(console) : false;
+  return (may_go_on && outdate_objects(console, products)) ||
+         (state.succeeded && !state.has_errors_in_own_code && products.force_stale());
 }
 
 Result<void> Rounds::build(Console& console, const BuildCommand& command) {
-  port::BuildResult& state = result_->build.emplace();
+  port::BuildRounds& state = result_->build.emplace();
   state.command = command.command.words;
   state.needed_environment = command.has_toolchain_environment;
   FrontEndPass front_end(*host_, result_->directory, tree_, result_->target);
   const auto register_report = register_report_for(tree_, result_->target);
+  build::ProductWatch products(*host_, console, watched_build(host_->facts(), *result_));
   while (true) {
     if (const auto marked = keep_notes(*host_, transaction_, result_->outcome); !marked) {
       return marked;
@@ -196,19 +209,22 @@ Result<void> Rounds::build(Console& console, const BuildCommand& command) {
         "cuready port: build {}: {}{}", ++state.rounds, shell_join(state.command),
         front_end.is_idle() ? ""
                             : " (a CUDA file that is new to it fails on purpose once checked)"));
+    products.before_build();
     const BuildRun run =
         run_build(*host_, console, front_end.applied_to(command.command), register_report);
+    products.after_build();
     tree_ = project::read_again(*host_, result_->directory, tree_);
-    const Result<bool> builds_again = answer(console, run, front_end);
+    const Result<bool> builds_again = answer(console, run, front_end, products);
     if (!builds_again) {
       return failure(builds_again.error());
     }
     if (state.interrupted) {
-      return {};
+      return judge_products(products);
     }
     if (!*builds_again) {
-      state.causes = state.succeeded ? std::vector<Finding>() : causes_in(run.output, *host_);
-      return finish();
+      state.causes = state.succeeded ? std::vector<Finding>()
+                                     : without_port_advice(errors_in(run.output, *host_));
+      return judge_products(products).and_then([&] { return finish(); });
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "apply/apply.hpp"
+#include "build/product_watch.hpp"
 #include "commands/port/engine/result.hpp"
 #include "commands/port/loop/build_runner.hpp"
 #include "commands/port/loop/front_end_pass.hpp"
@@ -34,10 +35,13 @@ class Rounds {
  private:
   Result<void> write(const port::PortOutcome& outcome);
   /// Does what a build's errors call for. Whether another build may then get further.
-  Result<bool> answer(Console& console, const BuildRun& run, FrontEndPass& front_end);
-  /// If a link may have failed on objects from before an edit, makes the sources newer than those,
-  /// with the same bytes. Whether it did.
-  Result<bool> outdate_objects(Console& console);
+  Result<bool> answer(Console& console, const BuildRun& run, FrontEndPass& front_end,
+                      build::ProductWatch& products);
+  /// If a link may have failed on objects from before an edit, has the next build compile them
+  /// again. Whether it did.
+  bool outdate_objects(Console& console, build::ProductWatch& products);
+  /// Records the verdict on what the last build made.
+  Result<void> judge_products(build::ProductWatch& products);
   /// Records how the build ended, and gives what the rules may learn from it.
   std::vector<Diagnostic> judge(const BuildRun& run);
 

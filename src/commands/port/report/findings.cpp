@@ -75,7 +75,7 @@ void add_exact_finding(std::vector<Finding>& findings, const port::PortOutcome& 
   }
 }
 
-std::vector<std::string> errors_left(const port::BuildResult& build) {
+std::vector<std::string> errors_left(const port::BuildRounds& build) {
   std::vector<std::string> lines;
   for (const Diagnostic& error : build.errors) {
     if (lines.size() == most_port_errors_shown) {
@@ -101,7 +101,7 @@ std::string dropped_arch_in(const std::string& command, const Version& cuda) {
 
 /// An error of a kind that `port` mends is left only where something else went wrong first, so it
 /// is the root cause only if it is the build's first.
-bool may_be_follow_on(const Finding& cause, const port::BuildResult& build) {
+bool may_be_follow_on(const Finding& cause, const port::BuildRounds& build) {
   const auto suggests_port = [](const FixTemplate& fix) {
     return !fix.commands.empty() && fix.commands.front().starts_with("cuready port");
   };
@@ -112,7 +112,7 @@ bool may_be_follow_on(const Finding& cause, const port::BuildResult& build) {
          std::ranges::none_of(cause.evidence, cites_first_error);
 }
 
-std::vector<Finding> failed_build_findings(const port::BuildResult& build,
+std::vector<Finding> failed_build_findings(const port::BuildRounds& build,
                                            const CauseValues& values) {
   std::vector<Finding> findings = build.causes;
   const auto follow_ons = std::ranges::stable_partition(
@@ -123,7 +123,7 @@ std::vector<Finding> failed_build_findings(const port::BuildResult& build,
 }
 
 void add_build_findings(std::vector<Finding>& findings, const port::PortResult& result) {
-  const port::BuildResult& build = *result.build;
+  const port::BuildRounds& build = *result.build;
   const std::string command = shell_join(build.command);
   const CauseValues values = {{"command", command},
                               {"ending", build.ending},
@@ -141,6 +141,7 @@ void add_build_findings(std::vector<Finding>& findings, const port::PortResult& 
         with_severity(make_finding("port-build-ignored-errors", values, errors_left(build)),
                       build.has_errors_in_own_code ? Severity::error : Severity::warning));
   }
+  append(findings, build.product_findings);
   if (build.needed_environment) {
     findings.push_back(make_finding("port-toolchain-not-on-path", values));
   }

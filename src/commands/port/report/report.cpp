@@ -31,7 +31,7 @@ Json patch_json(const std::string& patch) {
   return Json::parse(json_text(text)) == text ? text : Json();
 }
 
-Json port_build_json(const std::optional<port::BuildResult>& build) {
+Json port_build_json(const std::optional<port::BuildRounds>& build) {
   if (!build) {
     return nullptr;
   }
@@ -41,9 +41,12 @@ Json port_build_json(const std::optional<port::BuildResult>& build) {
                       {"line", error.line == 0 ? Json() : Json(error.line)},
                       {"message", error.message}});
   }
-  return {{"command", build->command},  {"succeeded", build->succeeded},
-          {"clean", build->is_clean()}, {"interrupted", build->interrupted},
-          {"rounds", build->rounds},    {"errors", std::move(errors)}};
+  return {{"command", build->command},
+          {"succeeded", build->succeeded && !has_error(build->product_findings)},
+          {"clean", build->is_clean()},
+          {"interrupted", build->interrupted},
+          {"rounds", build->rounds},
+          {"errors", std::move(errors)}};
 }
 
 Json port_fields(const port::PortResult& result, const std::string& patch) {
@@ -103,6 +106,9 @@ std::string port_closing(const port::PortResult& result) {
   if (result.build && result.build->is_clean()) {
     text += fmt::format("`{}` succeeded, in {}. The program has not been run.\n",
                         shell_join(result.build->command), counted(result.build->rounds, "round"));
+  } else if (result.build && has_error(result.build->product_findings)) {
+    text += fmt::format("`{}` exits with 0, but has not made fresh code for the GPU.\n",
+                        shell_join(result.build->command));
   } else if (result.build && !result.build->succeeded && !result.build->interrupted) {
     text += fmt::format("`{}` still fails.\n", shell_join(result.build->command));
   }
