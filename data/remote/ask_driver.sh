@@ -18,7 +18,7 @@ compile() {
 ask_nvidia_smi() {
   gpus=$(nvidia-smi --query-gpu=memory.total,compute_cap,name --format=csv,noheader,nounits) ||
     return
-  nvidia-smi | sed -n 's/.*CUDA Version: \([0-9.]*\).*/cuda \1/p'
+  nvidia-smi | sed -n 's/.*CUDA \(UMD \)\{0,1\}Version: \([0-9.]*\).*/cuda \2/p'
   echo "$gpus" | while IFS=', ' read -r mebibytes capability name; do
     echo "device $name"
     case $mebibytes in

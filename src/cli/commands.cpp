@@ -9,7 +9,9 @@
 #include "commands/env/command.hpp"
 #include "commands/exec/command.hpp"
 #include "commands/explain/command.hpp"
+#include "commands/fetch/command.hpp"
 #include "commands/inspect/command.hpp"
+#include "commands/job/command.hpp"
 #include "commands/new/command.hpp"
 #include "commands/port/command.hpp"
 #include "commands/profile/command.hpp"
@@ -56,6 +58,13 @@ std::vector<CommandEntry> all_commands() {
       {"target add", "Name a machine that SSH or Slurm reaches", make_target_add},
       {"target list", "Show the named machines", make_target_list},
       {"target remove", "Forget a named machine", make_target_remove},
+      {"fetch", "Bring back results that runs have left on a target", make_fetch},
+      {"job", "Programs that `run --detach` has left running on a target", nullptr},
+      {"job list", "Show a target's jobs", make_job_list},
+      {"job status", "Say whether a job runs, and how it ended", make_job_status},
+      {"job output", "Print what a job has written so far", make_job_output},
+      {"job wait", "Follow a job to its end, and fetch its results", make_job_wait},
+      {"job cancel", "Stop a job", make_job_cancel},
 
       // Measurement.
       {"bench", "Time odd-even sort on the CPU and the GPU, beside its peers", make_bench},

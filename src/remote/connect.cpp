@@ -1,10 +1,13 @@
 #include "remote/connect.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 #include "compat/causes.hpp"
 #include "remote/slurm.hpp"
+#include "remote/targets.hpp"
 #include "util/text.hpp"
 
 namespace cuready::remote {
@@ -33,9 +36,32 @@ Connection connect(Host& local, Console& console, const Target& target, Prompts 
   return connection;
 }
 
+Connection reach(Host& local, Console& console, const Target& target) {
+  const Prompts prompts = console.is_terminal(Channel::err) ? Prompts::allowed : Prompts::never;
+  return connect(local, console, target, prompts).map_error([&](Finding finding) {
+    // A name that is not stored is taken for a host's, so a slip shows only as a host not reached.
+    const auto nearest =
+        finding.id == "target-unreachable" ? nearest_target(local, target.name) : std::nullopt;
+    if (nearest && *nearest != target.name) {
+      finding.fixes.insert(
+          finding.fixes.begin(),
+          {.summary = fmt::format("No target has this name; did you mean '{}'?", *nearest)});
+    }
+    return finding;
+  });
+}
+
+Target login_host_of(Target target) {
+  target.kind = TargetKind::ssh;
+  return target;
+}
+
 tl::expected<Transport, Finding> transport_to(Host& local, Console& console, const Target& target,
                                               Prompts prompts, Sharing sharing) {
   const std::array<std::string, 1> shell = {"sh"};
+  if (target.kind == TargetKind::ssh && !target.login) {
+    return Transport{.command = {.words = {shell.front()}}};
+  }
   const auto transport = target.kind == TargetKind::slurm
                              ? slurm_transport(local, console, target, prompts, sharing)
                              : ssh_transport(local, target, shell, prompts, sharing);

@@ -1,8 +1,11 @@
 #include "remote/faults.hpp"
 
 #include "compat/causes.hpp"
+#include "host/folders.hpp"
+#include "host/remote/full_disk.hpp"
 #include "host/remote/ssh.hpp"
 #include "remote/slurm.hpp"
+#include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/shell.hpp"
 #include "util/text.hpp"
@@ -85,6 +88,14 @@ Finding shell_finding(const LinkFault& fault, const Target& target, std::string 
   return make_finding("target-shell-failed", values, lines_with(not_blank, fault.log));
 }
 
+/// `cache` is cuready's cache folder there, or "" if that is not known.
+Finding full_disk_finding(const Target& target, const std::string& cache,
+                          std::vector<std::string> evidence) {
+  CauseValues values = values_for(target);
+  values["cache"] = cache;
+  return make_finding("target-disk-full", values, std::move(evidence));
+}
+
 }  // namespace
 
 Finding finding_of(const LinkFault& fault, const Target& target) {
@@ -116,11 +127,21 @@ Finding finding_of(const LinkFault& fault, const Target& target) {
                       lines_with(broken_connection(), fault.log));
 }
 
-Finding full_disk_finding(const Target& target, const std::string& cache,
-                          std::vector<std::string> evidence) {
-  CauseValues values = values_for(target);
-  values["cache"] = cache;
-  return make_finding("target-disk-full", values, std::move(evidence));
+std::optional<Finding> find_full_disk(const ShellHost& machine, const Target& target) {
+  constexpr std::size_t longest_line = 300;
+  const auto lines = split_lines(machine.recent_output());
+  const std::string_view* line = find_first(lines, tells_of_full_disk);
+  if (line == nullptr) {
+    return std::nullopt;
+  }
+  const std::string end(line->substr(line->size() - std::min(line->size(), longest_line)));
+  return full_disk_finding(target, folders_of(machine.facts()).cache, {end});
+}
+
+void settle_link(const ShellHost& machine, const Target& target) {
+  if (target.kind == TargetKind::slurm) {
+    static_cast<void>(machine.ask(Command{.words = {"sleep", "0.3"}}));
+  }
 }
 
 }  // namespace cuready::remote

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <functional>
-#include <tuple>
+#include <algorithm>
+#include <set>
 
+#include "compat/causes.hpp"
 #include "host/conventions.hpp"
-#include "remote/archive.hpp"
+#include "remote/matching_files.hpp"
+#include "remote/sync_report.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -14,97 +16,60 @@
 namespace cuready::remote {
 namespace {
 
-/// A file passes through memory whole.
-constexpr std::uint64_t largest_fetched_file = std::uint64_t{1} << 30U;
-constexpr std::uint64_t fetch_batch_bytes = std::uint64_t{32} << 20U;
+/// The matches of one pattern.
+struct SortedMatches {
+  std::vector<WantedFile> fresh;
+  /// Whether any match is this command's, be it here already.
+  bool has_current = false;
+  /// By name: what the run did not write, and of that, what exists only on the target.
+  std::vector<std::string> old;
+  std::vector<std::string> old_and_unfetched;
+};
 
-Result<std::vector<FileInfo>> matching_files(const HostReader& target, const FindFiles& search) {
-  const auto matches = target.ask(search);
-  if (!matches || matches->empty()) {
-    return failure(ErrorKind::failed, fmt::format("cannot fetch {}: nothing matches it in {}",
-                                                  search.pattern, search.directory));
-  }
-  std::vector<FileInfo> files;
-  std::vector<ListTree> trees;
-  for (const FileInfo& match : *matches) {
-    if (match.kind == FileKind::directory) {
-      trees.push_back({.root = match.path, .skipped = {".git"}});
-    } else {
-      files.push_back(match);
-    }
-  }
-  for (ListTree::Answer& listing : target.ask_each(trees)) {
-    if (!listing) {
-      return listing;
-    }
-    append(files, std::move(*listing));
-  }
-  std::erase_if(files, [](const FileInfo& file) { return file.kind != FileKind::regular; });
-  return files;
-}
-
-/// Takes as many from the start of `files` as one round trip should carry.
-std::span<const FileInfo> take_fetch_batch(std::span<const FileInfo>& files) {
-  std::size_t count = 1;
-  for (std::uint64_t bytes = files.front().size; count < files.size(); ++count) {
-    bytes += files[count].size;
-    if (bytes > fetch_batch_bytes) {
-      break;
-    }
-  }
-  return std::exchange(files, files.subspan(count)).first(count);
-}
-
-/// The name comes from another machine, and Windows reads more into one than a slash.
-Result<std::string> fetched_path(const HostFacts& local, const std::string& directory,
-                                 const std::string& name) {
-  if (!stays_inside(name) || (local.is_windows && name.find_first_of("\\:") != std::string::npos)) {
-    return failure(ErrorKind::failed, "cannot fetch " + name + ": no file here can have that name");
-  }
-  return path::join(directory, name);
-}
-
-Result<std::vector<ReadFile::Answer>> read_fetch_batch(const HostReader& target,
-                                                       std::span<const FileInfo> batch) {
-  std::vector<ReadFile> reads;
-  for (const FileInfo& file : batch) {
-    if (file.size > largest_fetched_file) {
-      return failure(ErrorKind::failed, fmt::format("cannot fetch {}: it is larger than {}",
-                                                    file.path, format_bytes(largest_fetched_file)));
-    }
-    reads.push_back({.path = file.path, .limit = largest_fetched_file});
-  }
-  return target.ask_each(reads);
-}
-
-/// Gives each of `files` to `keep` with its bytes, until something fails.
-Result<void> read_each_fetched(
-    const HostReader& target, std::span<const FileInfo> files,
-    const std::function<Result<void>(const FileInfo&, const std::string&)>& keep) {
-  while (!files.empty()) {
-    const auto batch = take_fetch_batch(files);
-    const auto contents = read_fetch_batch(target, batch);
-    if (!contents) {
-      return failure(contents.error());
-    }
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      auto kept =
-          contents->at(i).and_then([&](const auto& bytes) { return keep(batch[i], bytes); });
-      if (!kept) {
-        return kept;
+Result<SortedMatches> sort_matches(const HostReader& local, const FetchRequest& request,
+                                   const std::vector<FileInfo>& files, const CopyRecords& records,
+                                   const Manifest& earlier) {
+  SortedMatches matches;
+  for (const FileInfo& file : files) {
+    std::string name = path::relative_to(file.path, request.directory_there);
+    const auto before = earlier.find(records.key_of(file));
+    const bool is_as_sent = records.is_as_sent(file);
+    const bool is_as_fetched = records.is_as_fetched(file);
+    const bool is_old = before != earlier.end() && is_unchanged(file, before->second);
+    if (is_as_sent || (is_old && !(is_as_fetched && request.follows_build))) {
+      if (!is_as_sent && !is_as_fetched && !is_build_byproduct("/" + name)) {
+        matches.old_and_unfetched.push_back(name);
       }
+      matches.old.push_back(std::move(name));
+      continue;
+    }
+    auto here = fetched_path(local.facts(), request.directory, name);
+    if (!here) {
+      return failure(here.error());
+    }
+    matches.has_current = true;
+    if (!is_as_fetched || !local.ask(StatFile{*here})) {
+      matches.fresh.push_back({.there = file, .here = std::move(*here)});
     }
   }
-  return {};
+  return matches;
 }
 
-SentEntry fetched_entry(const FileInfo& file, std::string_view bytes) {
-  return {.executable = file.executable,
-          .fetched = true,
-          .size = bytes.size(),
-          .contents = contents_of(bytes),
-          .modified_here = untrusted_time,
-          .modified_there = file.modified};
+/// If nothing is fresh, the caller has not got what it asked for.
+std::optional<Finding> earlier_results_finding(const SortedMatches& matches,
+                                               const FetchRequest& request, const HostFacts& local,
+                                               const std::string& pattern) {
+  const bool has_fresh = matches.has_current;
+  if (has_fresh && matches.old_and_unfetched.empty()) {
+    return std::nullopt;
+  }
+  const std::string typed =
+      path::relative_to(path::join(request.directory, pattern), local.working_directory);
+  return with_severity(
+      make_finding("fetch-earlier-result",
+                   {{"files", some_names(has_fresh ? matches.old_and_unfetched : matches.old)},
+                    {"path", typed}}),
+      has_fresh ? Severity::warning : Severity::error);
 }
 
 }  // namespace
@@ -119,37 +84,49 @@ Result<std::string> fetch_pattern(const HostFacts& local, const std::string& dir
   return whole == directory ? "*" : path::relative_to(whole, directory);
 }
 
-Result<std::vector<std::string>> fetch_files(Host& local, Host& target, const Mirror& mirror,
-                                             const std::string& directory,
-                                             const std::string& pattern) {
-  const FindFiles search{.directory = mirror.counterpart(directory), .pattern = pattern};
-  auto files = matching_files(target, search);
-  auto state = files.and_then([&](const auto&) { return read_mirror(target, mirror); });
-  if (!state) {
-    return failure(state.error());
-  }
-  const std::string root = mirror.root();
-  std::erase_if(*files, [&](const FileInfo& file) {
-    const auto sent = state->sent.find(path::relative_to(file.path, root));
-    return sent != state->sent.end() && !sent->second.fetched &&
-           (file.is_link || state->is_as_sent(sent->first));
-  });
-  std::vector<std::string> fetched;
-  const auto keep = [&](const FileInfo& file, const std::string& bytes) {
-    if (path::is_within(file.path, root) && !file.is_link) {
-      state->sent[path::relative_to(file.path, root)] = fetched_entry(file, bytes);
+Result<Manifest> list_matches(const HostReader& target, const FetchRequest& request) {
+  Manifest matches;
+  for (const std::string& pattern : request.patterns) {
+    const auto files = matching_files(target, {request.directory_there, pattern});
+    if (!files) {
+      return failure(files.error());
     }
-    return fetched_path(local.facts(), directory, path::relative_to(file.path, search.directory))
-        .and_then([&](const std::string& copy) {
-          fetched.push_back(copy);
-          return local.write_file(copy, bytes, file.executable);
+    for (const FileInfo& file : *files) {
+      matches[path::relative_to(file.path, request.copy.path)] = {.size = file.size,
+                                                                  .modified_there = file.modified};
+    }
+  }
+  return matches;
+}
+
+FetchResult fetch_results(Host& local, Host& target, const FetchRequest& request,
+                          const Manifest& earlier) {
+  CopyRecords records = read_copy_records(target, request.copy);
+  std::vector<Finding> findings;
+  std::vector<WantedFile> wanted;
+  std::set<std::string> seen;
+  for (const std::string& pattern : request.patterns) {
+    const auto matches =
+        matching_files(target, {request.directory_there, pattern}).and_then([&](const auto& files) {
+          return files.empty() ? failure(no_match(pattern, request.directory_there))
+                               : sort_matches(local, request, files, records, earlier);
         });
-  };
-  return read_each_fetched(target, *files, keep).map([&] {
-    // Without this, the only loss is that the files are sent back.
-    std::ignore = target.write_file(mirror.manifest_file(), format_manifest(state->sent));
-    return fetched;
-  });
+    if (!matches) {
+      findings.push_back(failed_fetch(matches.error()));
+      continue;
+    }
+    std::ranges::copy_if(matches->fresh, std::back_inserter(wanted),
+                         [&](const WantedFile& file) { return seen.insert(file.here).second; });
+    if (auto finding = earlier_results_finding(*matches, request, local.facts(), pattern)) {
+      findings.push_back(std::move(*finding));
+    }
+  }
+  Fetcher fetcher(local, target, request.undo_root);
+  fetcher.bring(records, wanted);
+  // After a conflict, a script that went on would take the local file for the run's result.
+  FetchResult result = fetcher.finish(Severity::error);
+  append(result.findings, std::move(findings));
+  return result;
 }
 
 }  // namespace cuready::remote

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "host/remote/full_disk.hpp"
 #include "util/stream_text.hpp"
 #include "util/text.hpp"
 
@@ -29,7 +28,6 @@ void LocalPaths::write(Channel channel, std::string_view bytes) {
     console_->write(channel, bytes);
     return;
   }
-  watch_for_full_disk(bytes);
   std::string& held = held_.at(channel == Channel::out ? 0 : 1);
   held += bytes;
   // The end of a whole root may look like the start of another.
@@ -59,19 +57,6 @@ void LocalPaths::localise(Finding& finding) const {
   for (std::string& line : finding.evidence) {
     line = localised(line);
   }
-}
-
-void LocalPaths::watch_for_full_disk(std::string_view bytes) {
-  constexpr std::size_t longest_line = 300;
-  if (!full_disk_line_.empty()) {
-    return;
-  }
-  open_line_ += bytes;
-  const auto lines = split(open_line_, '\n');
-  const auto found = std::ranges::find_if(lines, tells_of_full_disk);
-  const std::string_view line = found != lines.end() ? *found : lines.back();
-  std::string tail(line.substr(line.size() - std::min(line.size(), longest_line)));
-  (found != lines.end() ? full_disk_line_ : open_line_) = std::move(tail);
 }
 
 }  // namespace cuready::remote

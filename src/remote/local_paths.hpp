@@ -30,20 +30,13 @@ class LocalPaths final : public Console {
   /// Its fixes keep the target's paths, since they are run there.
   void localise(Finding& finding) const;
 
-  /// The first line of output that told of a full disk, or "".
-  [[nodiscard]] const std::string& full_disk_line() const { return full_disk_line_; }
-
  private:
-  void watch_for_full_disk(std::string_view bytes);
-
   Console* console_;
   std::vector<std::string> roots_;
   std::string local_root_;
   bool covers_out_;
   /// For `out` and `err`: what may be the start of a root.
   std::array<std::string, 2> held_;
-  std::string open_line_;
-  std::string full_disk_line_;
 };
 
 }  // namespace cuready::remote

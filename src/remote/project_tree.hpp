@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "build/project.hpp"
 #include "host/host.hpp"
+#include "remote/omission.hpp"
 #include "util/tar.hpp"
 
 namespace cuready::remote {
@@ -27,6 +27,10 @@ struct ProjectTree {
   std::string root;
   /// By path from `root`, so that a directory comes before what it holds.
   std::map<std::string, TreeEntry, std::less<>> entries;
+  /// What stays here, by path from `root`. A directory stands for all of it that is no entry.
+  std::map<std::string, Omission, std::less<>> left_out;
+  /// Whether it is a few files out of a larger project, whose own copy it must not disturb.
+  bool is_excerpt = false;
 };
 
 struct TreeLimits {
@@ -37,13 +41,17 @@ struct TreeLimits {
 /// Directories that are never part of one.
 const std::vector<std::string>& unsent_directories();
 
-/// The tree around `project`: that of its cuready.toml, else its Git work tree, else its own
-/// directory. A home directory is never one: only a lone source may lie there, and it takes along
-/// the sources and headers beside it. Passing a limit is bad usage, and ends the search at once.
+/// What a job on `project` needs. `named` are the absolute paths that its command line names.
+///
+/// A project takes the tree of its cuready.toml, else its Git work tree, else its own directory.
+/// A lone source takes only what it includes and what is named. A command in a directory that is no
+/// project takes the code there and what is named. Passing a limit is bad usage, and ends the
+/// search at once.
 Result<ProjectTree> find_project_tree(const HostReader& local, const build::Project& project,
+                                      const std::vector<std::string>& named = {},
                                       const TreeLimits& limits = {});
 
-/// Whether a person writes such a file, as against a program.
-bool is_source_name(std::string_view path);
+/// Whether the project is one source file, with no command of its own that could need more.
+bool is_lone_source(const build::Project& project);
 
 }  // namespace cuready::remote

@@ -24,15 +24,6 @@ Result<Transport> at_cluster(Host& local, const Target& target, std::vector<std:
   return Transport{.command = {.words = std::move(words)}};
 }
 
-Outcome ask_cluster(Host& local, const Target& target, std::vector<std::string> words) {
-  auto transport = at_cluster(local, target, std::move(words), Prompts::never, Sharing::shared);
-  if (!transport) {
-    return {.ending = Ending::not_started, .status = 127, .err = transport.error().message};
-  }
-  transport->command.deadline = std::chrono::seconds(30);
-  return local.ask(transport->command);
-}
-
 /// The fields of each marked line that has at least `count` of them.
 std::vector<std::vector<std::string_view>> marked_rows(std::string_view text, std::size_t count) {
   std::vector<std::vector<std::string_view>> rows;
@@ -119,6 +110,15 @@ std::string node_trouble(std::string_view state, std::string_view reason) {
 }
 
 }  // namespace
+
+Outcome ask_cluster(Host& local, const Target& target, std::vector<std::string> words) {
+  auto transport = at_cluster(local, target, std::move(words), Prompts::never, Sharing::shared);
+  if (!transport) {
+    return {.ending = Ending::not_started, .status = 127, .err = transport.error().message};
+  }
+  transport->command.deadline = std::chrono::seconds(30);
+  return local.ask(transport->command);
+}
 
 Result<void> check_srun_options(std::span<const std::string> options) {
   static const Regex streams(

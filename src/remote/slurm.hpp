@@ -21,6 +21,15 @@ Result<void> check_srun_options(std::span<const std::string> options);
 Result<Transport> slurm_transport(Host& local, Console& console, const Target& target,
                                   Prompts prompts, Sharing sharing);
 
+/// Runs one of Slurm's commands where they are: here, or on the login host.
+Outcome ask_cluster(Host& local, const Target& target, std::vector<std::string> words);
+
+/// Queues `script`, which lies in `directory` on the cluster and runs there, with the target's
+/// options. It gives Slurm's id for the job. The script's arguments are an srun command for those
+/// options that only srun knows, if there are any.
+Result<std::string> submit_batch_job(Host& local, const Target& target,
+                                     const std::string& directory, const std::string& script);
+
 /// What a fault means if Slurm is behind it. Nothing if it is ssh's or the machine's.
 std::optional<Finding> slurm_finding_of(const LinkFault& fault, const Target& target);
 

@@ -4,15 +4,20 @@
 
 #include <tuple>
 
-#include "host/remote/full_disk.hpp"
-#include "remote/archive.hpp"
+#include "remote/mirror_writer.hpp"
+#include "remote/sync_report.hpp"
+#include "util/path.hpp"
 #include "util/text.hpp"
 
 namespace cuready::remote {
 namespace {
 
-SyncResult result_of_plan(const ProjectTree& tree, const SyncPlan& plan, const MirrorState& state) {
-  SyncResult result{.deleted = plan.to_delete, .real_root = state.real_root};
+SyncResult result_of_plan(const ProjectTree& tree, const SyncPlan& plan, const Mirror& mirror,
+                          const MirrorState& state) {
+  SyncResult result{.deleted = plan.to_delete,
+                    .kept = plan.to_move_aside,
+                    .root = mirror.root(),
+                    .real_root = state.real_root};
   for (const std::string& name : plan.to_send) {
     if (const TreeEntry& entry = tree.entries.at(name); entry.kind != TarKind::directory) {
       result.sent.push_back(name);
@@ -22,132 +27,103 @@ SyncResult result_of_plan(const ProjectTree& tree, const SyncPlan& plan, const M
   return result;
 }
 
-void announce_sync(const SyncResult& result, Console& console) {
-  if (!result.sent.empty()) {
-    console.progress(fmt::format("Sending {} ({})", counted(result.sent.size(), "file"),
-                                 format_bytes(result.bytes)));
-  }
-  if (!result.deleted.empty()) {
-    console.progress(
-        fmt::format("Deleting the target's copy of {}", counted(result.deleted.size(), "file")));
-  }
-}
-
-/// The steps that change a mirror.
-class MirrorWriter {
- public:
-  MirrorWriter(ShellHost& target, const Mirror& mirror) : target_(&target), mirror_(&mirror) {}
-
-  /// Others on a shared machine are not to read it.
-  Result<void> make_root() {
-    StringStream nothing("");
-    return feed(
-        {"sh", "-c", R"(mkdir -p "$1" && chmod 700 "$0")", mirror_->folder(), mirror_->root()},
-        nothing, "/");
-  }
-
-  Result<void> save(const Manifest& manifest) {
-    return target_->write_file(mirror_->manifest_file(), format_manifest(manifest));
-  }
-
-  Result<void> remove(const std::vector<std::string>& files) {
-    return for_each({"rm", "-f"}, files);
-  }
-
-  /// One that holds a build's files is meant to stay.
-  void prune(const std::vector<std::string>& directories) {
-    std::ignore = for_each({"rmdir"}, directories);
-  }
-
-  Result<void> unpack(TreeArchive& archive) {
-    auto unpacked = feed({"tar", "-x", "-m", "--no-same-owner", "--no-same-permissions", "-f", "-"},
-                         archive, mirror_->root());
-    return archive.error() ? failure(*archive.error()) : unpacked;
-  }
-
-  /// What was compiled here may be for another CPU. Dated long ago, it is made again by any build
-  /// that knows how, and still serves one that does not.
-  Result<void> backdate_compiled(const Manifest& written) {
-    std::vector<std::string> names;
-    for (const auto& [name, entry] : written) {
-      if (entry.compiled) {
-        names.push_back(name);
-      }
-    }
-    return for_each({"touch", "-c", "-t", "198001020000"}, names);
-  }
-
- private:
-  Result<void> for_each(std::vector<std::string> words, const std::vector<std::string>& names) {
-    if (names.empty()) {
-      return {};
-    }
-    std::string list;
-    for (const std::string& name : names) {
-      list += "./" + name + '\0';
-    }
-    StringStream input(std::move(list));
-    words.insert(words.begin(), {"xargs", "-0"});
-    return feed(std::move(words), input, mirror_->root());
-  }
-
-  Result<void> feed(std::vector<std::string> words, ByteStream& input, std::string directory) {
-    const Command command{.words = std::move(words),
-                          .directory = std::move(directory),
-                          .environment = {{"LC_ALL", "C"}, {"TAR_OPTIONS", std::nullopt}}};
-    const Outcome outcome = target_->run_fed(command, input);
-    if (outcome.succeeded()) {
-      return {};
-    }
-    const std::string reason = outcome.ending == Ending::exited && !outcome.err.empty()
-                                   ? std::string(first_line(outcome.err))
-                                   : command.words.front() + " " + outcome.describe();
-    return failure(kind_of_refusal(outcome.err), "cannot send the project: " + reason);
-  }
-
-  ShellHost* target_;
-  const Mirror* mirror_;
-};
-
 /// All that may be there if the sync is cut short, so that nothing that it sent is forgotten.
 Manifest intended_manifest(const ProjectTree& tree, const SyncPlan& plan) {
-  Manifest manifest = plan.kept;
+  Manifest manifest = plan.settled;
   for (const std::string& name : plan.to_send) {
     manifest.emplace(name, SentEntry{.kind = tree.entries.at(name).kind});
   }
   return manifest;
 }
 
-Manifest completed_manifest(Manifest kept, const Manifest& written, const MirrorState& state) {
+Manifest completed_manifest(Manifest settled, const Manifest& written, const MirrorState& state) {
   for (auto [name, entry] : written) {
     if (const auto file = state.files.find(name); file != state.files.end()) {
       entry.modified_there = file->second.modified;
     }
     entry.modified_here = trusted_time(entry.modified_here);
-    kept.emplace(name, std::move(entry));
+    settled.emplace(name, std::move(entry));
   }
-  return kept;
+  return settled;
 }
 
-Result<void> send_planned(const HostReader& local, ShellHost& target, const ProjectTree& tree,
-                          const Mirror& mirror, const SyncPlan& plan, SyncResult& result) {
-  MirrorWriter writer(target, mirror);
-  TreeArchive archive(local, tree, plan.to_send);
-  if (auto noted = writer.save(intended_manifest(tree, plan)); !noted) {
-    return noted;
+/// What was compiled here may be for another CPU, so the target's build is to make it again. A
+/// library or a program that the build has left as it was sent is an input instead, and a new
+/// version of it must count as new.
+std::vector<std::string> files_to_backdate(const Manifest& written, const MirrorState& before) {
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : written) {
+    if (entry.compiled && (path::extension(name) == ".o" || !before.is_as_sent(name))) {
+      names.push_back(name);
+    }
   }
-  if (auto unpacked = writer.unpack(archive); !unpacked) {
-    // It may have filled the disk.
-    std::ignore = writer.remove(result.sent);
-    return unpacked;
-  }
-  return writer.backdate_compiled(archive.written())
-      .and_then([&] { return read_mirror(target, mirror); })
-      .and_then([&](const MirrorState& state) {
-        result.real_root = state.real_root;
-        return writer.save(completed_manifest(plan.kept, archive.written(), state));
-      });
+  return names;
 }
+
+/// Whether the record on the target already says what `settled` does.
+bool is_recorded(const Manifest& settled, const MirrorState& state) {
+  Manifest stored = state.sent;
+  for (const std::string& name : state.adopted) {
+    stored.erase(name);
+  }
+  return stored == settled;
+}
+
+/// One sync, from its plan to its result.
+class SyncRun {
+ public:
+  SyncRun(ShellHost& target, const Mirror& mirror, const SyncPlan& plan, SyncResult& result)
+      : target_(&target),
+        mirror_(&mirror),
+        plan_(&plan),
+        result_(&result),
+        writer_(target, mirror) {}
+
+  Result<void> run(const HostReader& local, const ProjectTree& tree, const MirrorState& before) {
+    return (before.real_root.empty() ? writer_.make_root() : Result<void>())
+        .and_then([&] { return writer_.remove(plan_->to_delete); })
+        .and_then([&] { return move_aside(); })
+        .and_then([&] {
+          writer_.prune(plan_->to_prune);
+          return plan_->to_send.empty() ? writer_.save(plan_->settled) : send(local, tree, before);
+        })
+        .map([&] { result_->kept = writer_.drop_equal(result_->kept_in, result_->kept); });
+  }
+
+ private:
+  Result<void> move_aside() {
+    if (plan_->to_move_aside.empty()) {
+      return {};
+    }
+    return writer_.move_aside(plan_->to_move_aside).map([&](std::string place) {
+      result_->kept_in = std::move(place);
+    });
+  }
+
+  Result<void> send(const HostReader& local, const ProjectTree& tree, const MirrorState& before) {
+    TreeArchive archive(local, tree, plan_->to_send);
+    if (auto noted = writer_.save(intended_manifest(tree, *plan_)); !noted) {
+      return noted;
+    }
+    if (auto unpacked = writer_.unpack(archive); !unpacked) {
+      // It may have filled the disk.
+      std::ignore = writer_.remove(result_->sent);
+      return unpacked;
+    }
+    return writer_.backdate(files_to_backdate(archive.written(), before))
+        .and_then([&] { return read_mirror(*target_, *mirror_); })
+        .and_then([&](const MirrorState& state) {
+          result_->real_root = state.real_root;
+          return writer_.save(completed_manifest(plan_->settled, archive.written(), state));
+        });
+  }
+
+  ShellHost* target_;
+  const Mirror* mirror_;
+  const SyncPlan* plan_;
+  SyncResult* result_;
+  MirrorWriter writer_;
+};
 
 }  // namespace
 
@@ -155,7 +131,7 @@ Result<SyncResult> preview_sync(const HostReader& local, const HostReader& targe
                                 const ProjectTree& tree, const Mirror& mirror) {
   return read_mirror(target, mirror).and_then([&](const MirrorState& state) {
     return plan_sync(local, tree, state).map([&](const SyncPlan& plan) {
-      return result_of_plan(tree, plan, state);
+      return result_of_plan(tree, plan, mirror, state);
     });
   });
 }
@@ -167,26 +143,32 @@ Result<SyncResult> sync_tree(const HostReader& local, ShellHost& target, Console
   if (!plan) {
     return failure(plan.error());
   }
-  SyncResult result = result_of_plan(tree, *plan, *state);
-  const bool is_new = state->real_root.empty();
-  if (!is_new && plan->to_send.empty() && plan->kept == state->sent) {
+  SyncResult result = result_of_plan(tree, *plan, mirror, *state);
+  for (const std::string& line : sync_progress(result, tree, plan->rebuilt)) {
+    console.progress(line);
+  }
+  if (!state->real_root.empty() && plan->to_send.empty() && is_recorded(plan->settled, *state)) {
     return result;
   }
-  *state = MirrorState();
-  announce_sync(result, console);
-  MirrorWriter writer(target, mirror);
-  if (auto made = is_new ? writer.make_root() : Result<void>(); !made) {
-    return failure(made.error());
-  }
-  // A file system without locks need not stop it.
-  const auto lock = target.lock(mirror.folder() + "/lock", Waiting::wait);
-  return writer.remove(plan->to_delete)
-      .and_then([&] {
-        writer.prune(plan->to_prune);
-        return plan->to_send.empty() ? writer.save(plan->kept)
-                                     : send_planned(local, target, tree, mirror, *plan, result);
-      })
-      .map([&] { return std::move(result); });
+  return SyncRun(target, mirror, *plan, result).run(local, tree, *state).map([&] {
+    return std::move(result);
+  });
+}
+
+Result<void> note_rebuilt_files(Host& target, const Mirror& mirror) {
+  return read_mirror(target, mirror).and_then([&](const MirrorState& state) {
+    Manifest rebuilt;
+    for (const auto& [name, sent] : state.sent) {
+      const auto file = state.files.find(name);
+      if (sent.kind == TarKind::file && !sent.compiled && file != state.files.end() &&
+          !state.is_as_sent(name)) {
+        rebuilt[name] = {.size = file->second.size, .modified_there = file->second.modified};
+      }
+    }
+    return rebuilt == state.rebuilt
+               ? Result<void>()
+               : target.write_file(mirror.folder().rebuilt_record(), format_manifest(rebuilt));
+  });
 }
 
 }  // namespace cuready::remote

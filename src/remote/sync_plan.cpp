@@ -1,8 +1,7 @@
 #include "remote/sync_plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <set>
 
 #include "remote/archive.hpp"
 #include "util/path.hpp"
@@ -10,14 +9,14 @@
 namespace cuready::remote {
 namespace {
 
-/// A link or a file there that stands where `name` needs a directory.
-std::optional<std::string> obstacle_above(const std::string& name, const MirrorState& state) {
+/// Whether a link or a file there stands where `name` needs a directory.
+bool has_obstacle_above(const std::string& name, const MirrorState& state) {
   for (std::string above = path::parent(name); !above.empty(); above = path::parent(above)) {
     if (state.files.contains(above)) {
-      return above;
+      return true;
     }
   }
-  return std::nullopt;
+  return false;
 }
 
 /// Reads the file only if its time alone has changed.
@@ -36,65 +35,90 @@ Result<bool> has_changed_here(const HostReader& local, const ProjectTree& tree,
   });
 }
 
+bool has_link_changed_there(const ProjectTree& tree, const std::string& name,
+                            const MirrorState& state) {
+  const std::string goal =
+      path::normalise(path::join(path::parent(name), tree.entries.at(name).link_target));
+  const auto there = state.files.find(name);
+  // A link to nothing is not listed.
+  return there == state.files.end()
+             ? tree.entries.contains(goal)
+             : there->second.real_path != path::normalise(path::join(state.real_root, goal));
+}
+
 Result<bool> needs_sending(const HostReader& local, const ProjectTree& tree,
                            const std::string& name, const MirrorState& state) {
   const auto sent = state.sent.find(name);
-  if (sent == state.sent.end()) {
+  const TarKind kind = tree.entries.at(name).kind;
+  if (sent == state.sent.end() || sent->second.kind != kind) {
     return true;
   }
-  const TarKind kind = tree.entries.at(name).kind;
-  if (kind == TarKind::file && sent->second.kind == kind && !state.is_as_sent(name)) {
-    if (!state.files.contains(name) || (is_source_name(name) && !sent->second.fetched)) {
-      return true;
-    }
+  const bool is_there = state.files.contains(name);
+  if (kind == TarKind::file && !state.is_as_sent(name)) {
     // The target has built its own, and ours may be for another CPU.
-    if (sent->second.compiled) {
+    if (is_there && sent->second.compiled) {
       return false;
     }
+    if (!state.is_as_rebuilt(name)) {
+      return true;
+    }
+  }
+  if ((kind == TarKind::directory && is_there) || has_obstacle_above(name, state) ||
+      (kind == TarKind::link && has_link_changed_there(tree, name, state))) {
+    return true;
   }
   return has_changed_here(local, tree, name, sent->second);
 }
 
-/// Whether the file or link under `name` there is the one that cuready put there.
-bool is_ours_to_delete(const std::string& name, const SentEntry& sent, const MirrorState& state) {
-  const auto there = state.files.find(name);
-  if (sent.kind == TarKind::link) {
-    // A link to nothing is not listed.
-    return there == state.files.end() || there->second.is_link;
-  }
-  const bool may_be_partial = sent.contents.empty();
-  return there != state.files.end() && !sent.fetched &&
-         (state.is_as_sent(name) || may_be_partial || is_source_name(name));
+/// Whether the file or link that is there under `name` has its equal on this machine, or had.
+bool is_replaceable(const std::string& name, const MirrorState& state) {
+  const auto sent = state.sent.find(name);
+  return sent != state.sent.end() && sent->second.kind == TarKind::link
+             ? state.files.at(name).is_link
+             : state.is_as_sent(name);
 }
 
-void plan_deletions(const ProjectTree& tree, const MirrorState& state, SyncPlan& plan) {
+/// What was sent and is gone here must not be read there. A fetched result stays, and so does what
+/// the target's build has compiled.
+void plan_deletions(const ProjectTree& tree, const MirrorState& state, SyncPlan& plan,
+                    std::set<std::string>& aside) {
   for (const auto& [name, sent] : state.sent) {
     const auto here = tree.entries.find(name);
     const bool is_still_here = here != tree.entries.end() && here->second.kind == sent.kind;
     // Through a link, a name could lead anywhere.
-    if (is_still_here || obstacle_above(name, state)) {
+    if (is_still_here || sent.fetched || has_obstacle_above(name, state)) {
       continue;
     }
+    const bool is_there = state.files.contains(name);
     if (sent.kind == TarKind::directory) {
       plan.to_prune.push_back(name);
-    } else if (is_ours_to_delete(name, sent, state)) {
+    } else if (is_there ? is_replaceable(name, state) : sent.kind == TarKind::link) {
       plan.to_delete.push_back(name);
+    } else if (is_there && !sent.compiled) {
+      aside.insert(name);
     }
   }
   std::ranges::reverse(plan.to_prune);
 }
 
-Result<void> check_way_is_clear(const SyncPlan& plan, const MirrorState& state) {
-  for (const std::string& name : plan.to_send) {
-    const auto obstacle = obstacle_above(name, state);
-    if (obstacle && !std::ranges::binary_search(plan.to_delete, *obstacle)) {
-      return failure(ErrorKind::failed,
-                     fmt::format("cannot send {}: on the target, {}/{} is not a directory, and is "
-                                 "not cuready's to delete",
-                                 name, state.real_root, *obstacle));
+/// Whether sending `name` would overwrite something, or find a directory in its place.
+bool is_in_the_way(const std::string& name, TarKind kind, const MirrorState& state,
+                   const SyncPlan& plan) {
+  const auto is_deleted = [&](const std::string& file) {
+    return std::ranges::binary_search(plan.to_delete, file);
+  };
+  if (state.files.contains(name)) {
+    return !is_deleted(name) && (kind == TarKind::directory || !is_replaceable(name, state));
+  }
+  for (auto inside = state.files.lower_bound(name + "/");
+       kind != TarKind::directory && inside != state.files.end() &&
+       path::is_within(inside->first, name);
+       ++inside) {
+    if (!is_deleted(inside->first)) {
+      return true;
     }
   }
-  return {};
+  return false;
 }
 
 }  // namespace
@@ -102,6 +126,8 @@ Result<void> check_way_is_clear(const SyncPlan& plan, const MirrorState& state) 
 Result<SyncPlan> plan_sync(const HostReader& local, const ProjectTree& tree,
                            const MirrorState& state) {
   SyncPlan plan;
+  std::set<std::string> aside;
+  plan_deletions(tree, state, plan, aside);
   for (const auto& [name, entry] : tree.entries) {
     const auto needed = needs_sending(local, tree, name, state);
     if (!needed) {
@@ -109,13 +135,29 @@ Result<SyncPlan> plan_sync(const HostReader& local, const ProjectTree& tree,
     }
     if (*needed) {
       plan.to_send.push_back(name);
-    } else {
-      const auto kept = plan.kept.emplace_hint(plan.kept.end(), name, state.sent.at(name));
-      kept->second.modified_here = trusted_time(entry.modified);
+      if (is_in_the_way(name, entry.kind, state, plan)) {
+        aside.insert(name);
+      }
+      continue;
+    }
+    SentEntry& settled =
+        plan.settled.emplace_hint(plan.settled.end(), name, state.sent.at(name))->second;
+    settled.modified_here = trusted_time(entry.modified);
+    if (!settled.compiled && !state.is_as_sent(name) && state.is_as_rebuilt(name)) {
+      plan.rebuilt.push_back(name);
     }
   }
-  plan_deletions(tree, state, plan);
-  return check_way_is_clear(plan, state).map([&] { return std::move(plan); });
+  for (const std::string& name : aside) {
+    // A directory takes along what it holds.
+    std::string above = path::parent(name);
+    while (!above.empty() && !aside.contains(above)) {
+      above = path::parent(above);
+    }
+    if (above.empty()) {
+      plan.to_move_aside.push_back(name);
+    }
+  }
+  return plan;
 }
 
 std::chrono::nanoseconds trusted_time(std::chrono::nanoseconds modified) {

@@ -13,16 +13,20 @@ namespace cuready::remote {
 struct SyncPlan {
   /// Directories and links too, each after the directory that holds it.
   std::vector<std::string> to_send;
-  /// Files and links that cuready sent, and that are gone here.
+  /// Files, links and directories there that are in the way, and are not as cuready put them.
+  std::vector<std::string> to_move_aside;
+  /// Files and links that are as cuready sent them, and are gone here.
   std::vector<std::string> to_delete;
   /// Likewise directories, the deepest first. One that still holds something stays.
   std::vector<std::string> to_prune;
-  /// What stays as it is there.
-  Manifest kept;
+  /// Files that stay as the target's build rewrote them, compiled ones aside.
+  std::vector<std::string> rebuilt;
+  /// The entries that need no sending.
+  Manifest settled;
 };
 
-/// An entry is sent if it has changed here or is missing there. So is a source that was edited
-/// there, while what a build or a program has rewritten there is left alone.
+/// An entry is sent if it has changed on either side, so that a program reads there what it would
+/// read here. The exception is a file that the target's build has made anew.
 Result<SyncPlan> plan_sync(const HostReader& local, const ProjectTree& tree,
                            const MirrorState& state);
 

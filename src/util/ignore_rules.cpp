@@ -150,16 +150,47 @@ IgnoreRules::IgnoreRules(std::string_view text) {
   std::ranges::reverse(rules_);
 }
 
+bool IgnoreRules::Rule::matches(std::span<const std::string_view> path, bool is_directory) const {
+  return (is_directory || !only_directories) &&
+         (is_anchored ? glob_matches_path(names, path)
+                      : glob_matches_name(names.front(), path.back()));
+}
+
 std::optional<bool> IgnoreRules::ignores(std::string_view path, bool is_directory) const {
   const std::vector<std::string_view> names = split(path, '/');
   for (const Rule& rule : rules_) {
-    if ((is_directory || !rule.only_directories) &&
-        (rule.is_anchored ? glob_matches_path(rule.names, names)
-                          : glob_matches_name(rule.names.front(), names.back()))) {
+    if (rule.matches(names, is_directory)) {
       return !rule.negated;
     }
   }
   return std::nullopt;
+}
+
+bool IgnoreRules::takes_back_within(std::string_view directory) const {
+  const std::vector<std::string_view> names = split(directory, '/');
+  return std::ranges::any_of(rules_, [&](const Rule& rule) {
+    if (!rule.negated || !rule.is_anchored) {
+      return false;
+    }
+    for (std::size_t depth = 0; depth < names.size() && rule.names[depth] != "**"; ++depth) {
+      if (depth + 1 == rule.names.size() || !glob_matches_name(rule.names[depth], names[depth])) {
+        return false;
+      }
+    }
+    return true;
+  });
+}
+
+void IgnoreRules::spare(std::string_view path) {
+  const std::vector<std::string_view> names = split(path, '/');
+  std::erase_if(rules_, [&](const Rule& rule) {
+    bool ignores_place =
+        rule.names.back().find_first_not_of('*') == no_position && rule.matches(names, false);
+    for (std::size_t depth = 1; depth < names.size(); ++depth) {
+      ignores_place = ignores_place || rule.matches(std::span(names).first(depth), true);
+    }
+    return ignores_place && !rule.negated;
+  });
 }
 
 }  // namespace cuready

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,12 @@ class IgnoreRules {
   /// none matches. `path` is relative to the file's directory, and is judged apart from the
   /// directories above it.
   [[nodiscard]] std::optional<bool> ignores(std::string_view path, bool is_directory) const;
+  /// Whether a `!` pattern with a slash in it could match something under `directory`.
+  [[nodiscard]] bool takes_back_within(std::string_view directory) const;
+
+  /// Drops the patterns that ignore the file `path` for where it lies: those that match a directory
+  /// above it, and those such as `out/*` that match every name beside it.
+  void spare(std::string_view path);
 
  private:
   struct Rule {
@@ -25,6 +32,8 @@ class IgnoreRules {
     bool is_anchored = false;
     bool only_directories = false;
     bool negated = false;
+
+    [[nodiscard]] bool matches(std::span<const std::string_view> path, bool is_directory) const;
   };
 
   std::vector<Rule> rules_;

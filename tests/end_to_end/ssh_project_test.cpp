@@ -75,7 +75,8 @@ TEST_F(SshProject, RunPassesOnArgumentsStreamsAndStatus) {
 TEST_F(SshProject, ASecondRunSendsAndCompilesNothing) {
   box.write("my project/k.cu", "cat 'my project/data' >result");
   box.write("my project/data", "42");
-  const std::vector<std::string> command = {"run", "my project/k.cu", "--fetch", "result"};
+  const std::vector<std::string> command = {"run", "my project/k.cu", "--fetch", "result",
+                                            "--",  "my project/data"};
   EXPECT_EQ(json_on_rig(command)["fetched"], nlohmann::json({box.path("result")}));
   EXPECT_EQ(box.read("result"), "42");
   const auto again = json_on_rig({"run", "my project/k.cu", "--fetch", "none"});
@@ -89,6 +90,7 @@ TEST_F(SshProject, AnyFileNameGoesThereAndComesBack) {
   const std::string name = "-a 'b' \"c\" $d \\e\n排序 \xFF";
   box.write("p/in/" + name, "42");
   box.write("p/k.cu", "cp -R p/in out");
+  box.write("p/.cureadyignore", "!in/\n");
   const Outcome outcome = on_rig({"run", "p", "--fetch", "out"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(box.read("out/" + name), "42");
@@ -139,6 +141,7 @@ TEST_F(SshProject, AHomeDirectoryGivesUpOnlyItsSources) {
   for (const char* name : {"k.cu", "k.h", "notes.txt", ".ssh/id", "work/other.cu"}) {
     box.write(std::string("home/") + name, "");
   }
+  box.write("home/k.cu", "#include \"k.h\"\n");
   box.write("cuready.toml", "[toolchain]\narch = \"sm_80\"\n");
   const auto report = json_on_rig({"build", "home/k.cu"});
   EXPECT_EQ(report["sync"]["sent"], nlohmann::json({"k.cu", "k.h"}));

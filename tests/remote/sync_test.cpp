@@ -1,60 +1,10 @@
 // Sending a project, with a local sh as the target.
 
-#include "remote/sync.hpp"
-
-#include <gmock/gmock.h>
-
-#include "remote/fetch.hpp"
 #include "remote/local_paths.hpp"
-#include "support/memory_console.hpp"
-#include "support/required.hpp"
-#include "support/sandbox.hpp"
+#include "remote/sending.hpp"
 
 namespace cuready::test {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-
-class Sending : public testing::Test {
- protected:
-  void SetUp() override {
-    const remote::Transport transport{
-        .command = {.words = {"sh"}, .environment = {{"CUREADY_HOME", box.path("target")}}}};
-    target = remote::open_shell_host(transport, local_host().facts().environment, console).value();
-    box.write("p/Makefile", "");
-  }
-
-  [[nodiscard]] Result<remote::ProjectTree> tree(const std::string& project = "p",
-                                                 const remote::TreeLimits& limits = {}) const {
-    return remote::find_project_tree(
-        local_host(), required(build::find_project(local_host(), box.path(project), {})), limits);
-  }
-
-  [[nodiscard]] remote::Mirror mirror() const {
-    return {local_host().facts(), target->facts(), box.path("p")};
-  }
-
-  Result<SyncResult> try_sync() {
-    return remote::sync_tree(local_host(), *target, console, required(tree()), mirror());
-  }
-  SyncResult sync() { return required(try_sync()); }
-
-  /// Each runs a script in that side's copy, and gives what it prints.
-  std::string here(const std::string& script) const { return in(box.path("p"), script); }
-  std::string there(const std::string& script) const { return in(mirror().root(), script); }
-
-  std::string in(const std::string& directory, const std::string& script) const {
-    const Outcome outcome = box.run({"sh", "-ec", "cd \"$0\"; " + script, directory});
-    EXPECT_TRUE(outcome.succeeded()) << script << ": " << outcome.err;
-    return outcome.out;
-  }
-
-  Sandbox box;
-  MemoryConsole console;
-  std::unique_ptr<remote::ShellHost> target;
-};
 
 TEST_F(Sending, CopiesAnyNameKindAndSizeAndThenOnlyWhatChanged) {
   const std::string deep = std::string(90, 'd') + "/" + std::string(120, 'n');
@@ -88,30 +38,98 @@ TEST_F(Sending, NeitherClockDecidesWhatIsNew) {
   EXPECT_EQ(there("make -s 2>&1"), "2\n");
 }
 
-TEST_F(Sending, HonoursIgnoreFilesAndKeepsWhatGitTracks) {
-  here(
-      "mkdir -p sub out/deep data cmake-build venv; "
-      "touch a.log sub/b.log sub/kept.log out/x out/deep/tracked data/set secret "
-      "cmake-build/CMakeCache.txt cmake-build/app venv/pyvenv.cfg; "
-      "printf '*.log\\r\\nout/\\r\\ndata/\\r\\n.*ignore\\r\\n' >.gitignore; "
-      "echo '!kept.log' >sub/.gitignore; printf '!data/\\nsecret\\n' >.cureadyignore");
-  EXPECT_THAT(sync().sent, ElementsAre("Makefile", "data/set", "sub/kept.log"));
-  here(
-      "git init -q; git add -f out/deep/tracked secret; touch mine; "
-      "mkdir -p .git/info; echo mine >.git/info/exclude");
-  EXPECT_THAT(sync().sent, ElementsAre("out/deep/tracked"));
-}
-
-TEST_F(Sending, DeletesOnlyWhatItSentAndRestoresOnlySources) {
+TEST_F(Sending, DeletesOnlyWhatIsAsItWasSentAndMovesTheRestAside) {
   here("mkdir gone used; touch gone/a used/b k.cu lost log state");
   sync();
-  there("touch used/b.o result; echo edit >k.cu; rm lost; echo 1 >log; echo 1 >state");
+  there("touch used/b.o result; echo edit >k.cu; rm lost; echo 1 >log; echo 2 >state");
   here("rm -r gone used log");
-  const SyncResult result = sync();
+  const remote::SyncResult result = sync();
   EXPECT_THAT(result.deleted, ElementsAre("gone/a", "used/b"));
-  EXPECT_THAT(result.sent, ElementsAre("k.cu", "lost"));
-  EXPECT_EQ(there("find . -mindepth 1 | LC_ALL=C sort | xargs; cat k.cu log state"),
-            "./Makefile ./k.cu ./log ./lost ./result ./state ./used ./used/b.o\n1\n1\n");
+  EXPECT_THAT(result.sent, ElementsAre("k.cu", "lost", "state"));
+  EXPECT_THAT(result.kept, ElementsAre("k.cu", "log", "state"));
+  EXPECT_EQ(there("find . -mindepth 1 | LC_ALL=C sort | xargs; cat k.cu state"),
+            "./Makefile ./k.cu ./lost ./result ./state ./used ./used/b.o\n");
+  EXPECT_EQ(in(result.kept_in, "cat k.cu log state"), "edit\n1\n2\n");
+  EXPECT_THAT(sync().sent, IsEmpty());
+}
+
+TEST_F(Sending, AResultIsKeptWhateverTakesItsName) {
+  sync();
+  there("echo 1 >file; echo 2 >link; echo 3 >directory; mkdir tree; echo 4 >tree/a; echo 5 >same");
+  here("touch file tree; ln -s Makefile link; mkdir directory; touch directory/a; echo 5 >same");
+  const remote::SyncResult result = sync();
+  EXPECT_THAT(result.kept, ElementsAre("directory", "file", "link", "tree"));
+  EXPECT_EQ(in(result.kept_in, "cat file link directory tree/a; ls | wc -l"), "1\n2\n3\n4\n4\n");
+  EXPECT_EQ(box.run({"diff", "-r", "--no-dereference", "p", mirror().root()}).out, "");
+}
+
+TEST_F(Sending, ALostRecordCostsNoResult) {
+  here("echo input >a; echo input >b");
+  sync();
+  there("echo result >b; echo damaged >'" + mirror().folder().sent_record() + "'");
+  const remote::SyncResult result = sync();
+  EXPECT_THAT(result.kept, ElementsAre("b"));
+  EXPECT_EQ(in(result.kept_in, "cat b"), "result\n");
+}
+
+TEST_F(Sending, ALinkThatAProgramChangedIsPutBack) {
+  here("echo 1 >one; echo 2 >two; ln -s one input");
+  sync();
+  for (const char* change : {"ln -sf two input", "rm input", "rm input; echo 3 >input"}) {
+    there(change);
+    sync();
+    EXPECT_EQ(there("cat input"), "1\n") << change;
+  }
+}
+
+TEST_F(Sending, WhatTheTargetsBuildGeneratedIsNotOutdatedByOurs) {
+  here("printf 'gen.h: in\n\t@cat in >gen.h\n' >Makefile; echo 1 >in; echo 1 >gen.h");
+  sync();
+  here("echo 2 >in");
+  there("touch -d '-1 second' gen.h");
+  required(remote::note_rebuilt_files(*target, mirror()));
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_THAT(sync().kept, IsEmpty());
+    EXPECT_EQ(there("make -s; cat gen.h"), "2\n");
+    required(remote::note_rebuilt_files(*target, mirror()));
+  }
+  EXPECT_THAT(console.err, HasSubstr("the target's build made of gen.h"));
+  here("echo 3 >gen.h");
+  EXPECT_THAT(sync().sent, ElementsAre("gen.h"));
+}
+
+TEST_F(Sending, ANewVersionOfAPrebuiltLibraryIsLinkedAgain) {
+  here(
+      "printf 'app: lib.a\n\t@tail -n 1 lib.a | tee app\n' >Makefile; printf '!<arch>\n1\n' "
+      ">lib.a");
+  sync();
+  EXPECT_EQ(there("make -s; touch -d '-1 second' app"), "1\n");
+  here("printf '!<arch>\n2\n' >lib.a");
+  sync();
+  EXPECT_EQ(there("make -s"), "2\n");
+}
+
+TEST_F(Sending, ACopyServesOneCommandAtATime) {
+  const auto other = open_target();
+  const auto folder_for_other = [&] {
+    return required(remote::lease_mirror(*other, console, mirror())).mirror.folder().path;
+  };
+  const std::string first = mirror().folder().path;
+  {
+    const auto lease = required(remote::lease_mirror(*target, console, mirror()));
+    EXPECT_EQ(lease.mirror.folder().path, first);
+    EXPECT_EQ(folder_for_other(), first + "-2");
+  }
+  EXPECT_EQ(folder_for_other(), first);
+  required(target->write_file(mirror().folder().reservation(), "1"));
+  EXPECT_EQ(folder_for_other(), first + "-2");
+}
+
+TEST_F(Sending, WithoutLocksNoCopyIsShared) {
+  required(target->make_directories(mirror().folder().lock()));
+  const auto one = required(remote::lease_mirror(*target, console, mirror()));
+  const auto two = required(remote::lease_mirror(*target, console, mirror()));
+  EXPECT_NE(one.mirror.root(), two.mirror.root());
 }
 
 TEST_F(Sending, AFileADirectoryAndALinkCanTakeEachOthersPlace) {
@@ -128,10 +146,11 @@ TEST_F(Sending, NothingOutsideIsTouchedThroughALinkOrADamagedManifest) {
   here("mkdir d; touch d/a.cu");
   sync();
   there("rm -r d; ln -s \"" + box.path("outside") + "\" d");
-  EXPECT_THAT(try_sync().error().message, HasSubstr("is not cuready's to delete"));
+  EXPECT_THAT(sync().kept, ElementsAre("d"));
+  there("rm -r d; ln -s \"" + box.path("outside") + "\" d");
   here("rm -r d");
-  required(local_host().write_file(mirror().manifest_file(),
-                                   read_text(mirror().manifest_file()) + "2 0 x 0 0 " +
+  required(local_host().write_file(mirror().folder().sent_record(),
+                                   read_text(mirror().folder().sent_record()) + "2 0 x 0 0 " +
                                        box.path("outside/a.cu") + '\0' + "2 0 x 0 0 ../p" + '\0'));
   EXPECT_THAT(sync().deleted, IsEmpty());
   EXPECT_EQ(box.read("outside/a.cu"), "theirs");
@@ -143,50 +162,6 @@ TEST_F(Sending, WhatWasCompiledHereIsBuiltAgainThere) {
   EXPECT_EQ(there("make -s"), "native\n");
   here("cp /bin/false app");
   EXPECT_THAT(sync().sent, IsEmpty());
-}
-
-TEST_F(Sending, ALinkThatLeadsOutIsSentAsItsContents) {
-  box.write("common/helper.h", "text");
-  here("ln -s ../common common; ln -s . ../common/circle; ln -s .. parent");
-  EXPECT_THAT(sync().sent, ElementsAre("Makefile", "common/helper.h"));
-  EXPECT_EQ(there("cat common/helper.h"), "text");
-}
-
-TEST_F(Sending, TheTreeIsTheWidestThatHoldsTheProject) {
-  here("mkdir -p a/b scratch; touch a/b/k.cu scratch/k.cu; echo 'scratch/*' >.gitignore");
-  EXPECT_EQ(required(tree("p/a/b")).root, box.path("p/a/b"));
-  here("git init -q");
-  EXPECT_EQ(required(tree("p/a/b")).root, box.path("p"));
-  EXPECT_THAT(required(tree("p/scratch")).entries, ElementsAre(testing::Key("k.cu")));
-  here("touch a/cuready.toml");
-  EXPECT_EQ(required(tree("p/a/b")).root, box.path("p/a"));
-}
-
-TEST_F(Sending, ATreePastALimitIsRefusedWithThePlace) {
-  here("mkdir data; touch data/1 data/2; truncate -s 5G data/set");
-  EXPECT_THAT(tree().error().message, HasSubstr("passes 4.0 GiB at data/set"));
-  EXPECT_THAT(tree("p", {.entries = 3}).error().message, HasSubstr("passes 3 files at data/2"));
-}
-
-TEST_F(Sending, FetchSparesFilesEditedMeanwhileAndItsResultsAreNotSentBack) {
-  sync();
-  there("mkdir -p out/sub; echo 1 >'out/sub/a b'; cp /bin/true app");
-  here("echo edited >Makefile");
-  const auto fetch = [&](const std::string& typed) {
-    return remote::fetch_pattern(local_host().facts(), box.path("p"), typed)
-        .and_then([&](const std::string& pattern) {
-          return remote::fetch_files(local_host(), *target, mirror(), box.path("p"), pattern);
-        });
-  };
-  EXPECT_THAT(required(fetch("o*/")), ElementsAre(box.path("p/out/sub/a b")));
-  EXPECT_EQ(required(fetch(".")).size(), 2U);
-  EXPECT_EQ(here("cat Makefile out/sub/*; ./app"), "edited\n1\n");
-  EXPECT_THAT(sync().sent, ElementsAre("Makefile"));
-  here("rm app");
-  EXPECT_THAT(sync().deleted, IsEmpty());
-  EXPECT_THAT(required(fetch("app")), ElementsAre(box.path("p/app")));
-  EXPECT_EQ(fetch("none").error().kind, ErrorKind::failed);
-  EXPECT_EQ(fetch("../outside").error().kind, ErrorKind::usage);
 }
 
 TEST(Manifest, OfVersionOneStillOpens) {

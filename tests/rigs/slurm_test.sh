@@ -28,6 +28,7 @@ add() {
 # The newest id, since Slurm forgets older jobs.
 jobs_so_far() { squeue --noheader --all --states all --format %A | sort -n | tail -n 1; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+job_is() { { "$CUREADY" job status --on gpu --json || true; } | grep "\"state\": \"$1\""; }
 
 # start ARGUMENT...: cuready in the background, where Ctrl-C still reaches it.
 start() {
@@ -74,6 +75,34 @@ for login in '' login; do
   scancel --name cuready
   ! wait "$started" || fail "a cancelled job passed"
   says "[slurm-job-ended]" cat said.txt
+  eventually queue_is_empty
+
+  # shellcheck disable=SC2016
+  says "Submitted job" "$CUREADY" run job --on gpu --detach --fetch out -- \
+    sh -c 'until [ -e "$0" ]; do sleep 0.1; done; echo "GPU $CUDA_VISIBLE_DEVICES" | tee out; exit 7' \
+    "$scratch/go-$login"
+  before=$(jobs_so_far)
+  eventually job_is running
+  touch "go-$login"
+  "$CUREADY" job wait --on gpu >said.txt 2>/dev/null && status=0 || status=$?
+  ((status == 7)) || fail "the detached job's status 7 became $status"
+  says "GPU 0" cat said.txt
+  says "GPU 0" cat job/out
+  (($(jobs_so_far) == before)) || fail "asking about a job took another job"
+  rm job/out
+
+  says "Submitted job" "$CUREADY" run job --on gpu --detach -- sleep 1000
+  eventually job_is running
+  scancel --name cuready
+  eventually job_is stopped
+  ! "$CUREADY" job wait --on gpu 2>/dev/null || fail "a cancelled detached job passed"
+  eventually queue_is_empty
+
+  add steps "slurm://$login/gpu" --immediate=60 --cpu-bind none
+  says "Submitted job" "$CUREADY" run job --on steps --detach -- sleep 1000
+  eventually job_is running
+  number=$("$CUREADY" job status --on steps | cut -d ' ' -f 2)
+  says "was stopped" "$CUREADY" job cancel "$number" --on steps
   eventually queue_is_empty
 done
 

@@ -53,7 +53,16 @@ Result<Report> OnOption::run(Context& context, const Work& work) const {
 
 Result<Report> OnOption::run_remotely(Context& context, const RemoteWork& work) const {
   return resolve(context.host, text_).and_then([&](const Target& target) {
-    return work_on_target(context, target, work);
+    return work_on_target(context, target, work, remote::ClusterNode::compute);
+  });
+}
+
+Result<Report> OnOption::run_on_files(Context& context, const RemoteWork& work) const {
+  if (!is_given()) {
+    return failure(ErrorKind::usage, "name the machine with --on TARGET");
+  }
+  return resolve(context.host, text_).and_then([&](const Target& target) {
+    return work_on_target(context, target, work, remote::ClusterNode::login);
   });
 }
 

@@ -36,6 +36,9 @@ class OnOption {
   Result<Report> run(Context& context, const Work& work) const;
   /// The same for work that has a meaning only with --on.
   Result<Report> run_remotely(Context& context, const RemoteWork& work) const;
+  /// The same for work that needs only the target's files, and so starts no job on a cluster.
+  /// Without --on it is bad usage.
+  Result<Report> run_on_files(Context& context, const RemoteWork& work) const;
   /// Like run(), for work that prepare()s the machine in its working directory. `work` gets
   /// `options` with this project's cuready.toml filled in, which the target cannot see.
   Result<Report> run(Context& context, const ToolchainRequest& options,

@@ -4,98 +4,59 @@
 
 #include <algorithm>
 
-#include "host/folders.hpp"
-#include "host/remote/full_disk.hpp"
-#include "remote/connect.hpp"
 #include "remote/faults.hpp"
 #include "remote/targets.hpp"
 #include "util/lists.hpp"
 #include "util/shell.hpp"
+#include "util/text.hpp"
 
 namespace cuready::cli {
 namespace {
 
-/// ssh may ask for a password, or about a new host key, only on a terminal.
-remote::Connection reach(Context& context, const Target& target) {
-  const Prompts prompts =
-      context.console.is_terminal(Channel::err) ? Prompts::allowed : Prompts::never;
-  return remote::connect(context.host, context.console, target, prompts);
-}
+struct TargetReport {
+  Result<Report> report;
+  /// Whether its findings are about the link or the disk, and so have fixes that are run here.
+  bool is_about_access = false;
+};
 
-/// A name that is not stored is taken for a host's, so a slip shows only as a host not reached.
-Report unreached_report(Finding finding, const HostReader& local, const Target& target) {
-  const auto nearest = finding.id == "target-unreachable"
-                           ? remote::nearest_target(local, target.name)
-                           : std::nullopt;
-  if (nearest && *nearest != target.name) {
-    finding.fixes.insert(
-        finding.fixes.begin(),
-        {.summary = fmt::format("No target has this name; did you mean '{}'?", *nearest)});
+/// The report of `work`, unless the link or the target's disk failed under it.
+TargetReport work_over(const remote::Connection& connection, const Target& target,
+                       const RemoteWork& work) {
+  if (!connection) {
+    return {failure_report(connection.error()), true};
   }
-  return failure_report(std::move(finding));
-}
-
-/// What shows that cuready's own writing there ran out of room, or "".
-std::string refused_write(const Result<Report>& report) {
-  if (!report) {
-    return report.error().kind == ErrorKind::target_full ? report.error().message : "";
-  }
-  const Finding* full = find_first(
-      report->findings, [](const Finding& finding) { return finding.id == "target-disk-full"; });
-  return full == nullptr || full->evidence.empty() ? "" : full->evidence.front();
-}
-
-/// A program can tell of a full disk only in words, which the root cause then quotes.
-std::string complaint_of_full_disk(const Result<Report>& report) {
-  if (!report || !has_error(report->findings) || report->findings.front().id == "fetch-failed") {
-    return "";
-  }
-  const std::string* line =
-      find_first(report->findings.front().evidence, remote::tells_of_full_disk);
-  return line == nullptr ? "" : *line;
-}
-
-/// When Slurm ends a job, the program's death can be reported before the link's. So after a failure
-/// the link is tried once more, or the cause would go untold.
-Result<Report> work_until_settled(const RemoteWork& work, remote::ShellHost& machine,
-                                  const Target& target) {
+  remote::ShellHost& machine = **connection;
   auto report = work(machine);
-  if (target.kind == TargetKind::slurm && (!report || exit_status_of(*report) != 0)) {
-    static_cast<void>(machine.ask(Command{.words = {"sleep", "0.3"}}));
+  if (!report || exit_status_of(*report) != 0) {
+    remote::settle_link(machine, target);
   }
-  return report;
-}
-
-/// `report`, unless the link failed or there is `full_disk` evidence.
-Result<Report> blaming_target(Result<Report> report, const remote::ShellHost& machine,
-                              const Target& target, const std::string& full_disk) {
   if (const auto& fault = machine.fault()) {
-    return fault->kind == remote::LinkFault::Kind::abandoned
-               ? Report{.exit_status = fault->status}
-               : failure_report(remote::finding_of(*fault, target));
+    return {fault->kind == remote::LinkFault::Kind::abandoned
+                ? Report{.exit_status = fault->status}
+                : failure_report(remote::finding_of(*fault, target)),
+            true};
   }
-  if (full_disk.empty()) {
-    return report;
+  const bool has_failed =
+      report ? has_error(report->findings) : report.error().kind != ErrorKind::usage;
+  auto full_disk = has_failed ? remote::find_full_disk(machine, target) : std::nullopt;
+  if (!full_disk) {
+    return {std::move(report)};
   }
-  Report full = report ? std::move(*report) : Report{.remarks_to_stderr = true};
-  full.findings = {
-      remote::full_disk_finding(target, folders_of(machine.facts()).cache, {full_disk})};
-  return full;
-}
-
-Result<Report> work_there(const RemoteWork& work, remote::ShellHost& machine,
-                          const Target& target) {
-  auto report = work_until_settled(work, machine, target);
-  const std::string refused = refused_write(report);
-  const std::string full_disk = refused.empty() ? complaint_of_full_disk(report) : refused;
-  return blaming_target(std::move(report), machine, target, full_disk);
+  if (!report) {
+    full_disk->evidence = {report.error().message};
+    return {failure_report(std::move(*full_disk)), true};
+  }
+  // A compiler that ran out of room may have been blamed for something else.
+  std::erase_if(report->findings, [](const auto& one) { return one.severity == Severity::error; });
+  report->findings.insert(report->findings.begin(), std::move(*full_disk));
+  return {std::move(report), true};
 }
 
 bool suggests_system_command(const Finding& finding) {
-  return !finding.id.starts_with("target-") &&
-         std::ranges::any_of(finding.fixes, [](const Fix& fix) {
-           return !fix.command.empty() && !fix.command.starts_with("cuready ");
-         });
+  return std::ranges::any_of(finding.fixes, [](const Fix& fix) {
+    const auto words = split_words(fix.command);
+    return !words.empty() && words.front() != "cuready";
+  });
 }
 
 }  // namespace
@@ -109,29 +70,25 @@ std::string on_words(const HostReader& local, const Target& target) {
 }
 
 Result<Report> work_with_target(Context& context, const Target& target, const RemoteWork& work) {
-  const remote::Connection machine = reach(context, target);
-  if (!machine) {
-    return unreached_report(machine.error(), context.host, target);
-  }
-  auto report = work_until_settled(work, **machine, target);
-  const std::string full_disk = refused_write(report);
-  return blaming_target(std::move(report), **machine, target, full_disk);
+  return work_over(remote::reach(context.host, context.console, target), target, work).report;
 }
 
-Result<Report> work_on_target(Context& context, const Target& target, const RemoteWork& work) {
+Result<Report> work_on_target(Context& context, const Target& target, const RemoteWork& work,
+                              remote::ClusterNode node) {
   // What follows says "this machine" of the target.
   if (context.console.is_terminal(Channel::err)) {
     context.console.progress(fmt::format("On {}:", target.name));
   }
   context.subject.on = on_words(context.host, target);
-  const remote::Connection machine = reach(context, target);
-  auto done = machine ? work_there(work, **machine, target)
-                      : unreached_report(machine.error(), context.host, target);
-  if (!done) {
-    return done;
+  const Target reached =
+      node == remote::ClusterNode::login ? remote::login_host_of(target) : target;
+  const remote::Connection machine = remote::reach(context.host, context.console, reached);
+  TargetReport done = work_over(machine, reached, work);
+  if (!done.report) {
+    return std::move(done.report);
   }
-  Report report = addressed_to(context.subject, std::move(*done));
-  if (std::ranges::any_of(report.findings, suggests_system_command)) {
+  Report report = addressed_to(context.subject, std::move(*done.report));
+  if (!done.is_about_access && std::ranges::any_of(report.findings, suggests_system_command)) {
     report.closing += fmt::format("The system commands above are for {}.\n", target.name);
   }
   report.fields["target"].update(

@@ -6,6 +6,7 @@
 #include "commands/common/subcommand.hpp"
 #include "host/remote/shell_host.hpp"
 #include "model/target.hpp"
+#include "remote/connect.hpp"
 
 namespace cuready::cli {
 
@@ -20,6 +21,7 @@ Result<Report> work_with_target(Context& context, const Target& target, const Re
 
 /// The same for work that is all about the target: the fixes are for it, and the report gains the
 /// field "target".
-Result<Report> work_on_target(Context& context, const Target& target, const RemoteWork& work);
+Result<Report> work_on_target(Context& context, const Target& target, const RemoteWork& work,
+                              remote::ClusterNode node);
 
 }  // namespace cuready::cli

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "build/build_project.hpp"
 #include "commands/common/on_option.hpp"
+#include "remote/workspace.hpp"
 
 namespace cuready::cli {
 
@@ -18,15 +18,12 @@ struct Workspace {
   std::string path;
   /// The options, with the pins of a cuready.toml that lies above what was sent.
   ToolchainRequest toolchain;
-};
+  /// Null on this machine.
+  remote::RemoteWorkspace* remote = nullptr;
 
-/// What a command would do with a project.
-struct ProjectTask {
-  BuildRequest build;
-  /// For a command that runs a program, the words after `--`.
-  std::optional<std::vector<std::string>> words;
-  /// Whether that program runs in the working directory whatever the project is.
-  bool runs_in_place = false;
+  /// A command that builds and then runs calls this in between, so that the files which the build
+  /// rewrote are told from those which the program did.
+  void note_build_end() const;
 };
 
 /// What a command did in a workspace.
@@ -34,6 +31,8 @@ struct WorkResult {
   Report report;
   /// Nothing for a command that builds nothing.
   std::optional<BuildResult> build;
+  /// Whether the program goes on after the command, so that there is nothing to fetch yet.
+  bool is_detached = false;
 };
 
 /// The options that decide where a project is built and run: --on, --fetch and --dry-run.
@@ -53,6 +52,8 @@ class WorkspaceOptions {
   Result<Report> run(Context& context, const ProjectTask& task, const Work& work) const;
 
  private:
+  Result<Report> run_here(Context& context, const ProjectTask& task, const Work& work) const;
+
   OnOption on_;
   std::vector<std::string> fetch_;
   bool dry_run_ = false;
@@ -60,5 +61,8 @@ class WorkspaceOptions {
 
 /// Has the commands that are suggested name the project that `request` builds.
 void aim_at_project(Context& context, const BuildRequest& request);
+
+/// Adds what was fetched to `report`. A failure fails a command that had succeeded.
+void add_fetched(Report& report, Console& console, remote::FetchResult result);
 
 }  // namespace cuready::cli

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/folders.hpp"
+#include "host/native/neutral_command.hpp"
 #include "util/embedded.hpp"
 #include "util/fingerprint.hpp"
 #include "util/lists.hpp"
@@ -53,7 +54,8 @@ std::chrono::milliseconds uptime_of(std::string_view text) {
 
 std::string ask_script(const HostFacts& facts, const Command& command, std::size_t name) {
   const auto limit = std::max<std::int64_t>(command.deadline.count(), 1);
-  return fmt::format("{}cr_ask {} {}.{:03} {}\n", enter_function(facts, command, false), name,
+  return fmt::format("{}cr_ask {} {}.{:03} {}\n",
+                     enter_function(facts, native::neutral_command(command, facts), false), name,
                      limit / 1000, limit % 1000, shell_join(command.words));
 }
 

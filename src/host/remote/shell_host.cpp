@@ -5,8 +5,8 @@
 #include <set>
 
 #include "host/remote/batch.hpp"
+#include "host/remote/changes.hpp"
 #include "host/remote/distant_file.hpp"
-#include "host/remote/full_disk.hpp"
 #include "host/remote/link.hpp"
 #include "host/remote/programs.hpp"
 #include "util/path.hpp"
@@ -37,53 +37,6 @@ HostFacts facts_from(const Reply& greeting) {
   return facts;
 }
 
-/// What a cr_change printed. A utility's complaint ends in the system's own words for the error.
-Result<std::string> change_result(Part part, std::string_view action, std::string_view path) {
-  if (part.label == "0") {
-    return std::move(part.bytes);
-  }
-  const std::string_view complaint = trim(part.bytes);
-  const std::size_t colon = complaint.rfind(": ");
-  const std::string_view reason = complaint.substr(colon == std::string_view::npos ? 0 : colon + 2);
-  return failure(
-      kind_of_refusal(complaint),
-      fmt::format("cannot {} {}: {}", action, path, reason.empty() ? "it was cut short" : reason));
-}
-
-/// A lock is a descriptor of the worker's, and a shell has few.
-class DistantLock final : public FileLock {
- public:
-  DistantLock(Link& link, std::set<int>& free)
-      : link_(&link), free_(&free), descriptor_(free.extract(free.begin()).value()) {}
-  ~DistantLock() override {
-    link_->call({.script = fmt::format("exec {}>&-", descriptor_), .handles_locks = true});
-    free_->insert(descriptor_);
-  }
-
-  /// False if another holds it.
-  Result<bool> take(const std::string& path, int seconds) {
-    auto reply = link_->call(
-        {.script = fmt::format("cr_lock {} {} {}", descriptor_, shell_quote(path), seconds),
-         .handles_locks = true});
-    if (!reply || reply->parts.size() != 2) {
-      return failure(link_error());
-    }
-    const Part& opened = reply->parts[0];
-    const Part& locked = reply->parts[1];
-    if (opened.label == "0" && locked.label == "1" && locked.bytes.empty()) {
-      return false;
-    }
-    return change_result(opened.label == "0" ? locked : opened, "lock", path).map([](const auto&) {
-      return true;
-    });
-  }
-
- private:
-  Link* link_;
-  std::set<int>* free_;
-  int descriptor_;
-};
-
 class LinkedHost final : public ShellHost {
  public:
   LinkedHost(std::unique_ptr<Link> link, Console& console)
@@ -94,13 +47,21 @@ class LinkedHost final : public ShellHost {
 
   [[nodiscard]] const std::optional<LinkFault>& fault() const override { return link_->fault(); }
   [[nodiscard]] int round_trips() const override { return link_->round_trips(); }
+  [[nodiscard]] std::string_view recent_output() const override { return recent_output_; }
   [[nodiscard]] const HostFacts& facts() const override { return facts_; }
   void change_directory(std::string directory) override {
     facts_.working_directory = std::move(directory);
   }
 
   [[nodiscard]] std::vector<Answer> ask_all(std::span<const Question> batch) const override {
-    return ask_over(*link_, facts_, scratch_, batch);
+    std::vector<Answer> answers = ask_over(*link_, facts_, scratch_, batch);
+    for (const Answer& answer : answers) {
+      if (const auto* outcome = std::get_if<Outcome>(&answer);
+          outcome != nullptr && !outcome->succeeded()) {
+        remember(outcome->err + "\n");
+      }
+    }
+    return answers;
   }
   [[nodiscard]] Result<std::unique_ptr<ByteStream>> open_stream(
       const std::string& path) const override {
@@ -112,8 +73,8 @@ class LinkedHost final : public ShellHost {
   }
 
   Outcome run(const Command& command, const Streams& streams) override {
-    const Streams attached{.out = streams.out ? streams.out : console_sink(Channel::out),
-                           .err = streams.err ? streams.err : console_sink(Channel::err),
+    const Streams attached{.out = remembering(streams.out, Channel::out),
+                           .err = remembering(streams.err, Channel::err),
                            .input = streams.input};
     const bool meets_terminal = !streams.out && console_->is_terminal(Channel::out);
     return outcome_of({.script = (meets_terminal ? "cr_buffer_lines\n" : "") +
@@ -159,19 +120,7 @@ class LinkedHost final : public ShellHost {
   }
 
   Result<std::unique_ptr<FileLock>> lock(const std::string& path, Waiting waiting) override {
-    if (free_descriptors_.empty()) {
-      return failure(ErrorKind::failed, "cannot lock " + path + ": too many locks are held");
-    }
-    auto lock = std::make_unique<DistantLock>(*link_, free_descriptors_);
-    // It waits in short steps, so that none outlasts the link by much.
-    const bool waits = waiting == Waiting::wait;
-    Result<bool> taken = false;
-    do {
-      taken = lock->take(anchored(facts_, path), waits ? 1 : 0);
-    } while (waits && taken && !*taken);
-    return taken.map([&](bool is_held) -> std::unique_ptr<FileLock> {
-      return is_held ? std::move(lock) : nullptr;
-    });
+    return lock_over(*link_, free_descriptors_, anchored(facts_, path), waiting);
   }
 
  private:
@@ -179,8 +128,24 @@ class LinkedHost final : public ShellHost {
     return shell_quote(anchored(facts_, path));
   }
 
-  [[nodiscard]] OutputSink console_sink(Channel channel) const {
-    return [this, channel](std::string_view bytes) { console_->write(channel, bytes); };
+  void remember(std::string_view bytes) const {
+    constexpr std::size_t least_kept = 128U << 10U;
+    recent_output_ += bytes;
+    if (recent_output_.size() > 2 * least_kept) {
+      recent_output_.erase(0, recent_output_.size() - least_kept);
+    }
+  }
+
+  /// Without a `sink`, output goes to the console's `channel`.
+  [[nodiscard]] OutputSink remembering(const OutputSink& sink, Channel channel) const {
+    return [this, &sink, channel](std::string_view bytes) {
+      remember(bytes);
+      if (sink) {
+        sink(bytes);
+      } else {
+        console_->write(channel, bytes);
+      }
+    };
   }
 
   Outcome outcome_of(const Request& request) {
@@ -193,6 +158,7 @@ class LinkedHost final : public ShellHost {
     }
     outcome->out = std::move(reply->parts.back().bytes);
     outcome->err += reply->err;
+    remember(reply->err);
     return std::move(*outcome);
   }
 
@@ -202,7 +168,11 @@ class LinkedHost final : public ShellHost {
     if (!reply || reply->parts.empty()) {
       return failure(link_error());
     }
-    return change_result(std::move(reply->parts.front()), action, path);
+    auto result = change_result(std::move(reply->parts.front()), action, path);
+    if (!result) {
+      remember(result.error().message + "\n");
+    }
+    return result;
   }
   Result<void> change(const std::string& words, std::string_view action, std::string_view path) {
     return change(Request{.script = "cr_change " + words}, action, path).map([](const auto&) {});
@@ -212,6 +182,7 @@ class LinkedHost final : public ShellHost {
   Console* console_;
   HostFacts facts_;
   std::string scratch_;
+  mutable std::string recent_output_;
   std::set<int> free_descriptors_ = {5, 6, 7, 8, 9};
 };
 

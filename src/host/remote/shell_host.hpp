@@ -19,6 +19,9 @@ class ShellHost : public Host {
   [[nodiscard]] virtual const std::optional<LinkFault>& fault() const = 0;
   /// How often it has waited for the machine, its greeting included.
   [[nodiscard]] virtual int round_trips() const = 0;
+  /// The end of what its programs have printed and its refused changes have said, both streams
+  /// together. Of an asked command it has only the complaints of one that failed.
+  [[nodiscard]] virtual std::string_view recent_output() const = 0;
 
   /// Sets facts().working_directory, which starts as the shell's own.
   virtual void change_directory(std::string directory) = 0;

@@ -1,6 +1,6 @@
 #include "remote/cross/run.hpp"
 
-#include "remote/sync.hpp"
+#include "remote/workspace.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
 
@@ -21,24 +21,23 @@ BuiltProject as_on_board(const CrossBuild& build, const HostFacts& board,
 
 }  // namespace
 
-Result<RunResult> run_cross_built(const HostReader& local, remote::ShellHost& board,
-                                  Console& console, const CrossBuild& build,
-                                  const RunRequest& request) {
+Result<RunResult> run_cross_built(Host& local, remote::ShellHost& board, Console& console,
+                                  const CrossBuild& build, const RunRequest& request) {
   if (!build.result.succeeded) {
     return RunResult{.build = build.result};
   }
-  const auto tree = remote::find_project_tree(local, build.project);
-  if (!tree) {
-    return failure(tree.error());
-  }
-  const remote::Mirror mirror(local.facts(), board.facts(), tree->root);
-  const std::string directory = mirror.counterpart(local.facts().working_directory);
-  return remote::sync_tree(local, board, console, *tree, mirror)
-      .and_then([&](const SyncResult& /*sent*/) { return board.make_directories(directory); })
-      .and_then([&] {
-        board.change_directory(directory);
-        return run_built(board, console, as_on_board(build, board.facts(), mirror), request);
-      });
+  const ProjectTask task{.build = build_request_of(request), .words = request.words};
+  return remote::plan_upload(local, task).and_then([&](const remote::Upload& upload) {
+    return remote::RemoteWorkspace::open(local, board, console, upload)
+        .and_then([&](const auto& copy) {
+          return run_built(board, console, as_on_board(build, board.facts(), copy->mirror()),
+                           request)
+              .map([&](RunResult result) {
+                append(result.findings, copy->findings(build.result, result.exit_status != 0));
+                return result;
+              });
+        });
+  });
 }
 
 }  // namespace cuready

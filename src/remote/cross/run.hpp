@@ -7,8 +7,7 @@
 namespace cuready {
 
 /// Runs what cross_build() sent, among a copy of the project's files, as `run --on` would.
-Result<RunResult> run_cross_built(const HostReader& local, remote::ShellHost& board,
-                                  Console& console, const CrossBuild& build,
-                                  const RunRequest& request);
+Result<RunResult> run_cross_built(Host& local, remote::ShellHost& board, Console& console,
+                                  const CrossBuild& build, const RunRequest& request);
 
 }  // namespace cuready

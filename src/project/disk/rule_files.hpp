@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "host/host.hpp"
+#include "util/ignore_rules.hpp"
+
+namespace cuready::project {
+
+/// Ignore files of one rank, each of which governs a directory. Paths are absolute.
+class RuleFiles {
+ public:
+  /// A file that is missing has no rules. Unless `spared` is "", the rules that would leave out
+  /// that path or a directory on the way to it are dropped.
+  void read(const HostReader& local, const std::string& file, const std::string& directory,
+            const std::string& spared);
+
+  /// Whether `file` is ignored, by the nearest ignore file that has a pattern for it.
+  [[nodiscard]] std::optional<bool> ignores(const FileInfo& file) const;
+  /// Whether a `!` pattern spells out a way through `directory`.
+  [[nodiscard]] bool takes_back_within(const std::string& directory) const;
+
+ private:
+  std::map<std::string, IgnoreRules, std::less<>> by_directory_;
+};
+
+}  // namespace cuready::project
