@@ -68,7 +68,8 @@ std::optional<Fix> fill_fix(const FixTemplate& fix, const CauseValues& values) {
   }
   return Fix{.summary = *summary,
              .command = fill_first(fix.commands, values, Quoting::shell).value_or(""),
-             .source = std::make_shared<const FixSource>(FixSource{fix, values})};
+             .source = std::make_shared<const FixSource>(FixSource{fix, values}),
+             .is_alternative = fix.is_alternative};
 }
 
 std::vector<FixTemplate> read_fix_templates(TomlView tables) {
@@ -77,7 +78,8 @@ std::vector<FixTemplate> read_fix_templates(TomlView tables) {
     fixes.push_back({.summaries = toml_strings(fix["summary"]),
                      .commands = toml_strings(fix["command"]),
                      .when = toml_strings(fix["when"]),
-                     .unless = toml_strings(fix["unless"])});
+                     .unless = toml_strings(fix["unless"]),
+                     .is_alternative = fix["alternative"].value_or(false)});
   }
   return fixes;
 }

@@ -22,6 +22,7 @@
 //   command = "cuready exec -- make"                      # Likewise. If none fits, no command.
 //   when = "fitting"                                      # Only if these values are known.
 //   unless = "log"                                        # Only if these are not.
+//   alternative = true                                    # After another fix, "Or" leads it.
 //
 //   [[jetson_fix]]                                        # Where `jetson` is known, these stand in
 //   summary = "Install JetPack's"                         # for every [[fix]].
@@ -46,6 +47,7 @@ struct FixTemplate {
   std::vector<std::string> commands;
   std::vector<std::string> when;
   std::vector<std::string> unless;
+  bool is_alternative = false;
 };
 
 struct Cause {

@@ -19,11 +19,11 @@ std::string_view name_of(Verdict verdict) {
 }
 
 std::vector<Fix> offered_fixes(const Finding& finding) {
-  constexpr std::string_view alternative = "Or ";
   std::vector<Fix> fixes = finding.fixes;
-  if (!fixes.empty() && fixes.front().summary.starts_with(alternative)) {
-    std::string& summary = fixes.front().summary;
-    summary.replace(0, alternative.size() + 1, to_upper(summary.substr(alternative.size(), 1)));
+  for (std::size_t index = 1; index < fixes.size(); ++index) {
+    if (Fix& fix = fixes[index]; fix.is_alternative) {
+      fix.summary.replace(0, 1, "Or " + to_lower(fix.summary.substr(0, 1)));
+    }
   }
   return fixes;
 }

@@ -20,6 +20,8 @@ struct Fix {
   std::string command;
   /// Lets it be written again once more is known. Null for one that came from no template.
   std::shared_ptr<const FixSource> source;
+  /// Whether it is done instead of the fixes before it, and not after them.
+  bool is_alternative = false;
 
   bool operator==(const Fix& other) const {
     return summary == other.summary && command == other.command;
@@ -43,7 +45,7 @@ enum class Verdict : std::uint8_t { works, fails, unknown };
 std::string_view name_of(Severity severity);
 std::string_view name_of(Verdict verdict);
 
-/// Its fixes as they are shown. Whichever were left out, the first does not begin with "Or".
+/// Returns the fixes as they are shown: an alternative that follows another fix begins with "Or".
 std::vector<Fix> offered_fixes(const Finding& finding);
 
 bool has_error(std::span<const Finding> findings);

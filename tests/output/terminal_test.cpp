@@ -46,8 +46,8 @@ TEST(Terminal, ChineseTakesTwoColumnsACharacter) {
 }
 
 TEST(Terminal, TheFirstFixIsNoAlternative) {
-  const Report report{
-      .findings = {{.fixes = {{.summary = "Or use CUDA 11"}, {.summary = "Or wait"}}}}};
+  const Report report{.findings = {{.fixes = {{.summary = "Use CUDA 11", .is_alternative = true},
+                                              {.summary = "Wait", .is_alternative = true}}}}};
   EXPECT_THAT(render_remarks(report, {}),
               testing::EndsWith("fix: Use CUDA 11\n    fix: Or wait\n"));
   EXPECT_THAT(render_json(report), testing::HasSubstr("\"Use CUDA 11\""));

@@ -108,7 +108,7 @@ std::vector<std::string> problems_in(const std::vector<Finding>& findings) {
 
 std::string words_of(const Finding& finding) {
   std::string words = finding.summary + "\n" + join(finding.evidence, "\n");
-  for (const Fix& fix : finding.fixes) {
+  for (const Fix& fix : offered_fixes(finding)) {
     words += "\n" + fix.summary + "\n" + fix.command;
   }
   return words;
