@@ -58,9 +58,9 @@ bool machine_code_runs_on(Arch target, Arch gpu) {
     const Architecture* row = find_architecture(arch);
     return row != nullptr && row->is_tegra;
   };
-  // Orin is reported to run code for the desktop GPUs of its family; earlier boards do not.
-  const bool exact_only = target.suffix == Arch::Suffix::specific || is_tegra(target) ||
-                          (is_tegra(gpu) && gpu.number < 80);
+  // The programming guide promises binary compatibility for desktop GPUs only.
+  const bool exact_only =
+      target.suffix == Arch::Suffix::specific || is_tegra(target) || is_tegra(gpu);
   return exact_only ? target.number == gpu.number
                     : target.major_part() == gpu.major_part() && target.number <= gpu.number;
 }

@@ -75,7 +75,8 @@ Candidate try_toolkit(const Toolkit& toolkit, const Inventory& inventory,
       candidate.findings.push_back(with_values(finding, {{"asked", "yes"}}));
     }
   }
-  append(candidate.findings, check_driver(toolkit.version, driver_facts(inventory)));
+  append(candidate.findings,
+         check_driver(toolkit.version, driver_facts(inventory), machine_gpus(inventory)));
   candidate.compiler = choose_compiler(toolkit, inventory, request);
   append(candidate.findings, candidate.compiler.findings);
   candidate.findings = with_board_advice(ranked(candidate.findings), inventory);
@@ -93,9 +94,26 @@ bool is_ordered(const Toolkit& toolkit, const Inventory& inventory,
   return is_cudacxx || toolkit_from(inventory, ToolkitOrigin::cudacxx) == nullptr;
 }
 
+/// Returns the newest release that the machine's GPUs and driver can run, or "" if it has no GPU.
+std::string newest_fitting_release(const Inventory& inventory) {
+  const std::vector<NamedGpu> gpus = machine_gpus(inventory);
+  std::string newest;
+  for (const CudaRelease& release : cuda_releases()) {
+    const auto is_target = [toolkit = toolkit_of_release(release.version)](const NamedGpu& gpu) {
+      return has(toolkit.archs, gpu.arch);
+    };
+    if (!gpus.empty() && std::ranges::all_of(gpus, is_target) &&
+        check_driver(release.version, driver_facts(inventory)).empty()) {
+      newest = release.version.text();
+    }
+  }
+  return newest;
+}
+
 Finding no_toolkit_finding(const Inventory& inventory, const ToolchainRequest& request) {
   CauseValues values = install_advice(inventory);
   values["cuda"] = text_of(request.cuda);
+  values["fitting_cuda"] = inventory.windows ? newest_fitting_release(inventory) : "";
   std::vector<std::string> evidence;
   for (const Toolkit& toolkit : inventory.toolkits) {
     evidence.push_back("installed: " + describe(toolkit));

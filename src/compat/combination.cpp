@@ -8,6 +8,7 @@
 #include "compat/compiler_rules.hpp"
 #include "compat/cudnn_rules.hpp"
 #include "compat/gpu_rules.hpp"
+#include "compat/jetson.hpp"
 #include "compat/releases.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
@@ -15,11 +16,31 @@
 namespace cuready {
 namespace {
 
+/// The toolkit must compile for the targets that are named, or else for the GPUs themselves.
+std::vector<NamedGpu> compile_targets(const Combination& combination) {
+  std::vector<NamedGpu> targets;
+  for (const Arch& arch : combination.archs) {
+    targets.push_back({.name = arch.sm(), .arch = arch});
+  }
+  return targets.empty() ? combination.gpus : targets;
+}
+
+std::vector<Finding> check_targets_run(std::span<const Arch> targets, const NamedGpu& gpu) {
+  const auto runs = [&](Arch target) { return ptx_runs_on(target, gpu.arch); };
+  if (targets.empty() || std::ranges::any_of(targets, runs)) {
+    return {};
+  }
+  return {make_finding("no-kernel-image", {{"program", "A build for " + join_archs(targets)},
+                                           {"gpu", gpu.name},
+                                           {"arch", gpu.arch.sm()}})};
+}
+
 /// What is wrong whichever toolkit is used.
 std::vector<Finding> check_without_toolkit(const Combination& combination) {
   std::vector<Finding> findings;
-  for (const NamedGpu& gpu : combination.gpus) {
+  for (const NamedGpu& gpu : gpus_of(combination)) {
     append(findings, check_driver_for_gpu(gpu, driver_of(combination)));
+    append(findings, check_targets_run(combination.archs, gpu));
   }
   const auto& compiler = combination.compiler;
   if (compiler && combination.platform == Platform::windows &&
@@ -28,6 +49,7 @@ std::vector<Finding> check_without_toolkit(const Combination& combination) {
   }
   if (combination.cmake) {
     append(findings, check_cmake(*combination.cmake, combination.cuda, combination.standard));
+    append(findings, check_cmake_targets(*combination.cmake, combination.archs));
   }
   return findings;
 }
@@ -38,15 +60,17 @@ std::vector<Finding> check_with_toolkit(const Combination& combination, const Ve
   }
   const Toolkit toolkit = toolkit_of_release(cuda);
   std::vector<Finding> findings;
-  for (const NamedGpu& gpu : combination.gpus) {
+  for (const NamedGpu& gpu : gpus_of(combination)) {
     append(findings, check_board(cuda, gpu, combination.platform));
+  }
+  for (const NamedGpu& gpu : compile_targets(combination)) {
     const bool may_be_later = gpu.arch > architectures().back().arch.plain() &&
                               find_architecture(gpu.arch) == nullptr &&
                               cuda >= cuda_releases().back().version;
     append(findings,
            may_be_later ? std::vector{beyond_tables(gpu.name)} : check_target(toolkit, gpu));
   }
-  append(findings, check_driver(cuda, driver_of(combination)));
+  append(findings, check_driver(cuda, driver_of(combination), gpus_of(combination)));
   if (combination.compiler) {
     append(findings, check_compiler(toolkit, {.id = *combination.compiler}));
   }
@@ -60,7 +84,7 @@ std::vector<Finding> check_with_toolkit(const Combination& combination, const Ve
     append(findings, check_standard(cuda, combination.compiler, *combination.standard));
   }
   if (combination.cudnn) {
-    append(findings, check_cudnn(*combination.cudnn, cuda, combination.gpus));
+    append(findings, check_cudnn(*combination.cudnn, cuda, gpus_of(combination)));
   }
   return findings;
 }
@@ -91,7 +115,7 @@ std::vector<FittingRange> ranges_for(const Version& cuda, const Combination& com
   }
   add_bound("msvc", newest_msvc(toolkit));
   ranges.push_back({"std", fmt::format("up to C++{}", release->standard)});
-  if (const std::string cudnn = fitting_cudnn(cuda, combination.gpus); !cudnn.empty()) {
+  if (const std::string cudnn = fitting_cudnn(cuda, gpus_of(combination)); !cudnn.empty()) {
     ranges.push_back({"cudnn", cudnn});
   }
   return ranges;
@@ -111,12 +135,19 @@ struct Trial {
 
 }  // namespace
 
+std::vector<NamedGpu> gpus_of(const Combination& combination) {
+  return combination.gpus.empty() ? compile_targets(combination) : combination.gpus;
+}
+
 DriverFacts driver_of(const Combination& combination) {
   // People also name a driver by the CUDA version that nvidia-smi shows.
   if (combination.driver && combination.driver->part(0) < 100) {
     return {.cuda = combination.driver, .platform = combination.platform};
   }
-  return {.version = combination.driver, .platform = combination.platform};
+  const bool is_jetson = combination.platform == Platform::jetson && combination.driver;
+  return {.version = combination.driver,
+          .cuda = is_jetson ? cuda_of_jetson_driver(*combination.driver) : std::nullopt,
+          .platform = combination.platform};
 }
 
 Verdict verdict_of(const std::vector<Finding>& findings) {

@@ -16,6 +16,8 @@ namespace cuready {
 struct Combination {
   std::optional<Version> cuda;
   std::vector<NamedGpu> gpus;
+  /// These are what the build compiles for. With none, it compiles for the GPUs themselves.
+  std::vector<Arch> archs;
   std::optional<Version> driver;
   std::optional<CompilerId> compiler;
   std::optional<int> standard;
@@ -42,6 +44,8 @@ struct Assessment {
 /// The first of the ranges is that of CUDA.
 Assessment assess(const Combination& combination);
 
+/// A target stands for its GPU where no GPU is named.
+std::vector<NamedGpu> gpus_of(const Combination& combination);
 DriverFacts driver_of(const Combination& combination);
 Verdict verdict_of(const std::vector<Finding>& findings);
 /// Names the runs of neighbours in the table: "10.0 to 10.2, 11.8".

@@ -7,6 +7,7 @@
 #include "compat/gpu_rules.hpp"
 #include "compat/releases.hpp"
 #include "compat/table.hpp"
+#include "compat/visual_studio.hpp"
 #include "util/lists.hpp"
 
 namespace cuready {
@@ -75,7 +76,7 @@ std::vector<Finding> check_version_gate(const Toolkit& toolkit, const CompilerId
     return {};
   }
   values["limit"] = limit->text();
-  values["toolset"] = fmt::format("14.{}", newest_msvc(toolkit).value_or(*limit).part(1));
+  values["toolset"] = toolset_up_to(newest_msvc(toolkit).value_or(*limit));
   values["first_cuda"] = first_release_accepting(compiler, toolkit.version);
   const CompilerId newest{.family = compiler.family, .version = *limit};
   return {make_finding(fmt::format("{}-too-new", name_of(compiler.family)), values,
@@ -120,7 +121,7 @@ std::vector<Finding> check_msvc_library(const Toolkit& toolkit, const Version& m
   }
   values["first_cuda"] = needed.text();
   if (const auto newest = newest_msvc(toolkit)) {
-    values["toolset"] = fmt::format("14.{}", newest->part(1));
+    values["toolset"] = toolset_up_to(*newest);
   }
   return {make_finding("msvc-stl-needs-newer-cuda", values)};
 }
@@ -239,6 +240,18 @@ std::vector<Finding> check_standard(const Version& cuda, const std::optional<Com
     return {make_finding("gcc14-cxx11-type-traits", values)};
   }
   return {};
+}
+
+std::vector<Finding> check_cmake_targets(const Version& cmake, std::span<const Arch> targets) {
+  const Version needed = cmake.part(0) < 4 ? Version{3, 31, 8} : Version{4, 0, 2};
+  const Arch* family =
+      find_first(targets, [](Arch target) { return target.suffix == Arch::Suffix::family; });
+  if (family == nullptr || !needed.exceeds(cmake)) {
+    return {};
+  }
+  const CauseValues values = {
+      {"cmake", cmake.text()}, {"needed", needed.text()}, {"feature", family->sm()}};
+  return {with_severity(make_finding("cmake-too-old", values), Severity::error)};
 }
 
 std::vector<Finding> check_cmake(const Version& cmake, const std::optional<Version>& cuda,

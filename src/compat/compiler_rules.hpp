@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "compat/causes.hpp"
@@ -27,6 +28,9 @@ std::vector<Finding> check_standard(const Version& cuda, const std::optional<Com
 /// Warnings only: an old CMake lacks features, and still builds many projects.
 std::vector<Finding> check_cmake(const Version& cmake, const std::optional<Version>& cuda,
                                  std::optional<int> standard);
+
+/// Returns an error if this CMake rejects the name of one of the targets.
+std::vector<Finding> check_cmake_targets(const Version& cmake, std::span<const Arch> targets);
 
 /// The newest MSVC that passes both the toolkit's gate and that of Microsoft's library.
 std::optional<Version> newest_msvc(const Toolkit& toolkit);

@@ -16,6 +16,7 @@ struct CudnnRun {
   Version first_cuda;
   Version last_cuda;
   int min_sm = 0;
+  std::optional<int> max_sm;
 
   [[nodiscard]] bool covers(const Version& cudnn) const {
     return !first.exceeds(cudnn) && !cudnn.exceeds(last);
@@ -23,8 +24,10 @@ struct CudnnRun {
   [[nodiscard]] bool is_built_for(const Version& cuda) const {
     return cuda >= first_cuda && !cuda.exceeds(last_cuda);
   }
-  [[nodiscard]] const NamedGpu* dropped_gpu(std::span<const NamedGpu> gpus) const {
-    return find_first(gpus, [&](const NamedGpu& gpu) { return gpu.arch.number < min_sm; });
+  [[nodiscard]] const NamedGpu* unsupported_gpu(std::span<const NamedGpu> gpus) const {
+    return find_first(gpus, [&](const NamedGpu& gpu) {
+      return gpu.arch.number < min_sm || (max_sm && gpu.arch.number > *max_sm);
+    });
   }
 };
 
@@ -35,7 +38,8 @@ const std::vector<CudnnRun>& cudnn_runs() {
                         .last = required_version(row["last"]),
                         .first_cuda = required_version(row["first_cuda"]),
                         .last_cuda = required_version(row["last_cuda"]),
-                        .min_sm = row["min_sm"].value_or(0)};
+                        .min_sm = row["min_sm"].value_or(0),
+                        .max_sm = row["max_sm"].value<int>()};
       });
   return runs;
 }
@@ -45,7 +49,7 @@ const std::vector<CudnnRun>& cudnn_runs() {
 std::string fitting_cudnn(const Version& cuda, std::span<const NamedGpu> gpus) {
   std::vector<const CudnnRun*> fitting;
   for (const CudnnRun& run : cudnn_runs()) {
-    if (run.is_built_for(cuda) && run.dropped_gpu(gpus) == nullptr) {
+    if (run.is_built_for(cuda) && run.unsupported_gpu(gpus) == nullptr) {
       fitting.push_back(&run);
     }
   }
@@ -66,11 +70,11 @@ std::vector<Finding> check_cudnn(const Version& cudnn, const Version& cuda,
   for (const CudnnRun& run : cudnn_runs()) {
     is_known = is_known || run.covers(cudnn);
     if (run.covers(cudnn) && run.is_built_for(cuda)) {
-      const NamedGpu* dropped = run.dropped_gpu(gpus);
-      if (dropped == nullptr) {
+      const NamedGpu* unsupported = run.unsupported_gpu(gpus);
+      if (unsupported == nullptr) {
         return {};
       }
-      values["gpu"] = dropped->name;
+      values[unsupported->arch.number < run.min_sm ? "gpu" : "newer_gpu"] = unsupported->name;
     }
   }
   return {is_known ? make_finding("cudnn-does-not-fit", values)

@@ -112,6 +112,12 @@ std::vector<Finding> check_board(const Version& cuda, const NamedGpu& gpu, Platf
                                                    {"cuda", cuda.release().text()},
                                                    {"last_cuda", soc.last_cuda->text()}})};
     }
+    if (soc.arch == gpu.arch && soc.first_cuda_13 && cuda.part(0) == 13 &&
+        cuda < *soc.first_cuda_13) {
+      return {make_finding("jetson-cuda-too-new", {{"gpu", gpu.name},
+                                                   {"cuda", cuda.release().text()},
+                                                   {"next_cuda", soc.first_cuda_13->text()}})};
+    }
   }
   return {};
 }
@@ -143,6 +149,21 @@ std::vector<Finding> check_driver(const Version& cuda, const DriverFacts& driver
     return {make_finding("driver-too-old", values)};
   }
   return {with_severity(make_finding("ptx-too-new-for-driver", values), Severity::warning)};
+}
+
+std::vector<Finding> check_driver(const Version& cuda, const DriverFacts& driver,
+                                  std::span<const NamedGpu> gpus) {
+  std::vector<Finding> findings = check_driver(cuda, driver);
+  const auto newest = driver.cuda || !driver.version
+                          ? driver.cuda
+                          : cuda_of_driver(*driver.version, driver.platform);
+  const NamedGpu* newer = find_first(gpus, [&](const NamedGpu& gpu) {
+    return newest && first_cuda_for(gpu.arch.plain()) > newest;
+  });
+  if (newer != nullptr && !findings.empty()) {
+    findings.front() = with_values(findings.front(), {{"gpu", newer->name}});
+  }
+  return findings;
 }
 
 std::vector<Finding> check_driver_for_gpu(const NamedGpu& gpu, const DriverFacts& driver,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "compat/causes.hpp"
@@ -30,6 +31,10 @@ std::vector<Finding> check_board(const Version& cuda, const NamedGpu& gpu, Platf
 /// Whether the driver runs programs of this CUDA: an error if not, and a warning if it runs their
 /// machine code but not their PTX.
 std::vector<Finding> check_driver(const Version& cuda, const DriverFacts& driver);
+
+/// This one does not offer the driver's own, older CUDA if one of the GPUs is too new for that.
+std::vector<Finding> check_driver(const Version& cuda, const DriverFacts& driver,
+                                  std::span<const NamedGpu> gpus);
 
 /// Whether the driver supports the GPU. `values` adds to what the findings can say.
 std::vector<Finding> check_driver_for_gpu(const NamedGpu& gpu, const DriverFacts& driver,

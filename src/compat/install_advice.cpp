@@ -2,28 +2,49 @@
 
 #include "compat/architectures.hpp"
 #include "compat/jetson.hpp"
+#include "compat/kernel_modules.hpp"
 #include "compat/machine_gpus.hpp"
+#include "util/lists.hpp"
 #include "util/text.hpp"
 #include "util/toml.hpp"
 
 namespace cuready {
 namespace {
 
-void add_distribution_commands(const System& system, CauseValues& values) {
+/// Returns the system's row of data/distributions.toml, or an empty view.
+TomlView distribution_of(const System& system) {
   static const toml::table table = embedded_toml("data/distributions.toml");
-  const std::string branch = values["last_driver"];
+  const std::string major = system.release.substr(0, system.release.find('.'));
   for (const std::string& family : system.families) {
-    const TomlView row = table[family];
-    if (!row) {
-      continue;
+    for (const TomlView row : toml_tables(table["distribution"])) {
+      if (has(toml_strings(row["ids"]), family) &&
+          (!row["releases"] || has(toml_strings(row["releases"]), major))) {
+        return row;
+      }
     }
-    values["install_compiler"] = toml_string(row["compiler"]);
-    values["rebuild_initramfs"] = toml_string(row["initramfs"]);
-    if (system.platform == Platform::linux_pc && !system.in_container) {
-      values["install_driver"] = replace_all(
-          toml_string(row[branch.empty() ? "driver" : "driver_branch"]), "{branch}", branch);
-    }
-    return;
+  }
+  return {};
+}
+
+void add_driver_commands(TomlView row, bool needs_open, CauseValues& values) {
+  const std::string branch = values["last_driver"];
+  const auto open_or_usual = [&](const char* open, const char* usual) {
+    return toml_string(row[needs_open && row[open] ? open : usual]);
+  };
+  values["install_driver"] =
+      branch.empty() ? open_or_usual("driver_open", "driver")
+                     : replace_all(toml_string(row["driver_branch"]), "{branch}", branch);
+  values["driver_repository"] = open_or_usual("open_repository", "repository");
+  values["module_signer"] = toml_string(row["module_signer"]);
+  values["module_key"] = toml_string(row["module_key"]);
+}
+
+void add_distribution_commands(const System& system, bool needs_open, CauseValues& values) {
+  const TomlView row = distribution_of(system);
+  values["install_compiler"] = toml_string(row["compiler"]);
+  values["rebuild_initramfs"] = toml_string(row["initramfs"]);
+  if (system.platform == Platform::linux_pc && !system.in_container) {
+    add_driver_commands(row, needs_open, values);
   }
 }
 
@@ -35,7 +56,11 @@ CauseValues install_advice(const Inventory& inventory) {
   if (const Architecture* oldest = gpus.empty() ? nullptr : find_architecture(gpus.front().arch)) {
     values["last_driver"] = text_of(oldest->last_driver);
   }
-  add_distribution_commands(inventory.system, values);
+  add_distribution_commands(inventory.system, !gpus.empty() && needs_open_module(gpus.back().arch),
+                            values);
+  if (inventory.system.in_container) {
+    values["container"] = "yes";
+  }
   if (inventory.system.platform != Platform::linux_pc) {
     values[std::string(name_of(inventory.system.platform))] = "yes";
   }

@@ -8,10 +8,12 @@ namespace cuready {
 /// How this machine installs things, as values for causes. Those that do not apply are absent.
 ///
 ///   install_driver    the command that installs the right driver for its GPUs
+///   driver_repository what that command needs first
+///   module_signer     what signs the kernel module, and module_key the key that it signs with
 ///   install_compiler  the command that installs g++
 ///   rebuild_initramfs the command that does so
 ///   last_driver       the last driver branch for its oldest GPU
-///   jetson, wsl       "yes" on such a machine, as is windows
+///   jetson, wsl       "yes" on such a machine, as are windows and container
 ///   into_powershell   on Windows, the end of a `cuready env` whose output this shell takes
 ///   jetpack           a Jetson's JetPack, and jetpack_cuda the CUDA that comes with it
 ///   jetson_upgrades   "yes" if that JetPack takes a later CUDA without being flashed anew

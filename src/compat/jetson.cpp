@@ -7,6 +7,20 @@
 #include "compat/table.hpp"
 
 namespace cuready {
+namespace {
+
+const std::vector<JetPack>& jetpacks() {
+  static const std::vector<JetPack> rows =
+      read_rows(embedded_toml("data/jetson.toml"), "jetpack", [](TomlView row) {
+        return JetPack{.l4t = required_version(row["l4t"]),
+                       .version = required_version(row["jetpack"]),
+                       .cuda = required_version(row["cuda"]),
+                       .driver = optional_version(row["driver"])};
+      });
+  return rows;
+}
+
+}  // namespace
 
 std::span<const JetsonSoc> jetson_socs() {
   static const std::vector<JetsonSoc> socs =
@@ -14,25 +28,31 @@ std::span<const JetsonSoc> jetson_socs() {
         return JetsonSoc{.name = toml_string(row["name"]),
                          .chip_id = row["chip_id"].value_or(0),
                          .arch = {.number = row["sm"].value_or(0)},
-                         .last_cuda = optional_version(row["last_cuda"])};
+                         .last_cuda = optional_version(row["last_cuda"]),
+                         .first_cuda_13 = optional_version(row["first_cuda_13"])};
       });
   return socs;
 }
 
 const JetPack* jetpack_of(const Version& l4t) {
-  static const std::vector<JetPack> jetpacks =
-      read_rows(embedded_toml("data/jetson.toml"), "jetpack", [](TomlView row) {
-        return JetPack{.l4t = required_version(row["l4t"]),
-                       .version = required_version(row["jetpack"]),
-                       .cuda = required_version(row["cuda"])};
-      });
   const JetPack* found = nullptr;
-  for (const JetPack& jetpack : jetpacks) {
+  for (const JetPack& jetpack : jetpacks()) {
     if (jetpack.l4t <= l4t && jetpack.l4t.part(0) == l4t.part(0)) {
       found = &jetpack;
     }
   }
   return found;
+}
+
+std::optional<Version> cuda_of_jetson_driver(const Version& driver) {
+  std::optional<Version> cuda;
+  for (const JetPack& jetpack : jetpacks()) {
+    if (jetpack.driver && jetpack.driver->part(0) == driver.part(0) &&
+        !jetpack.driver->exceeds(driver)) {
+      cuda = jetpack.cuda;
+    }
+  }
+  return cuda;
 }
 
 const JetPack* jetpack_of(const System& system) {

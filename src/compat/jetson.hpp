@@ -18,17 +18,23 @@ struct JetsonSoc {
   Arch arch;
   /// Nothing while the board still gets new releases.
   std::optional<Version> last_cuda;
+  /// It is set for a board that the first releases of CUDA 13 leave out.
+  std::optional<Version> first_cuda_13;
 };
 
 struct JetPack {
   Version l4t;
   Version version;
   Version cuda;
+  /// It is set for the first JetPack with each driver number.
+  std::optional<Version> driver;
 };
 
 std::span<const JetsonSoc> jetson_socs();
 /// Null for an L4T release that the tables do not reach.
 const JetPack* jetpack_of(const Version& l4t);
+/// Returns the CUDA that comes with a Jetson's driver, by the number that nvidia-smi shows.
+std::optional<Version> cuda_of_jetson_driver(const Version& driver);
 /// Null also for a machine that is no Jetson, or whose L4T is not known.
 const JetPack* jetpack_of(const System& system);
 

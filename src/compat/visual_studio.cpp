@@ -155,6 +155,15 @@ CauseValues toolset_advice(const Inventory& inventory,
                                       toml_string(fresh["package"]), offer->arguments)}};
 }
 
+std::string toolset_up_to(const Version& msvc) {
+  for (const TomlView row : toml_tables(installer_table()["toolset"])) {
+    if (const Version released = required_version(row["msvc"]); released <= msvc) {
+      return fmt::format("14.{}", released.part(1));
+    }
+  }
+  return "";
+}
+
 std::string sdk_command(const WindowsSetup& windows, const VisualStudio& studio) {
   for (const TomlView row : toml_tables(installer_table()["sdk"])) {
     if (is_offered(row, studio)) {

@@ -35,4 +35,8 @@ CauseValues toolset_advice(const Inventory& inventory,
 /// The command that adds a Windows SDK to that installation, or "".
 std::string sdk_command(const WindowsSetup& windows, const VisualStudio& studio);
 
+/// Returns the newest toolset that Microsoft has released up to a compiler's bound: "14.44"
+/// for 19.49.
+std::string toolset_up_to(const Version& msvc);
+
 }  // namespace cuready

@@ -43,6 +43,7 @@ Area cmake_area(const Inventory& inventory, const ToolchainChoice& choice,
   }
   if (choice.toolchain) {
     area.findings = check_cmake(newest, choice.toolchain->toolkit.version, request.standard);
+    append(area.findings, as_warnings(check_cmake_targets(newest, request.archs)));
   }
   return area;
 }

@@ -6,13 +6,33 @@
 
 #include "compat/gpu_rules.hpp"
 #include "compat/install_advice.hpp"
+#include "compat/kernel_modules.hpp"
 #include "compat/machine_gpus.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready {
 namespace {
+
+/// This is the CUresult of a libcuda that lacks a library of its own.
+constexpr int symbol_not_found = 500;
+
+/// Returns a device file that this user needs and may not open, or null. The files of single GPUs
+/// count only if all are closed, and not under Slurm, which closes those of other jobs by design.
+const DeviceNode* forbidden_node(const Inventory& inventory) {
+  static const Regex single_gpu(R"(/nvidia\d+$)");
+  const auto& nodes = inventory.driver.nodes;
+  const bool has_own_gpu = inventory.environment.contains("SLURM_JOB_ID") ||
+                           std::ranges::any_of(nodes, [](const DeviceNode& node) {
+                             return node.accessible && single_gpu.search(node.path);
+                           });
+  return find_first(nodes, [&](const DeviceNode& node) {
+    return !node.accessible && !contains(node.path, "modeset") &&
+           !(has_own_gpu && single_gpu.search(node.path));
+  });
+}
 
 /// Finds the one cause behind a driver that shows no GPU. Each check gives nothing unless the
 /// evidence is its own, and the most specific go first.
@@ -29,9 +49,9 @@ class FaultFinder {
   [[nodiscard]] Finding find() const {
     for (const auto check :
          {&FaultFinder::unresponsive, &FaultFinder::wrong_library, &FaultFinder::wrong_version,
-          &FaultFinder::withheld_by_slurm, &FaultFinder::hidden, &FaultFinder::held_by_another,
-          &FaultFinder::outside_container, &FaultFinder::module_missing,
-          &FaultFinder::by_error_code}) {
+          &FaultFinder::withheld_by_slurm, &FaultFinder::hidden, &FaultFinder::wrong_module,
+          &FaultFinder::held_by_another, &FaultFinder::outside_container,
+          &FaultFinder::module_missing, &FaultFinder::by_error_code}) {
       if (auto finding = (this->*check)()) {
         return std::move(*finding);
       }
@@ -73,9 +93,16 @@ class FaultFinder {
     if (driver_->error_code == cuda_error::stub_library || contains(driver_->library, "/stubs/")) {
       return fault("stub-libcuda-loaded", library);
     }
+    // Older container toolkits mount the image's compatibility driver in the system's own folder.
+    const bool in_container = inventory_->system.in_container;
     if (driver_->error_code == cuda_error::forward_compatibility &&
-        contains(driver_->library, "/compat")) {
+        (in_container || contains(driver_->library, "/compat"))) {
       return fault("forward-compat-unsupported-gpu", library);
+    }
+    // They mount the libraries of Windows' driver there too.
+    if (platform() == Platform::wsl && in_container) {
+      return driver_->error_code == symbol_not_found ? Fault(fault("container-toolkit-too-old"))
+                                                     : std::nullopt;
     }
     if (platform() == Platform::wsl && !path::is_within(driver_->library, "/usr/lib/wsl")) {
       return fault("wsl-libcuda-path", library);
@@ -112,10 +139,11 @@ class FaultFinder {
   }
 
   [[nodiscard]] Fault hidden() const {
-    if (const DeviceNode* node = find_first(driver_->nodes, [](const DeviceNode& candidate) {
-          return !candidate.accessible && !contains(candidate.path, "modeset");
-        })) {
+    if (const DeviceNode* node = forbidden_node(*inventory_)) {
       return fault("gpu-permission-denied", {{"path", node->path}});
+    }
+    if (driver_->mig_enabled) {
+      return fault("mig-has-no-instance");
     }
     const auto visible = inventory_->environment.find("CUDA_VISIBLE_DEVICES");
     if (visible != inventory_->environment.end() && driver_->error_code == cuda_error::no_device &&
@@ -124,6 +152,11 @@ class FaultFinder {
                    fmt::format("CUDA_VISIBLE_DEVICES is \"{}\"", visible->second));
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] Fault wrong_module() const {
+    const auto values = wrong_kernel_module(*inventory_);
+    return values ? Fault(fault("wrong-kernel-module", *values)) : std::nullopt;
   }
 
   [[nodiscard]] Fault held_by_another() const {

@@ -63,6 +63,8 @@ void for_each_field(MaybeConst<Driver> auto& driver, auto visit) {
   visit("cuda", driver.cuda);
   visit("version", driver.version);
   visit("module_version", driver.module_version);
+  visit("module_is_open", driver.module_is_open);
+  visit("mig_enabled", driver.mig_enabled);
   visit("modules", driver.modules);
   visit("counters_restricted", driver.counters_restricted);
   visit("nodes", driver.nodes);

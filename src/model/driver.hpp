@@ -77,6 +77,10 @@ struct Driver {
   std::optional<Version> version;
   /// The release of the loaded kernel module.
   std::optional<Version> module_version;
+  /// Whether the kernel module is the open one or the proprietary one, if that is known.
+  std::optional<bool> module_is_open;
+  /// Whether a GPU is in MIG mode. It is asked only of a driver that shows no GPU.
+  bool mig_enabled = false;
   /// Those loaded of nvidia, nvidia_uvm, nouveau and their like.
   std::vector<std::string> modules;
   /// Whether it keeps the GPU's performance counters from this user.

@@ -87,6 +87,7 @@ void probe_pci(Survey& survey, std::vector<PciGpu>& gpus) {
 void probe_kernel_side(Survey& survey, Driver& driver) {
   survey.if_readable("/proc/driver/nvidia/version", [&driver](const std::string& text) {
     driver.module_version = Version::find_in(first_line(text));
+    driver.module_is_open = contains(first_line(text), "Open Kernel Module");
   });
   survey.if_readable("/proc/driver/nvidia/params", [&](const std::string& text) {
     driver.counters_restricted =
@@ -106,9 +107,28 @@ void probe_kernel_side(Survey& survey, Driver& driver) {
   }
 }
 
+/// A module that refuses the GPU does not stay loaded, so only its file tells which one it is.
+void probe_unloaded_module(Survey& survey, Driver& driver) {
+  survey.ask(Command{.words = {"/sbin/modinfo", "-F", "license", "nvidia"}},
+             [&driver](const Outcome& answer) {
+               if (answer.succeeded() && !trim(answer.out).empty()) {
+                 driver.module_is_open = contains(answer.out, "GPL");
+               }
+             });
+}
+
+void probe_mig(Survey& survey, Driver& driver) {
+  survey.ask(
+      Command{.words = {"nvidia-smi", "--query-gpu=mig.mode.current", "--format=csv,noheader"}},
+      [&driver](const Outcome& answer) { driver.mig_enabled = contains(answer.out, "Enabled"); });
+}
+
 void ask_driver(Survey& survey, Driver& driver) {
   survey.ask(AskDriver{}, [&survey, &driver](const Outcome& answer) {
     read_driver_answer(answer, driver);
+    if (driver.error_code == cuda_error::no_device && !survey.facts().is_windows) {
+      (driver.module_version ? probe_mig : probe_unloaded_module)(survey, driver);
+    }
     survey.ask(StatFile{driver.library}, [&driver](const StatFile::Answer& file) {
       if (!driver.library.empty() && file) {
         driver.library = file->real_path;

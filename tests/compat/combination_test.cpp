@@ -129,9 +129,8 @@ TEST(Compat, MinorVersionCompatibilityLeavesPtxOut) {
 }
 
 TEST(Compat, WhatTheTablesLackIsUnknown) {
-  for (const char* parts : {"cuda 14.0 compiler gcc-9", "cuda 12.7", "cuda 13.5 compiler gcc-16",
-                            "cuda 13.0 cudnn 10.0", "cuda 12.6 driver 540.4.0 os jetson",
-                            "compiler gcc-20", "gpu sm_150"}) {
+  for (const char* parts : {"cuda 14.0 compiler gcc-9", "cuda 12.7", "cuda 13.0 cudnn 10.0",
+                            "cuda 12.6 driver 530 os jetson", "gpu sm_150"}) {
     EXPECT_EQ(assess_words(parts).verdict, Verdict::unknown) << parts;
   }
 }

@@ -17,7 +17,7 @@ class CompatCommand final : public Subcommand {
           return find_gpu(text).map([this](const NamedGpu& gpu) { parts_.gpus.push_back(gpu); });
         },
         "A GPU: 2080ti, \"jetson nano\", 7.5 or sm_75. May be repeated");
-    arch_option(options, archs_);
+    arch_option(options, parts_.archs);
     version_option(options, "--driver V", parts_.driver, "A driver: 535 or 535.104.05");
     compiler_option(options, parts_.compiler,
                     "A host compiler: gcc-14, clang-17, msvc-19.29, v142 or vs2019");
@@ -51,9 +51,6 @@ class CompatCommand final : public Subcommand {
   }
 
   Result<Report> run(Context& context) override {
-    for (const Arch& arch : archs_) {
-      parts_.gpus.push_back({.name = arch.sm(), .arch = arch});
-    }
     const bool is_msvc = parts_.compiler && parts_.compiler->family == CompilerFamily::msvc;
     parts_.platform = platform_.value_or(is_msvc ? Platform::windows : Platform::linux_pc);
     if (!torch_) {
@@ -67,7 +64,6 @@ class CompatCommand final : public Subcommand {
 
  private:
   Combination parts_;
-  std::vector<Arch> archs_;
   std::optional<Platform> platform_;
   std::optional<TorchName> torch_;
 };

@@ -16,7 +16,7 @@ TorchMachine torch_machine_of(const Combination& combination) {
                           return row != nullptr && row->is_tegra;
                         });
   TorchMachine machine{
-      .gpus = combination.gpus, .driver = driver_of(combination), .glibc = combination.glibc};
+      .gpus = gpus_of(combination), .driver = driver_of(combination), .glibc = combination.glibc};
   if (is_board) {
     machine.platform = WheelPlatform::linux_arm;
     machine.driver.platform = Platform::jetson;

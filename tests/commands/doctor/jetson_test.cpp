@@ -78,7 +78,7 @@ TEST_F(Jetson, AToolkitBeyondItsJetPackIsAnsweredWithJetPacksOwn) {
   required(host.remove_tree("/usr/local"));
   EXPECT_THAT(words_of(root_cause()),
               HasSubstr("CUDA 12.6, which belongs to this board's JetPack"));
-  install_toolkit(host, {"/usr/local/cuda-13.0", "13.0.88", 15, "sm_87"});
+  install_toolkit(host, {"/usr/local/cuda-13.2", "13.2.51", 15, "sm_87"});
   EXPECT_EQ(root_cause().id, "driver-too-old");
   EXPECT_THAT(words_of(root_cause()), HasSubstr("cuda-compat"));
 }
