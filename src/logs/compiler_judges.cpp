@@ -6,6 +6,7 @@
 #include "compat/compiler_choice.hpp"
 #include "compat/compiler_rules.hpp"
 #include "compat/releases.hpp"
+#include "compat/visual_studio.hpp"
 #include "logs/judges.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
@@ -107,7 +108,7 @@ const CudaRelease* describe_logged_release(Diagnosis& diagnosis, const Clues& cl
   if (release != nullptr) {
     diagnosis.values["cuda"] = release->version.text();
     if (const auto msvc = newest_msvc({.version = release->version, .limits = release->limits})) {
-      diagnosis.values["toolset"] = fmt::format("14.{}", msvc->part(1));
+      diagnosis.values["toolset"] = toolset_up_to(*msvc);
     }
   }
   return release;

@@ -1,5 +1,6 @@
 #include "logs/diagnosis.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -29,7 +30,21 @@ std::optional<Version> Clues::logged_toolkit() const {
   return versions.size() == 1 ? Version::parse(versions.front()) : std::nullopt;
 }
 
+std::vector<NamedGpu> Clues::logged_gpus() const {
+  std::vector<NamedGpu> gpus;
+  for (const std::string& logged : values_of(shows("gpu_arch") ? "gpu_arch" : "gpu_name")) {
+    const Result<NamedGpu> gpu = find_gpu(logged);
+    if (gpu && std::ranges::count(gpus, gpu->arch, &NamedGpu::arch) == 0) {
+      gpus.push_back(*gpu);
+    }
+  }
+  return gpus;
+}
+
 Platform Clues::platform() const {
+  if (shows("jetson")) {
+    return Platform::jetson;
+  }
   if (shows("wsl")) {
     return Platform::wsl;
   }
@@ -40,8 +55,8 @@ Platform Clues::platform() const {
 }
 
 const Judge& find_judge(std::string_view name) {
-  for (const auto judges :
-       {compiler_judges(), toolkit_judges(), msbuild_judges(), runtime_judges()}) {
+  for (const auto judges : {compiler_judges(), toolkit_judges(), msbuild_judges(), package_judges(),
+                            runtime_judges()}) {
     if (const Judge* judge = find_first(judges, [&](const Judge& j) { return j.name == name; })) {
       return *judge;
     }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compat/causes.hpp"
+#include "compat/gpu_names.hpp"
 #include "logs/scan.hpp"
 #include "model/inventory.hpp"
 
@@ -46,6 +47,8 @@ struct Clues {
   [[nodiscard]] std::span<const std::string> values_of(std::string_view fact) const;
   /// The toolkit that the log names, if it names only one.
   [[nodiscard]] std::optional<Version> logged_toolkit() const;
+  /// Returns one GPU for each architecture that the log names.
+  [[nodiscard]] std::vector<NamedGpu> logged_gpus() const;
   [[nodiscard]] Platform platform() const;
 };
 

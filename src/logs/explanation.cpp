@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "logs/packages.hpp"
+#include "logs/unrecognised.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
 
@@ -23,6 +25,28 @@ bool holds(const Exception& exception, const Sighting& sighting, const Clues& cl
                         : clues.shows(exception.fact);
 }
 
+/// Adds the package at fault with its own remedies, and the kind of system that the advice is for.
+void describe_setting(Diagnosis& diagnosis, const Clues& clues) {
+  const Sighting& sighting = *diagnosis.sighting;
+  const std::string named = diagnosis.value("package");
+  const std::vector<std::string> texts =
+      named.empty() ? std::vector{sighting.line.text, sighting.surroundings} : std::vector{named};
+  for (const auto& [name, value] : values_of(package_at_fault(texts, clues.scan))) {
+    diagnosis.values[name] = value;
+  }
+  if (const Platform platform = clues.platform(); platform != Platform::linux_pc) {
+    diagnosis.values.emplace(name_of(platform), "yes");
+  }
+  for (const char* fact : {"container", "uv"}) {
+    if (clues.shows(fact)) {
+      diagnosis.values.emplace(fact, "yes");
+    }
+  }
+  if (const auto builds = clues.values_of("torch_version"); builds.size() == 1) {
+    diagnosis.values.emplace("torch", builds.front());
+  }
+}
+
 Diagnosis diagnose(const Rule& rule, const Sighting& sighting, const Clues& clues) {
   Diagnosis diagnosis{.rule = &rule, .sighting = &sighting, .cause = rule.cause, .rank = rule.rank};
   diagnosis.values = sighting.captures;
@@ -33,6 +57,7 @@ Diagnosis diagnose(const Rule& rule, const Sighting& sighting, const Clues& clue
       diagnosis.values.emplace(lookup.placeholder, lookup.value);
     }
   }
+  describe_setting(diagnosis, clues);
   const auto held = [&](const Exception& exception) { return holds(exception, sighting, clues); };
   if (const Exception* exception = find_first(rule.instead, held)) {
     diagnosis.cause = exception->cause;
@@ -57,7 +82,7 @@ bool lacks_context(const Diagnosis& diagnosis, const Clues& clues) {
 /// Whether `later` adds nothing: it repeats a cause or a message, or merely follows from `root`.
 bool is_covered(const Diagnosis& later, const Diagnosis& root) {
   const bool follows =
-      root.rank != Rank::warning && (later.rank == Rank::wrapper || later.rank == Rank::symptom);
+      root.rank < Rank::warning && later.rank >= Rank::symptom && later.rank != Rank::warning;
   return follows || later.cause == root.cause ||
          later.sighting->line.number == root.sighting->line.number;
 }
@@ -91,6 +116,18 @@ bool is_open(const Diagnosis& diagnosis) {
   return !diagnosis.is_settled && !diagnosis.rule->alternatives.empty();
 }
 
+Severity severity_of(Rank rank) {
+  if (rank == Rank::unrelated) {
+    return Severity::note;
+  }
+  return rank == Rank::warning || rank == Rank::noise ? Severity::warning : Severity::error;
+}
+
+/// Whether an error that no rule knows tells more than any rule that matched.
+bool is_unexplained(const std::vector<Diagnosis>& diagnoses, const Scan& scan) {
+  return diagnoses.empty() || (diagnoses.front().rank >= Rank::warning && scan.first_error);
+}
+
 Finding finding_of(const Diagnosis& diagnosis, const Clues& clues) {
   const Sighting& sighting = *diagnosis.sighting;
   std::vector<std::string> evidence = {cite(sighting.line)};
@@ -105,7 +142,7 @@ Finding finding_of(const Diagnosis& diagnosis, const Clues& clues) {
                        replace_all(diagnosis.rule->tell_apart, "{name}", diagnosis.value("name")));
   }
   Finding finding = make_finding(diagnosis.cause, diagnosis.values, std::move(evidence));
-  finding.severity = diagnosis.rank == Rank::warning ? Severity::warning : Severity::error;
+  finding.severity = severity_of(diagnosis.rank);
   if (lacks_context(diagnosis, clues)) {
     finding.evidence.emplace_back("nothing in the log ties this failure to CUDA");
     finding.severity = Severity::note;
@@ -126,12 +163,16 @@ std::vector<Finding> alternatives_to(const Diagnosis& diagnosis) {
   return notes;
 }
 
-Explanation without_cuda_cause(const Scan& scan) {
+Explanation without_known_cause(const Clues& clues) {
+  const Scan& scan = clues.scan;
   if (!scan.first_error) {
     return {.findings = {
                 make_finding("no-cuda-cause", {{"empty", scan.last_line == 0 ? "empty" : ""}})}};
   }
   const Line& line = *scan.first_error;
+  if (first_error_is_about_gpu(scan)) {
+    return {.findings = {unrecognised_failure(clues, {cite(line)})}, .line = line.number};
+  }
   return {.findings = {make_finding("no-cuda-cause", {{"line", std::to_string(line.number)}},
                                     {cite(line)})},
           .line = line.number};
@@ -140,8 +181,10 @@ Explanation without_cuda_cause(const Scan& scan) {
 }  // namespace
 
 Questions questions_about(const Scan& scan) {
-  Questions questions;
-  for (const Diagnosis& diagnosis : ranked_diagnoses({.scan = scan})) {
+  const std::vector<Diagnosis> diagnoses = ranked_diagnoses({.scan = scan});
+  Questions questions{.needs_machine =
+                          is_unexplained(diagnoses, scan) && first_error_is_about_gpu(scan)};
+  for (const Diagnosis& diagnosis : diagnoses) {
     const std::string& judge = diagnosis.rule->judge;
     questions.needs_machine |= !judge.empty() && find_judge(judge).consults_machine;
     if (judge == "shared-library") {
@@ -156,15 +199,15 @@ Explanation explain(const Scan& scan, const Machine* machine) {
   const Clues clues{.scan = scan, .machine = machine};
   const std::vector<Diagnosis> diagnoses = ranked_diagnoses(clues);
   if (diagnoses.empty()) {
-    return without_cuda_cause(scan);
+    return without_known_cause(clues);
   }
   const Diagnosis& root = diagnoses.front();
-  const bool is_outranked = root.rank >= Rank::warning && scan.first_error;
+  const bool is_outranked = is_unexplained(diagnoses, scan);
   Explanation explanation =
-      is_outranked ? without_cuda_cause(scan) : Explanation{.line = root.sighting->line.number};
+      is_outranked ? without_known_cause(clues) : Explanation{.line = root.sighting->line.number};
   for (const Diagnosis& diagnosis : diagnoses) {
     Finding finding = finding_of(diagnosis, clues);
-    if (is_outranked || lacks_context(root, clues)) {
+    if (is_outranked || root.rank == Rank::unrelated || lacks_context(root, clues)) {
       finding.severity = Severity::note;
     }
     if (!is_outranked || diagnosis.rank != Rank::wrapper) {

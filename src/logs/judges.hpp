@@ -12,6 +12,8 @@ std::span<const Judge> compiler_judges();
 std::span<const Judge> toolkit_judges();
 /// CUDA's integration with Visual Studio.
 std::span<const Judge> msbuild_judges();
+/// What Python packages need of the GPU and of NVIDIA's libraries.
+std::span<const Judge> package_judges();
 /// The driver and the GPU.
 std::span<const Judge> runtime_judges();
 

@@ -13,8 +13,8 @@
 namespace cuready::explain {
 namespace {
 
-constexpr auto rank_names =
-    std::to_array<std::string_view>({"decisive", "cause", "symptom", "warning", "wrapper"});
+constexpr auto rank_names = std::to_array<std::string_view>(
+    {"decisive", "cause", "symptom", "unrelated", "vague", "warning", "noise", "wrapper"});
 
 constexpr auto rule_keys = std::to_array<std::string_view>(
     {"cause", "by_name", "rank", "judge", "values", "patterns", "forms", "name", "owner", "near",

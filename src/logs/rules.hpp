@@ -15,11 +15,14 @@ namespace cuready::explain {
 
 /// How much a message tells, from the most to the least.
 enum class Rank : std::uint8_t {
-  decisive,  ///< It explains other errors, even earlier ones.
-  cause,     ///< It names a cause.
-  symptom,   ///< It is the best answer only if nothing names a cause.
-  warning,   ///< It stops nothing, so any error outranks it.
-  wrapper,   ///< It only says that something else failed.
+  decisive,   ///< It explains other errors, even earlier ones.
+  cause,      ///< It names a cause.
+  symptom,    ///< It is the best answer only if nothing names a cause.
+  unrelated,  ///< It names a failure that is not about CUDA.
+  vague,      ///< It has many causes, so any symptom tells more.
+  warning,    ///< It stops nothing, so any error outranks it.
+  noise,      ///< It looks like a fault, and does no harm.
+  wrapper,    ///< It only says that something else failed.
 };
 
 /// Another cause or rank for a message, when the log shows more.

@@ -5,6 +5,7 @@
 
 #include "compat/architectures.hpp"
 #include "compat/install_advice.hpp"
+#include "compat/kernel_modules.hpp"
 #include "compat/machine_gpus.hpp"
 #include "compat/releases.hpp"
 #include "logs/judges.hpp"
@@ -35,7 +36,10 @@ void decide_with_working_driver(Diagnosis& diagnosis, const Inventory& inventory
     diagnosis.settle("driver-too-old", reason);
   } else if (inventory.system.platform == Platform::wsl && !diagnosis.value("name").empty()) {
     diagnosis.settle("wsl-libcuda-path", "this machine is WSL, and its driver works");
-  } else if (diagnosis.cause == "docker-without-gpus-flag") {
+  } else if (has(diagnosis.rule->alternatives, "libcuda-link-missing")) {
+    diagnosis.settle("libcuda-link-missing", reason);
+  } else if (diagnosis.cause == "docker-without-gpus-flag" ||
+             diagnosis.rule->cause == "driver-refuses-gpu") {
     diagnosis.settle(diagnosis.cause, reason);
   } else if (has(diagnosis.rule->alternatives, "gpu-hidden-from-program")) {
     diagnosis.cause = "gpu-hidden-from-program";
@@ -56,6 +60,11 @@ void decide_without_driver(Diagnosis& diagnosis, const Inventory& inventory) {
   if (by_status != nullptr) {
     diagnosis.settle(std::string(by_status->second),
                      "this machine's driver says: " + driver.detail);
+  } else if (const auto module = wrong_kernel_module(inventory)) {
+    diagnosis.values.insert(module->begin(), module->end());
+    diagnosis.settle("wrong-kernel-module", "this machine's driver shows no GPU");
+  } else if (driver.mig_enabled) {
+    diagnosis.settle("mig-has-no-instance", "this machine's GPU is in MIG mode");
   } else if (inventory.system.in_container && has_gpu) {
     diagnosis.settle("docker-without-gpus-flag",
                      "this is a container on a machine with an NVIDIA GPU, and it has no driver");
@@ -102,7 +111,9 @@ void judge_forward_compatibility(Diagnosis& diagnosis, const Clues& clues) {
   const Driver& driver = clues.machine->inventory.driver;
   describe_driver(diagnosis, clues.machine->inventory);
   diagnosis.values["module"] = text_of(driver.module_version);
-  if (contains(driver.library, "/compat/")) {
+  if (contains(driver.library, "/compat/") ||
+      (clues.machine->inventory.system.in_container &&
+       driver.error_code == cuda_error::forward_compatibility)) {
     diagnosis.values["library"] = driver.library;
     diagnosis.settle("forward-compat-unsupported-gpu", "this machine loads " + driver.library);
   } else if (driver.version && driver.module_version && driver.version != driver.module_version) {
@@ -114,14 +125,7 @@ void judge_forward_compatibility(Diagnosis& diagnosis, const Clues& clues) {
 
 /// The GPUs that the log shows, or if it shows none, the machine's.
 std::vector<NamedGpu> suspected_gpus(const Clues& clues) {
-  std::vector<NamedGpu> gpus;
-  for (const std::string& logged :
-       clues.values_of(clues.shows("gpu_arch") ? "gpu_arch" : "gpu_name")) {
-    const Result<NamedGpu> gpu = find_gpu(logged);
-    if (gpu && std::ranges::count(gpus, gpu->arch, &NamedGpu::arch) == 0) {
-      gpus.push_back(*gpu);
-    }
-  }
+  const std::vector<NamedGpu> gpus = clues.logged_gpus();
   return gpus.empty() && clues.machine != nullptr ? machine_gpus(clues.machine->inventory) : gpus;
 }
 

@@ -1,4 +1,5 @@
 #include "logs/rules.hpp"
+#include "logs/packages.hpp"
 
 #include <gmock/gmock.h>
 
@@ -47,6 +48,9 @@ TEST(Rules, EveryPatternCompiles) {
   }
   for (const Pattern& relay : log_rules().relays) {
     patterns.push_back(&relay);
+  }
+  for (const GpuPackage& package : gpu_packages()) {
+    patterns.push_back(&package.words);
   }
   for (const Pattern* pattern : patterns) {
     EXPECT_NO_THROW(std::ignore = pattern->regex()) << pattern->source();

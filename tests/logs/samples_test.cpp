@@ -18,11 +18,11 @@ void expect_right_answer(const Sample& sample) {
   const std::vector<Finding> findings = explain_text(sample.log).findings;
   if (sample.cause == "none") {
     EXPECT_THAT(findings, Each(Field(&Finding::severity, Severity::note)));
-    return;
+  } else {
+    EXPECT_EQ(findings.at(0).id, sample.cause);
+    EXPECT_NE(findings.at(0).severity, Severity::note);
+    EXPECT_FALSE(findings.at(0).fixes.empty());
   }
-  EXPECT_EQ(findings.at(0).id, sample.cause);
-  EXPECT_NE(findings.at(0).severity, Severity::note);
-  EXPECT_FALSE(findings.at(0).fixes.empty());
   for (const std::string& words : sample.says) {
     EXPECT_THAT(advice_of(findings.at(0)), HasSubstr(words));
   }
@@ -48,7 +48,7 @@ TEST(Samples, OtherToolsWordingsGetTheirCause) {
 TEST(Samples, EveryCauseThatARuleReportsHasOne) {
   std::set<std::string> sampled;
   for (const Sample& sample : all_samples()) {
-    sampled.insert(sample.cause);
+    sampled.insert(sample.cause == "none" ? "no-cuda-cause" : sample.cause);
   }
   for (const Rule& rule : log_rules().rules) {
     EXPECT_TRUE(sampled.contains(rule.cause)) << rule.cause;

@@ -1,0 +1,91 @@
+#include <array>
+
+#include "compat/architectures.hpp"
+#include "compat/library_names.hpp"
+#include "logs/judges.hpp"
+#include "util/lists.hpp"
+#include "util/text.hpp"
+
+namespace cuready::explain {
+namespace {
+
+void judge_target(Diagnosis& diagnosis, const Clues& /*clues*/) {
+  if (const auto arch = Arch::parse(diagnosis.value("target"))) {
+    diagnosis.values["arch"] = arch->sm();
+    diagnosis.values["first_cuda"] = text_of(first_cuda_for(*arch));
+  }
+}
+
+/// Packages name the GPU that they need as "8", "80", "8.0", "8, 0", "A100" or "Ampere".
+const Architecture* needed_architecture(const Diagnosis& diagnosis) {
+  const std::string needed = replace_all(diagnosis.value("needed"), ", ", ".");
+  if (needed.empty()) {
+    const auto rows = architectures();
+    return find_first(rows,
+                      [family = to_lower(diagnosis.value("family"))](const Architecture& row) {
+                        return to_lower(row.family) == family;
+                      });
+  }
+  const Result<NamedGpu> gpu = find_gpu(needed.size() == 1 ? needed + ".0" : needed);
+  return gpu ? find_architecture(gpu->arch) : nullptr;
+}
+
+void judge_needed_gpu(Diagnosis& diagnosis, const Clues& /*clues*/) {
+  diagnosis.values.emplace("feature", diagnosis.value("name"));
+  if (const Architecture* row = needed_architecture(diagnosis)) {
+    diagnosis.values["needed"] = row->arch.dotted();
+    diagnosis.values["family"] = row->family;
+  }
+}
+
+struct LibraryProduct {
+  /// The library's name starts with this.
+  std::string_view stem;
+  std::string_view product;
+  std::string_view wheel;
+};
+
+constexpr auto library_products = std::to_array<LibraryProduct>({
+    {"cublas", "cuBLAS", "nvidia-cublas"},
+    {"cudla", "JetPack's DLA libraries", ""},
+    {"cudnn", "cuDNN", "nvidia-cudnn"},
+    {"cudss", "cuDSS", "nvidia-cudss"},
+    {"cufft", "cuFFT", "nvidia-cufft"},
+    {"cufile", "cuFile", "nvidia-cufile"},
+    {"cupti", "CUPTI", "nvidia-cuda-cupti"},
+    {"curand", "cuRAND", "nvidia-curand"},
+    {"cusparselt", "cuSPARSELt", "nvidia-cusparselt"},
+    {"cusparse", "cuSPARSE", "nvidia-cusparse"},
+    {"cutensor", "cuTENSOR", "cutensor"},
+    {"nccl", "NCCL", "nvidia-nccl"},
+    {"nvdla", "JetPack's nvidia-l4t-dla-compiler", ""},
+    {"nvinfer", "TensorRT", "tensorrt"},
+    {"nvjitlink", "nvJitLink", "nvidia-nvjitlink"},
+    {"nvonnx", "TensorRT", "tensorrt"},
+    {"nvparsers", "TensorRT 8", ""},
+    {"nvshmem", "NVSHMEM", "nvidia-nvshmem"},
+    {"zlibwapi", "the zlib that cuDNN 8 needs", ""},
+});
+
+void judge_separate_library(Diagnosis& diagnosis, const Clues& /*clues*/) {
+  const std::string library = read_library_name(diagnosis.value("name")).library;
+  if (const LibraryProduct* row = find_first(library_products, [&](const LibraryProduct& one) {
+        return library.starts_with(one.stem);
+      })) {
+    diagnosis.values["product"] = row->product;
+    diagnosis.values["wheel"] = row->wheel;
+  }
+}
+
+}  // namespace
+
+std::span<const Judge> package_judges() {
+  static constexpr auto judges = std::to_array<Judge>({
+      {"target", judge_target},
+      {"needed-gpu", judge_needed_gpu},
+      {"separate-library", judge_separate_library},
+  });
+  return judges;
+}
+
+}  // namespace cuready::explain

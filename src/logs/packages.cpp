@@ -1,0 +1,63 @@
+#include "logs/packages.hpp"
+
+#include "compat/table.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::explain {
+namespace {
+
+const GpuPackage* package_named_in(const std::vector<std::string>& texts, bool is_framework) {
+  for (const std::string& text : texts) {
+    if (const GpuPackage* found = find_first(gpu_packages(), [&](const GpuPackage& package) {
+          return package.is_framework == is_framework && package.words.regex().search(text);
+        })) {
+      return found;
+    }
+  }
+  return nullptr;
+}
+
+const GpuPackage* package_named_in(const std::vector<std::string>& texts) {
+  const GpuPackage* library = package_named_in(texts, false);
+  return library != nullptr ? library : package_named_in(texts, true);
+}
+
+}  // namespace
+
+const std::vector<GpuPackage>& gpu_packages() {
+  static const std::vector<GpuPackage> packages =
+      read_rows(embedded_toml("data/python_packages.toml"), "package", [](TomlView row) {
+        GpuPackage package{.name = toml_string(row["name"]),
+                           .words = Pattern(toml_string(row["words"])),
+                           .is_framework = row["is_framework"].value_or(false)};
+        for (const auto& [key, value] : *row["advice"].as_table()) {
+          package.advice.emplace(key.str(), toml_string(TomlView(value)));
+        }
+        return package;
+      });
+  return packages;
+}
+
+const GpuPackage* package_at_fault(const std::vector<std::string>& texts, const Scan& scan) {
+  if (const GpuPackage* named = package_named_in(texts)) {
+    return named;
+  }
+  std::vector<const GpuPackage*> passed;
+  if (const auto fact = scan.facts.find("gpu_package"); fact != scan.facts.end()) {
+    for (const std::string& module : fact->second) {
+      add_once(passed, package_named_in({module}));
+    }
+  }
+  return passed.size() == 1 ? passed.front() : nullptr;
+}
+
+CauseValues values_of(const GpuPackage* package) {
+  if (package == nullptr) {
+    return {};
+  }
+  CauseValues values = package->advice;
+  values["package"] = package->name;
+  return values;
+}
+
+}  // namespace cuready::explain
