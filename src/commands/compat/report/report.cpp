@@ -11,7 +11,7 @@ Report compat_report(const Combination& combination, const Assessment& assessmen
                            {"gpus", Json::array()},
                            {"fits", Json::object()},
                            {"fitting_cuda", Json::array()}}};
-  for (const NamedGpu& gpu : combination.gpus) {
+  for (const NamedGpu& gpu : gpus_of(combination)) {
     report.fields["gpus"].push_back({{"name", gpu.name}, {"arch", gpu.arch.sm()}});
     if (gpu.name != gpu.arch.sm()) {
       report.body += fmt::format("The {} is {}.\n", gpu.name, gpu.arch.sm());
