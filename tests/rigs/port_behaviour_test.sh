@@ -62,6 +62,14 @@ port "$work/programs"
 for source in "$work"/programs/*.{c,cu}; do
   build_program "$source"
 done
+# Each of these once built and computed a wrong result. They reuse names, so each is a project.
+for source in "$fixtures"/meanings/*.cu; do
+  folder=$work/meanings/$(basename "$source" .cu)
+  mkdir -p "$folder"
+  cp "$source" "$fixtures"/meanings/*.h "$folder"
+  port "$folder"
+  build_program "$folder/$(basename "$source")"
+done
 for sample in "$work"/samples/*; do
   build_sample "$sample"
 done

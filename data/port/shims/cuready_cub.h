@@ -1,4 +1,4 @@
-/* Added by cuready port. CUB's radix sort must not write over its input. */
+/* Added by cuready port. Calls of CUB that its later versions would get wrong. */
 #ifndef CUREADY_CUB_H
 #define CUREADY_CUB_H
 
@@ -6,6 +6,7 @@
 
 namespace cuready {
 
+//: SortInput
 /* A copy of a sort's input, which lasts to the end of the statement. Making it and freeing it both
  * wait for the device. A failure leaves a null pointer, so that the sort fails too. */
 class SortInput {
@@ -31,6 +32,25 @@ class SortInput {
   void* copy_;
 };
 
+//: with_storage
+/* Makes a call of CUB with the program's storage if that is enough, and else with storage that
+ * lasts for the call. Freeing that waits for the device. */
+template <class Call>
+cudaError_t with_storage(void* storage, size_t bytes, Call call) {
+  size_t needed = 0;
+  cudaError_t status = call(NULL, needed);
+  if (status != cudaSuccess || needed <= bytes) {
+    return status == cudaSuccess ? call(storage, bytes) : status;
+  }
+  status = cudaMalloc(&storage, needed);
+  if (status == cudaSuccess) {
+    status = call(storage, needed);
+    cudaFree(storage);
+  }
+  return status;
+}
+
+//:
 } /* namespace cuready */
 
 #endif /* CUREADY_CUB_H */

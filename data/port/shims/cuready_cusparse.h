@@ -75,13 +75,40 @@ static __inline cusparseStatus_t cuready_count_entries(const int* row_starts, in
 }
 
 //: cuready_describe_csr
+/* Some of a matrix's rows start at a later entry than its first, which the successors refuse. The
+ * call keeps a copy of their starts that counts from there. */
+static __inline cusparseStatus_t cuready_move_starts(CureadySparseCall* call, int rows, int skipped,
+                                                     const int* row_starts) {
+  const size_t bytes = (rows + 1) * sizeof(int);
+  int* starts = (int*)cuready_host_copy(row_starts, bytes);
+  int row, is_copied;
+  for (row = 0; starts && row <= rows; ++row) {
+    starts[row] -= skipped;
+  }
+  is_copied = starts && cudaMalloc(&call->matrix, bytes) == cudaSuccess &&
+              cudaMemcpy(call->matrix, starts, bytes, cudaMemcpyDefault) == cudaSuccess &&
+              cudaDeviceSynchronize() == cudaSuccess;
+  free(starts);
+  return is_copied ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_ALLOC_FAILED;
+}
+
 /* The old calls went by `row_starts`, and let a wrong number of `entries` pass. */
 static __inline cusparseStatus_t cuready_describe_csr(CureadySparseCall* call, cudaDataType type,
                                                       int rows, int columns, int entries,
                                                       cusparseMatDescr_t layout, const void* values,
                                                       const int* row_starts, const int* column_of) {
-  if (column_of && cuready_count_entries(row_starts, rows, layout, &entries)) {
-    return CUSPARSE_STATUS_EXECUTION_FAILED;
+  const int base = cusparseGetMatIndexBase(layout) == CUSPARSE_INDEX_BASE_ONE;
+  const size_t width = type == CUDA_R_32F ? 4 : type == CUDA_C_64F ? 16 : 8;
+  int ends[2] = {0, 0};
+  int skipped = 0;
+  if (column_of && rows > 0) {
+    if (cudaDeviceSynchronize() != cudaSuccess ||
+        cudaMemcpy2D(ends, sizeof(int), row_starts, rows * sizeof(int), sizeof(int), 2,
+                     cudaMemcpyDefault) != cudaSuccess) {
+      return CUSPARSE_STATUS_EXECUTION_FAILED;
+    }
+    skipped = ends[0] - base;
+    entries = ends[1] - base;
   }
 #ifdef CUREADY_MIRROR
   if (cusparseGetMatType(layout) == CUSPARSE_MATRIX_TYPE_SYMMETRIC && values && rows == columns) {
@@ -91,12 +118,24 @@ static __inline cusparseStatus_t cuready_describe_csr(CureadySparseCall* call, c
   if (cusparseGetMatType(layout) != CUSPARSE_MATRIX_TYPE_GENERAL) {
     return CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED;
   }
+  if (skipped > 0) {
+    if (cuready_move_starts(call, rows, skipped, row_starts)) {
+      return CUSPARSE_STATUS_ALLOC_FAILED;
+    }
+    row_starts = (const int*)call->matrix;
+    values = values ? (const char*)values + skipped * width : values;
+    column_of += skipped;
+    entries -= skipped;
+  }
   return cusparseCreateCsr(&call->sparse, rows, columns, entries, (void*)row_starts,
                            (void*)column_of, (void*)values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
                            cusparseGetMatIndexBase(layout), type);
 }
 
 //: CUREADY_CSRMV
+#ifndef CUREADY_RETURN_IF_SYMMETRIC
+#define CUREADY_RETURN_IF_SYMMETRIC
+#endif
 #define CUREADY_CSRMV(name, Value, type)                                                          \
   static __inline cusparseStatus_t name(                                                          \
       cusparseHandle_t handle, cusparseOperation_t operation, int rows, int columns, int entries, \
@@ -104,8 +143,10 @@ static __inline cusparseStatus_t cuready_describe_csr(CureadySparseCall* call, c
       const int* column_of, const Value* input, const Value* keep, Value* output) {               \
     const int plain = operation == CUSPARSE_OPERATION_NON_TRANSPOSE;                              \
     CureadySparseCall call = cuready_sparse_call();                                               \
-    cusparseStatus_t status = cuready_describe_csr(&call, type, rows, columns, entries, layout,   \
-                                                   values, row_starts, column_of);                \
+    cusparseStatus_t status = CUSPARSE_STATUS_SUCCESS;                                            \
+    CUREADY_RETURN_IF_SYMMETRIC                                                                   \
+    CUREADY_THEN(cuready_describe_csr(&call, type, rows, columns, entries, layout, values,        \
+                                      row_starts, column_of));                                    \
     CUREADY_THEN(                                                                                 \
         cusparseCreateDnVec(&call.vectors[0], plain ? columns : rows, (void*)input, type));       \
     CUREADY_THEN(cusparseCreateDnVec(&call.vectors[1], plain ? rows : columns, output, type));    \

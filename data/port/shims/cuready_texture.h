@@ -1,8 +1,8 @@
 /* Added by cuready port. Texture and surface references, which CUDA 12 removed, made of objects.
  *
  * A reference is a variable in constant memory that holds an object's handle. Its settings stay on
- * the host. Binding creates the object, waits for the kernels that may still read the previous one,
- * and copies the handle to the current device. */
+ * the host. Binding finds or creates the object, and copies its handle to the current device after
+ * the kernels that may still read the previous one. */
 #ifndef CUREADY_TEXTURE_H
 #define CUREADY_TEXTURE_H
 
@@ -31,6 +31,12 @@ extern "C++" {
 /* The project's own data fills constant memory. */
 #undef CUREADY_SPACE
 #define CUREADY_SPACE __device__
+//:
+#define CUREADY_WAIT_FOR(call) cudaSuccess
+//: CUREADY_UNORDERED_STREAMS
+/* The project may have streams that the default one does not order, so each binding waits. */
+#undef CUREADY_WAIT_FOR
+#define CUREADY_WAIT_FOR(call) (call)
 //:
 #define CUREADY_REFERENCE CUREADY_SPACE
 #ifdef __CUDACC_RDC__
@@ -88,22 +94,38 @@ class Variables {
   }
 };
 
-/* Stores a handle in a reference's variables, and destroys the object that was there. */
-inline cudaError_t replace_handle(const void* variable, unsigned long long fresh,
-                                  cudaError_t (*destroy)(unsigned long long)) {
-  unsigned long long stale = 0;
-  CUREADY_TRY(cudaMemcpyFromSymbol(&stale, variable, sizeof stale));
-  CUREADY_TRY(stale != 0 ? cudaDeviceSynchronize() : cudaSuccess);
+/* Stores a handle in a reference's variables, for the kernels that are launched from now on. */
+inline cudaError_t store_handle(const void* variable, unsigned long long handle) {
+  CUREADY_TRY(CUREADY_WAIT_FOR(cudaDeviceSynchronize()));
   const Variable* const first = Variables().at(variable)->first;
   const Variable* copy = Variables().head();
   for (; copy; copy = copy->next) {
     if (copy->first == first) {
-      CUREADY_TRY(cudaMemcpyToSymbol(copy->address, &fresh, sizeof fresh));
+      CUREADY_TRY(cudaMemcpyToSymbolAsync(copy->address, &handle, sizeof handle, 0,
+                                          cudaMemcpyHostToDevice, cudaStreamLegacy));
     }
   }
-  CUREADY_TRY(cudaStreamSynchronize(0));
-  return stale != 0 ? destroy(stale) : cudaSuccess;
+  return CUREADY_WAIT_FOR(cudaStreamSynchronize(cudaStreamLegacy));
 }
+
+/* The objects that one texture reference has had in one context. A loop that binds the same few
+ * buffers in turn finds them here, and need not wait for the device. */
+struct TextureObjects {
+  enum { most = 16 };
+  struct Made {
+    cudaResourceDesc resource;
+    cudaTextureDesc sampling;
+    cudaTextureObject_t object;
+  };
+
+  /* The default stream's id is new in each context, and after each reset. */
+  unsigned long long context;
+  Made made[most];
+  int count;
+  cudaResourceDesc bound;
+  void* zeros;
+  TextureObjects* next;
+};
 
 //: CUREADY_SHARED
 template <class Name>
@@ -138,6 +160,7 @@ struct textureReference {
   const void* variable;
   mutable bool bound;
   mutable size_t alignmentOffset;
+  mutable cuready::TextureObjects* objects;
 };
 
 /* Anything but a reference holds its own settings. */
@@ -207,18 +230,70 @@ inline void describe_sampling(const textureReference& record, cudaTextureDesc* s
   sampling->maxMipmapLevelClamp = record.maxMipmapLevelClamp;
 }
 
+inline cudaError_t find_objects(const textureReference& record, TextureObjects** found) {
+  unsigned long long context = 0;
+  CUREADY_TRY(cudaStreamGetId(cudaStreamLegacy, &context));
+  const Variables lock;
+  for (*found = record.objects; *found; *found = (*found)->next) {
+    if ((*found)->context == context) {
+      return cudaSuccess;
+    }
+  }
+  *found = new TextureObjects();
+  (*found)->context = context;
+  (*found)->next = record.objects;
+  record.objects = *found;
+  return cudaSuccess;
+}
+
+/* An array's address may be given to another array, so only objects of plain memory are reused. */
+inline cudaError_t find_object(TextureObjects* objects, TextureObjects::Made* wanted) {
+  const cudaResourceType type = wanted->resource.resType;
+  const bool is_plain = type == cudaResourceTypeLinear || type == cudaResourceTypePitch2D;
+  for (int each = 0; is_plain && each < objects->count; ++each) {
+    const TextureObjects::Made& made = objects->made[each];
+    if (memcmp(&made.resource, &wanted->resource, sizeof made.resource) == 0 &&
+        memcmp(&made.sampling, &wanted->sampling, sizeof made.sampling) == 0) {
+      wanted->object = made.object;
+      return cudaSuccess;
+    }
+  }
+  CUREADY_TRY(cudaCreateTextureObject(&wanted->object, &wanted->resource, &wanted->sampling, NULL));
+  if (objects->count == TextureObjects::most) {
+    CUREADY_TRY(cudaDeviceSynchronize());
+    while (objects->count > 0) {
+      CUREADY_TRY(cudaDestroyTextureObject(objects->made[--objects->count].object));
+    }
+  }
+  memcpy(&objects->made[objects->count++], wanted, sizeof *wanted);
+  return cudaSuccess;
+}
+
 inline cudaError_t bind_texture(const textureReference& record, const cudaResourceDesc& resource) {
-  cudaTextureDesc sampling;
-  describe_sampling(record, &sampling);
+  TextureObjects* objects = NULL;
+  CUREADY_TRY(find_objects(record, &objects));
+  TextureObjects::Made wanted;
+  memcpy(&wanted.resource, &resource, sizeof resource);
+  describe_sampling(record, &wanted.sampling);
   if (resource.resType == cudaResourceTypeLinear) {
     /* Linear memory was never filtered, whatever the settings said. */
-    sampling.filterMode = cudaFilterModePoint;
-    sampling.normalizedCoords = 0;
+    wanted.sampling.filterMode = cudaFilterModePoint;
+    wanted.sampling.normalizedCoords = 0;
   }
-  cudaTextureObject_t object = 0;
-  CUREADY_TRY(cudaCreateTextureObject(&object, &resource, &sampling, NULL));
+  if (resource.resType == cudaResourceTypeLinear && resource.res.linear.sizeInBytes == 0) {
+    /* Every fetch from no memory gives zero, and an object cannot be made of none. */
+    const size_t largest_texel = 16;
+    if (!objects->zeros) {
+      CUREADY_TRY(cudaMalloc(&objects->zeros, largest_texel));
+      CUREADY_TRY(cudaMemsetAsync(objects->zeros, 0, largest_texel, cudaStreamLegacy));
+    }
+    wanted.resource.res.linear.devPtr = objects->zeros;
+    wanted.resource.res.linear.sizeInBytes = largest_texel;
+  }
+  CUREADY_TRY(find_object(objects, &wanted));
+  objects->bound = wanted.resource;
   record.bound = true;
-  return replace_handle(record.variable, object, cudaDestroyTextureObject);
+  return store_handle(record.variable, wanted.object);
 }
 
 }  // namespace cuready
@@ -248,21 +323,42 @@ class LiveSettings {
 
  private:
   cudaError_t bind_again() const {
-    cudaTextureObject_t object = 0;
-    cudaResourceDesc resource;
-    CUREADY_TRY(cudaMemcpyFromSymbol(&object, record_.variable, sizeof object));
-    if (object == 0) {
-      return cudaSuccess;
+    TextureObjects* objects = NULL;
+    CUREADY_TRY(find_objects(record_, &objects));
+    const cudaResourceDesc resource = objects->bound;
+    bool exists = objects->count > 0 && resource.res.array.array != NULL;
+    if (exists && resource.resType == cudaResourceTypePitch2D) {
+      cudaPointerAttributes memory;
+      CUREADY_TRY(cudaPointerGetAttributes(&memory, resource.res.pitch2D.devPtr));
+      exists = memory.type != cudaMemoryTypeUnregistered;
     }
-    CUREADY_TRY(cudaGetTextureObjectResourceDesc(&resource, object));
-    return bind_texture(record_, resource);
+    return exists ? bind_texture(record_, resource) : cudaSuccess;
   }
 
   textureReference& record_;
   cudaTextureDesc before_;
 };
 
+/* No setting may bind an array again once it is freed, and the runtime cannot be asked about it. */
+template <class Array>
+Array forget_array(Array array) {
+  const Variables variables;
+  for (const Variable* variable = variables.head(); variable; variable = variable->next) {
+    const textureReference* record = static_cast<const textureReference*>(variable->settings);
+    for (TextureObjects* each = record ? record->objects : NULL; each; each = each->next) {
+      if (static_cast<const void*>(each->bound.res.array.array) == array) {
+        each->bound.res.array.array = NULL;
+      }
+    }
+  }
+  return array;
+}
+
 }  // namespace cuready
+
+#define cudaFreeArray(array) cudaFreeArray(cuready::forget_array<cudaArray_t>(array))
+#define cudaFreeMipmappedArray(array) \
+  cudaFreeMipmappedArray(cuready::forget_array<cudaMipmappedArray_t>(array))
 
 template <class Holder>
 __host__ __device__ Holder* cuready_live_settings(const Holder& holder) {
@@ -311,18 +407,19 @@ inline cudaError_t align_texture(const textureReference& record, const void* mem
 inline cudaError_t cudaBindTexture(size_t* offset, cuready::AnyTexture reference,
                                    const void* memory, cuready::AnyFormat channels,
                                    size_t bytes = UINT_MAX) {
-  cudaResourceDesc resource = cudaResourceDesc();
+  cudaResourceDesc resource;
+  memset(&resource, 0, sizeof resource);
   resource.resType = cudaResourceTypeLinear;
   resource.res.linear.desc = channels.format;
   CUREADY_TRY(
       cuready::align_texture(reference.record, memory, offset, &resource.res.linear.devPtr));
-  resource.res.linear.sizeInBytes = bytes + reference.record.alignmentOffset;
+  resource.res.linear.sizeInBytes = bytes == 0 ? 0 : bytes + reference.record.alignmentOffset;
   if (bytes == UINT_MAX) {
     size_t texels = 0;
     CUREADY_TRY(cuready::device_limit(cudaDevAttrMaxTexture1DLinearWidth, &texels));
     resource.res.linear.sizeInBytes = texels * channels.texel_bytes();
   }
-  return bytes == 0 ? cudaSuccess : cuready::bind_texture(reference.record, resource);
+  return cuready::bind_texture(reference.record, resource);
 }
 
 inline cudaError_t cudaBindTexture(size_t* offset, cuready::AnyTexture reference,
@@ -334,12 +431,13 @@ inline cudaError_t cudaBindTexture(size_t* offset, cuready::AnyTexture reference
 inline cudaError_t cudaBindTexture2D(size_t* offset, cuready::AnyTexture reference,
                                      const void* memory, cuready::AnyFormat channels,
                                      size_t columns, size_t rows, size_t row_bytes) {
-  cudaResourceDesc resource = cudaResourceDesc();
+  cudaResourceDesc resource;
+  memset(&resource, 0, sizeof resource);
   resource.resType = cudaResourceTypePitch2D;
   resource.res.pitch2D.desc = channels.format;
   CUREADY_TRY(
       cuready::align_texture(reference.record, memory, offset, &resource.res.pitch2D.devPtr));
-  resource.res.pitch2D.width = columns + reference.record.alignmentOffset / channels.texel_bytes();
+  resource.res.pitch2D.width = columns;
   resource.res.pitch2D.height = rows;
   resource.res.pitch2D.pitchInBytes = row_bytes;
   return cuready::bind_texture(reference.record, resource);
@@ -355,7 +453,8 @@ inline cudaError_t cudaBindTexture2D(size_t* offset, cuready::AnyTexture referen
 //: cudaBindTextureToArray
 inline cudaError_t cudaBindTextureToArray(cuready::AnyTexture reference, cudaArray_const_t texels,
                                           cuready::AnyFormat = cudaChannelFormatDesc()) {
-  cudaResourceDesc resource = cudaResourceDesc();
+  cudaResourceDesc resource;
+  memset(&resource, 0, sizeof resource);
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = const_cast<cudaArray_t>(texels);
   return cuready::bind_texture(reference.record, resource);
@@ -365,14 +464,15 @@ inline cudaError_t cudaBindTextureToArray(cuready::AnyTexture reference, cudaArr
 inline cudaError_t cudaBindTextureToMipmappedArray(cuready::AnyTexture reference,
                                                    cudaMipmappedArray_const_t levels,
                                                    cuready::AnyFormat = cudaChannelFormatDesc()) {
-  cudaResourceDesc resource = cudaResourceDesc();
+  cudaResourceDesc resource;
+  memset(&resource, 0, sizeof resource);
   resource.resType = cudaResourceTypeMipmappedArray;
   resource.res.mipmap.mipmap = const_cast<cudaMipmappedArray_t>(levels);
   return cuready::bind_texture(reference.record, resource);
 }
 
 //: cudaUnbindTexture
-/* The object lives until the next binding, since a running kernel may still read it. */
+/* The object lives on, since a running kernel may still read it. */
 inline cudaError_t cudaUnbindTexture(cuready::AnyTexture reference) {
   reference.record.bound = false;
   return cudaSuccess;
@@ -399,12 +499,17 @@ struct surfaceReference {
 //: cudaBindSurfaceToArray
 inline cudaError_t cudaBindSurfaceToArray(const surfaceReference* reference,
                                           cudaArray_const_t texels, const cudaChannelFormatDesc*) {
-  cudaResourceDesc resource = cudaResourceDesc();
+  cudaResourceDesc resource;
+  memset(&resource, 0, sizeof resource);
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = const_cast<cudaArray_t>(texels);
   cudaSurfaceObject_t object = 0;
   CUREADY_TRY(cudaCreateSurfaceObject(&object, &resource));
-  return cuready::replace_handle(reference, object, cudaDestroySurfaceObject);
+  cudaSurfaceObject_t stale = 0;
+  CUREADY_TRY(cudaDeviceSynchronize());
+  CUREADY_TRY(cudaMemcpyFromSymbol(&stale, static_cast<const void*>(reference), sizeof stale));
+  CUREADY_TRY(cuready::store_handle(reference, object));
+  return stale != 0 ? cudaDestroySurfaceObject(stale) : cudaSuccess;
 }
 
 inline cudaError_t cudaBindSurfaceToArray(const surfaceReference& reference,

@@ -1,55 +1,128 @@
+//: CureadySolves
+
+/* One analysis of a triangle, which serves for as long as the same arrays are solved with. */
+typedef struct CureadySolve {
+  const void* arrays[3];
+  int settings[5];
+  CureadySparseCall call;
+  cusparseSpSVDescr_t plan;
+  struct CureadySolve* next;
+} CureadySolve;
+
+typedef struct {
+  CureadySolve* first;
+} CureadySolves;
+
+static __inline cusparseStatus_t cuready_forget_solves(CureadySolves* solves) {
+  while (solves->first) {
+    CureadySolve* const solve = solves->first;
+    solves->first = solve->next;
+    cuready_release(&solve->call, CUSPARSE_STATUS_SUCCESS);
+    if (solve->plan) {
+      cusparseSpSV_destroyDescr(solve->plan);
+    }
+    free(solve);
+  }
+  return CUSPARSE_STATUS_SUCCESS;
+}
 //: since=12.0 cusparseSolveAnalysisInfo_t cusparseCreateSolveAnalysisInfo
 //: cusparseDestroySolveAnalysisInfo
 
-/* Holds nothing: each solution analyses its matrix anew. */
-typedef void* cusparseSolveAnalysisInfo_t;
+typedef CureadySolves* cusparseSolveAnalysisInfo_t;
 
 static __inline cusparseStatus_t cusparseCreateSolveAnalysisInfo(
     cusparseSolveAnalysisInfo_t* info) {
-  *info = info;
-  return CUSPARSE_STATUS_SUCCESS;
+  *info = (cusparseSolveAnalysisInfo_t)calloc(1, sizeof **info);
+  return *info ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_ALLOC_FAILED;
 }
 
 static __inline cusparseStatus_t cusparseDestroySolveAnalysisInfo(
     cusparseSolveAnalysisInfo_t info) {
-  (void)info;
+  if (info) {
+    cuready_forget_solves(info);
+  }
+  free(info);
   return CUSPARSE_STATUS_SUCCESS;
 }
 //: cuready_csrsv
 
-static __inline cusparseStatus_t cuready_csrsv(cudaDataType type, cusparseHandle_t handle,
+#define CUREADY_SOLVE(solve)                                                                    \
+  handle, operation, scale, solve->call.sparse, solve->call.vectors[0], solve->call.vectors[1], \
+      type, CUSPARSE_SPSV_ALG_DEFAULT, solve->plan
+
+static __inline cusparseStatus_t cuready_analyse(CureadySolve* solve, cudaDataType type,
+                                                 cusparseHandle_t handle,
+                                                 cusparseOperation_t operation, int rows,
+                                                 const void* scale, cusparseMatDescr_t layout,
+                                                 const void* side, void* solution) {
+  cusparseFillMode_t triangle = cusparseGetMatFillMode(layout);
+  cusparseDiagType_t diagonal = cusparseGetMatDiagType(layout);
+  CureadySparseCall* const call = &solve->call;
+  int entries = 0;
+  cusparseStatus_t status =
+      cuready_count_entries((const int*)solve->arrays[1], rows, layout, &entries);
+  CUREADY_THEN(cusparseCreateCsr(&call->sparse, rows, rows, entries, (void*)solve->arrays[1],
+                                 (void*)solve->arrays[2], (void*)solve->arrays[0],
+                                 CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                 cusparseGetMatIndexBase(layout), type));
+  CUREADY_THEN(cusparseSpMatSetAttribute(call->sparse, CUSPARSE_SPMAT_FILL_MODE, &triangle,
+                                         sizeof triangle));
+  CUREADY_THEN(cusparseSpMatSetAttribute(call->sparse, CUSPARSE_SPMAT_DIAG_TYPE, &diagonal,
+                                         sizeof diagonal));
+  CUREADY_THEN(cusparseCreateDnVec(&call->vectors[0], rows, (void*)side, type));
+  CUREADY_THEN(cusparseCreateDnVec(&call->vectors[1], rows, solution, type));
+  CUREADY_THEN(cusparseSpSV_createDescr(&solve->plan));
+  CUREADY_THEN(cusparseSpSV_bufferSize(CUREADY_SOLVE(solve), &call->bytes));
+  CUREADY_THEN(cuready_allocate(call));
+  CUREADY_THEN(cusparseSpSV_analysis(CUREADY_SOLVE(solve), call->buffer));
+  return status;
+}
+
+/* The old calls read the values at each solution, so a kept analysis is given them anew. A cuSPARSE
+ * that cannot take them analyses the matrix again. */
+static __inline cusparseStatus_t cuready_csrsv(CureadySolves* solves, cudaDataType type,
+                                               cusparseHandle_t handle,
                                                cusparseOperation_t operation, int rows,
                                                const void* scale, cusparseMatDescr_t layout,
                                                const void* values, const int* row_starts,
                                                const int* column_of, const void* side,
                                                void* solution) {
-  cusparseFillMode_t triangle = cusparseGetMatFillMode(layout);
-  cusparseDiagType_t diagonal = cusparseGetMatDiagType(layout);
-  cusparseSpSVDescr_t plan = NULL;
-  int entries = 0;
-  CureadySparseCall call = cuready_sparse_call();
-  cusparseStatus_t status = cuready_count_entries(row_starts, rows, layout, &entries);
-#define CUREADY_OPERANDS                                                         \
-  handle, operation, scale, call.sparse, call.vectors[0], call.vectors[1], type, \
-      CUSPARSE_SPSV_ALG_DEFAULT, plan
-  CUREADY_THEN(cusparseCreateCsr(&call.sparse, rows, rows, entries, (void*)row_starts,
-                                 (void*)column_of, (void*)values, CUSPARSE_INDEX_32I,
-                                 CUSPARSE_INDEX_32I, cusparseGetMatIndexBase(layout), type));
-  CUREADY_THEN(
-      cusparseSpMatSetAttribute(call.sparse, CUSPARSE_SPMAT_FILL_MODE, &triangle, sizeof triangle));
-  CUREADY_THEN(
-      cusparseSpMatSetAttribute(call.sparse, CUSPARSE_SPMAT_DIAG_TYPE, &diagonal, sizeof diagonal));
-  CUREADY_THEN(cusparseCreateDnVec(&call.vectors[0], rows, (void*)side, type));
-  CUREADY_THEN(cusparseCreateDnVec(&call.vectors[1], rows, solution, type));
-  CUREADY_THEN(cusparseSpSV_createDescr(&plan));
-  CUREADY_THEN(cusparseSpSV_bufferSize(CUREADY_OPERANDS, &call.bytes));
-  CUREADY_THEN(cuready_allocate(&call));
-  CUREADY_THEN(cusparseSpSV_analysis(CUREADY_OPERANDS, call.buffer));
-  CUREADY_THEN(cusparseSpSV_solve(CUREADY_OPERANDS));
-#undef CUREADY_OPERANDS
-  status = cuready_release(&call, status);
-  if (plan) {
-    cusparseSpSV_destroyDescr(plan);
+  const void* const arrays[3] = {values, row_starts, column_of};
+  const int settings[5] = {(int)type, (int)operation, rows, (int)cusparseGetMatFillMode(layout),
+                           (int)cusparseGetMatDiagType(layout)};
+  cusparseStatus_t status = CUSPARSE_STATUS_NOT_SUPPORTED;
+  CureadySolve* solve = solves->first;
+  int kept = 0;
+  for (; solve && (memcmp(solve->arrays, arrays, sizeof arrays) != 0 ||
+                   memcmp(solve->settings, settings, sizeof settings) != 0);
+       solve = solve->next) {
+    ++kept;
+  }
+#if CUDART_VERSION >= 12020
+  if (solve) {
+    status =
+        cusparseSpSV_updateMatrix(handle, solve->plan, (void*)values, CUSPARSE_SPSV_UPDATE_GENERAL);
+    CUREADY_THEN(cusparseDnVecSetValues(solve->call.vectors[0], (void*)side));
+    CUREADY_THEN(cusparseDnVecSetValues(solve->call.vectors[1], solution));
+  }
+#endif
+  if (status != CUSPARSE_STATUS_SUCCESS) {
+    if (solve || kept >= 4) {
+      cuready_forget_solves(solves);
+    }
+    solve = (CureadySolve*)calloc(1, sizeof *solve);
+    if (!solve) {
+      return CUSPARSE_STATUS_ALLOC_FAILED;
+    }
+    memcpy(solve->arrays, arrays, sizeof arrays);
+    memcpy(solve->settings, settings, sizeof settings);
+    solve->next = solves->first;
+    solves->first = solve;
+    status = cuready_analyse(solve, type, handle, operation, rows, scale, layout, side, solution);
+  }
+  CUREADY_THEN(cusparseSpSV_solve(CUREADY_SOLVE(solve)));
+  if (status != CUSPARSE_STATUS_SUCCESS) {
+    cuready_forget_solves(solves);
   }
   return status;
 }
@@ -61,15 +134,14 @@ static __inline cusparseStatus_t cuready_csrsv(cudaDataType type, cusparseHandle
       cusparseMatDescr_t layout, const Value* values, const int* row_starts, const int* column_of, \
       cusparseSolveAnalysisInfo_t info) {                                                          \
     (void)handle, (void)operation, (void)rows, (void)entries, (void)layout, (void)values;          \
-    (void)row_starts, (void)column_of, (void)info;                                                 \
-    return CUSPARSE_STATUS_SUCCESS;                                                                \
+    (void)row_starts, (void)column_of;                                                             \
+    return cuready_forget_solves(info);                                                            \
   }                                                                                                \
   static __inline cusparseStatus_t solve(                                                          \
       cusparseHandle_t handle, cusparseOperation_t operation, int rows, const Value* scale,        \
       cusparseMatDescr_t layout, const Value* values, const int* row_starts, const int* column_of, \
       cusparseSolveAnalysisInfo_t info, const Value* side, Value* solution) {                      \
-    (void)info;                                                                                    \
-    return cuready_csrsv(type, handle, operation, rows, scale, layout, values, row_starts,         \
+    return cuready_csrsv(info, type, handle, operation, rows, scale, layout, values, row_starts,   \
                          column_of, side, solution);                                               \
   }
 
@@ -79,8 +151,9 @@ CUREADY_CSRSV(cusparseScsrsv_analysis, cusparseScsrsv_solve, float, CUDA_R_32F)
 CUREADY_CSRSV(cusparseDcsrsv_analysis, cusparseDcsrsv_solve, double, CUDA_R_64F)
 //: since=12.0 csrsv2Info_t cusparseCreateCsrsv2Info cusparseDestroyCsrsv2Info
 
-/* The matrix of the latest call. Each solution analyses it anew. */
+/* The matrix of the latest call. */
 typedef struct {
+  CureadySolves solves;
   int rows;
   int base;
   int has_unit_diagonal;
@@ -96,6 +169,9 @@ static __inline cusparseStatus_t cusparseCreateCsrsv2Info(csrsv2Info_t* info) {
 }
 
 static __inline cusparseStatus_t cusparseDestroyCsrsv2Info(csrsv2Info_t info) {
+  if (info) {
+    cuready_forget_solves(&info->solves);
+  }
   free(info);
   return CUSPARSE_STATUS_SUCCESS;
 }
@@ -133,36 +209,35 @@ static __inline cusparseStatus_t cusparseXcsrsv2_zeroPivot(cusparseHandle_t hand
 #define CUREADY_TRIANGLE(Value)                                                                \
   cusparseMatDescr_t layout, const Value *values, const int *row_starts, const int *column_of, \
       csrsv2Info_t info
-#define CUREADY_CSRSV2(name, Value, type)                                                          \
-  static __inline cusparseStatus_t name##_analysis(                                                \
-      cusparseHandle_t handle, cusparseOperation_t operation, int rows, int entries,               \
-      CUREADY_TRIANGLE(Value), cusparseSolvePolicy_t policy, void* buffer) {                       \
-    (void)handle, (void)operation, (void)entries, (void)values, (void)policy, (void)buffer;        \
-    info->rows = rows;                                                                             \
-    info->base = cusparseGetMatIndexBase(layout) == CUSPARSE_INDEX_BASE_ONE;                       \
-    info->has_unit_diagonal = cusparseGetMatDiagType(layout) == CUSPARSE_DIAG_TYPE_UNIT;           \
-    info->value_bytes = sizeof(Value);                                                             \
-    info->values = NULL;                                                                           \
-    info->row_starts = row_starts;                                                                 \
-    info->column_of = column_of;                                                                   \
-    return CUSPARSE_STATUS_SUCCESS;                                                                \
-  }                                                                                                \
-  static __inline cusparseStatus_t name##_bufferSize(                                              \
-      cusparseHandle_t handle, cusparseOperation_t operation, int rows, int entries,               \
-      CUREADY_TRIANGLE(Value), int* bytes) {                                                       \
-    *bytes = 1;                                                                                    \
-    return name##_analysis(handle, operation, rows, entries, layout, values, row_starts,           \
-                           column_of, info, CUSPARSE_SOLVE_POLICY_NO_LEVEL, NULL);                 \
-  }                                                                                                \
-  static __inline cusparseStatus_t name##_solve(                                                   \
-      cusparseHandle_t handle, cusparseOperation_t operation, int rows, int entries,               \
-      const Value* scale, CUREADY_TRIANGLE(Value), const Value* side, Value* solution,             \
-      cusparseSolvePolicy_t policy, void* buffer) {                                                \
-    name##_analysis(handle, operation, rows, entries, layout, values, row_starts, column_of, info, \
-                    policy, buffer);                                                               \
-    info->values = values;                                                                         \
-    return cuready_csrsv(type, handle, operation, rows, scale, layout, values, row_starts,         \
-                         column_of, side, solution);                                               \
+#define CUREADY_CSRSV2(name, Value, type)                                                     \
+  static __inline cusparseStatus_t name##_analysis(                                           \
+      cusparseHandle_t handle, cusparseOperation_t operation, int rows, int entries,          \
+      CUREADY_TRIANGLE(Value), cusparseSolvePolicy_t policy, void* buffer) {                  \
+    (void)handle, (void)operation, (void)entries, (void)values, (void)policy, (void)buffer;   \
+    info->rows = rows;                                                                        \
+    info->base = cusparseGetMatIndexBase(layout) == CUSPARSE_INDEX_BASE_ONE;                  \
+    info->has_unit_diagonal = cusparseGetMatDiagType(layout) == CUSPARSE_DIAG_TYPE_UNIT;      \
+    info->value_bytes = sizeof(Value);                                                        \
+    info->values = NULL;                                                                      \
+    info->row_starts = row_starts;                                                            \
+    info->column_of = column_of;                                                              \
+    return cuready_forget_solves(&info->solves);                                              \
+  }                                                                                           \
+  static __inline cusparseStatus_t name##_bufferSize(                                         \
+      cusparseHandle_t handle, cusparseOperation_t operation, int rows, int entries,          \
+      CUREADY_TRIANGLE(Value), int* bytes) {                                                  \
+    *bytes = 1;                                                                               \
+    return name##_analysis(handle, operation, rows, entries, layout, values, row_starts,      \
+                           column_of, info, CUSPARSE_SOLVE_POLICY_NO_LEVEL, NULL);            \
+  }                                                                                           \
+  static __inline cusparseStatus_t name##_solve(                                              \
+      cusparseHandle_t handle, cusparseOperation_t operation, int rows, int entries,          \
+      const Value* scale, CUREADY_TRIANGLE(Value), const Value* side, Value* solution,        \
+      cusparseSolvePolicy_t policy, void* buffer) {                                           \
+    (void)entries, (void)policy, (void)buffer;                                                \
+    info->values = values;                                                                    \
+    return cuready_csrsv(&info->solves, type, handle, operation, rows, scale, layout, values, \
+                         row_starts, column_of, side, solution);                              \
   }
 
 //: since=12.0 cusparseScsrsv2_bufferSize cusparseScsrsv2_analysis cusparseScsrsv2_solve

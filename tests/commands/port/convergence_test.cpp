@@ -5,6 +5,8 @@
 namespace cuready::port {
 namespace {
 
+constexpr const char* full_mask = "0xffffffff";
+
 /// The mask for the call `HERE()` in a kernel with this body.
 std::string mask_in_kernel(const std::string& body, const std::string& before = "") {
   SourceTree tree;
@@ -12,8 +14,7 @@ std::string mask_in_kernel(const std::string& body, const std::string& before = 
                        body + " }");
   CodeIndex code;
   code.refresh(tree, {.cuda = {13}, .archs = {{90}}}, {});
-  FlowCache flows(code);
-  return Convergence(flows).mask_at(code.find("HERE").at(0)).expression;
+  return Convergence(code).mask_at(code.find("HERE").at(0)).expression;
 }
 
 TEST(Convergence, IsFullWhereEveryLiveLaneArrives) {
@@ -21,53 +22,83 @@ TEST(Convergence, IsFullWhereEveryLiveLaneArrives) {
            "if (t >= n) return; HERE();",
            "for (int i = t; i < n; i += 32) { if (data[i]) break; } HERE();",
            "for (int i = 0; i < n; ++i) { if (n == 3) continue; HERE(); }",
-           "if (blockIdx.x < data[0]) HERE();",
-           "if (t / 32 == 0) HERE();",
-           "int i = t; i = 0; while (i < 5) { HERE(); ++i; }",
+           "if (blockIdx.x < limit + many + SIZE) HERE();",
+           "int k = t; { int k = 0; if (k) HERE(); }",
+           "int k = 4; data[t] = min(k, t); while (k < 5) { HERE(); ++k; }",
            "while (__any(data[t])) HERE();",
            "if (__shfl(t, 0)) HERE();",
            "if (HERE() > t) return;",
+           "for (int i = HERE(); i < t; ++i) {}",
            "switch (n) { case 0: { data[t] = 0; break; } default: HERE(); }",
            "switch (t) { case 0: break; } HERE();",
            "unknown(t && n, HERE());",
            "TWICE(n = HERE(); ++n;) __syncthreads();",
            "for (int i = 0; i < n; ++i) { HERE(); if (t) { if (data[t]) continue; } }",
        }) {
-    EXPECT_EQ(mask_in_kernel(body), "0xffffffff") << body;
+    EXPECT_EQ(mask_in_kernel(body, "const int limit = 4; enum { many };\n#define SIZE 8"),
+              full_mask)
+        << body;
   }
 }
 
-TEST(Convergence, IsNarrowedByAConditionThatMayDiffer) {
+TEST(Convergence, TakesNothingToBeUniformThatIsNotShown) {
   for (const char* body : {
-           "if (t < 16) HERE();",
-           "if (t <= 32) HERE();",
-           "if ((t + 1) / 32) HERE();",
+           "if (t < 32) HERE();",
+           "if (blockIdx.x * blockDim.x + t < 8192) HERE();",
            "if (threadIdx.y) HERE();",
-           "if (data[t]) HERE();",
+           "if (data[0]) HERE();",
+           "if (*data) HERE();",
+           "if (FROM_THE_BUILD) HERE();",
+           "if (counter) HERE();",
            "if (unknown()) HERE();",
+           "if (LANE) HERE();",
+           "if (ONE) HERE();",
+           "if (__any_sync(half, t)) HERE();",
            "int k = 0; if (t) k = 1; if (k) HERE();",
+           "int k = 0; t && (k = 1); if (k) HERE();",
            "int k = 0; while (k < t) ++k; if (k) HERE();",
            "int k = t; { int k = 0; } if (k) HERE();",
            "int k = 0; change(k); if (k) HERE();",
-           "int k = 0; unknown(&k); if (k) HERE();",
+           "int k = 0; unknown(k); if (k) HERE();",
+           "int k = 0; int* p = &k; k = 0; *p = t; if (k) HERE();",
+           "int k = 0; int& same = k; same = t; if (k) HERE();",
+           "int k = 0, m = 0; (t ? k : m) = 1; if (k) HERE();",
+           "int k = 0; auto f = [&] { if (t) k++; }; k = 0; f(); if (k) HERE();",
+           "int k = 0; SET_K; if (k) HERE();",
+           "int k = 0; Setter{k}.set(t); if (k) HERE();",
+           "int k = 0; switch (t) { case 0: k = 1; } if (k) HERE();",
+           "Lane k = 0; if (k) HERE();",
            "int k = 0; asm(\"\" : \"=r\"(k)); if (k) HERE();",
            "for (int k = 0; k < n; k += t) HERE();",
            "int k = 0; for (int i = 0; i < n; ++i) { if (k) HERE(); k = t; }",
-           "if (LANE) HERE();",
            "for (int k = 0; k < n;) { HERE(); if (data[t]) continue; ++k; }",
-           "for (;;) { HERE(); if (t == n) break; }",
-           "n = t ? HERE() : 0;",
-           "for (int i = 0; i < n; ++i) { if (i > 2) { if (t < i) break; } HERE(); }",
-           "for (int i = 0; i < n; ++i) { if (t < i) data[t] = 0; else break; HERE(); }",
-           "while (n) { if (t == 1) continue; else if (t == 2) continue; HERE(); }",
-           "n = t && HERE();",
-           "if (t < n && HERE()) return;",
-           "int k = t; switch (n) { case 0: k = 0; break; case 1: if (k) HERE(); }",
        }) {
-    EXPECT_THAT(
-        mask_in_kernel(body, "#define LANE (threadIdx.x & 31)\n__device__ void change(int& x) {}"),
-        testing::StartsWith("lanes_in_"))
+    EXPECT_THAT(mask_in_kernel(body,
+                               "#define LANE (threadIdx.x & 31)\n#define SET_K k = t\n"
+                               "#ifdef A\n#define ONE 1\n#else\n#define ONE LANE\n#endif\n"
+                               "__device__ int counter;\n__device__ void change(int& x) {}"),
+                testing::StartsWith("lanes_in_"))
         << body;
+  }
+}
+
+TEST(Convergence, FollowsAllStructuredControlFlow) {
+  for (const char* body : {
+           "for (;;) { HERE(); if (t == n) break; }",
+           "for (int i = 0; i < n; ++i) { HERE(); if (t == i) { if (data[t]) break; } }",
+           "for (int i = 0; i < n; ++i) { if (t == i) continue; HERE(); if (t > i) break; }",
+           "for (int i = 0; i < n; ++i) { if (t) { if (data[t]) continue; } HERE(); }",
+           "for (int i = 0; i < n; i += HERE()) { if (t) break; }",
+           "for (int i : numbers) HERE();",
+           "n = t ? (data[t] ? HERE() : 1) : 0;",
+           "n = t || data[t] && HERE();",
+           "while (t && HERE()) {}",
+           "if (int k = data[t]) HERE();",
+           "switch (t) { case 0: HERE(); }",
+           "EACH(i, n) { HERE(); }",
+           "if (t) _Pragma(\"unroll\") for (int i = 0; i < 4; ++i) HERE();",
+       }) {
+    EXPECT_THAT(mask_in_kernel(body), testing::ContainsRegex("lanes_(in|after)_")) << body;
   }
 }
 
@@ -76,99 +107,75 @@ TEST(Convergence, TakesTheOtherLanesAfterAFailedTest) {
   EXPECT_EQ(mask_in_kernel("n = t || HERE();"), "~lanes_in_test1");
 }
 
-TEST(Convergence, IsUnknownWhereNoVoteCanTell) {
+TEST(Convergence, TakesTheLanesThatArePresentWhereNoVoteCanTell) {
   for (const char* body : {
-           "for (int i = 0; i < n; ++i) { HERE(); if (t == i) { if (data[t]) break; } }",
-           "for (int i = 0; i < n; ++i) { if (t == i) continue; HERE(); if (t > i) break; }",
-           "for (int i : numbers) HERE();",
-           "n = t ? (data[t] ? HERE() : 1) : 0;",
-           "n = t || data[t] && HERE();",
-           "while (t && HERE()) {}",
            "TWICE(if (t) n = HERE(););",
-           "while (n) { if (t < n) data[t] = 0; else { HERE(); break; } }",
-           "for (int i = 0; i < n; ++i) { if (t) { if (data[t]) continue; } HERE(); }",
-           "switch (t) { case 0: HERE(); }",
-           "EACH(i, n) { HERE(); }",
-           "auto f = [] { HERE(); };",
+           "n = LARGER(t, HERE());",
            "if (t) goto end; HERE(); end:;",
        }) {
-    EXPECT_EQ(mask_in_kernel(body), "") << body;
+    EXPECT_EQ(mask_in_kernel(body, "#define LARGER(a, b) ((a) > (b) ? (a) : (b))"),
+              "__activemask()")
+        << body;
   }
 }
 
-TEST(Convergence, PassesTheMaskToAMethodThatIsSurelyTheProjects) {
-  const std::string type = "struct S { __device__ void f() { HERE(); } };";
-  EXPECT_EQ(mask_in_kernel("if (t < 16) s.f();", type), "lane_mask");
-  EXPECT_EQ(mask_in_kernel("int f = 0; if (t < 16) s.f();", type), "lane_mask");
-  EXPECT_EQ(mask_in_kernel("if (t < 16) s.f();", type + "using namespace cub;"), "");
+TEST(Convergence, NeverGuessesThatUnseenCallersBringWholeWarps) {
+  for (const auto& [body, before] : {
+           std::pair{"", "__device__ void f() { HERE(); }"},
+           {"", "#define MAKE(T) __device__ T f(T x) { return HERE(x); }"},
+           {"f(); take(f);", "__device__ void f() { HERE(); }"},
+           {"S s(1);", "struct S { __device__ S(int) { HERE(); } };"},
+           {"s + s;", "__device__ void operator+(S, S) { HERE(); }"},
+           {"library([&](int i) { HERE(); });", ""},
+           {"if (t) __reduce_add_sync(1);", "__device__ void __reduce_add_sync(int) { HERE(); }"},
+           {"if (t) s.f();", "using namespace cub; struct S { __device__ void f() { HERE(); } };"},
+       }) {
+    EXPECT_EQ(mask_in_kernel(body, before), "lanes_on_entry") << body << before;
+  }
+}
+
+TEST(Convergence, PassesTheMaskToMethodsAndToFunctionsThatMacrosDefine) {
+  const std::string type = "struct S { virtual __device__ void f() { HERE(); } };";
+  EXPECT_EQ(mask_in_kernel("s.f();", type), full_mask);
+  EXPECT_EQ(mask_in_kernel("int f = 0; if (unknown()) s.f();", type), "lane_mask");
+  EXPECT_EQ(
+      mask_in_kernel("if (t) f_int(1);",
+                     "#define MAKE(T) __device__ T f_##T(T x) { return HERE(x); }\nMAKE(int)"),
+      "lane_mask");
+}
+
+TEST(Convergence, FollowsFunctorsAndLambdasToTheirCalls) {
+  const std::string functor = "struct S { __device__ void operator()(int) { HERE(); } };";
+  const std::string generic = "template <class F> __device__ void run(F f, int k) { if (k) f(1); }";
+  EXPECT_EQ(mask_in_kernel("S()(1);", functor), full_mask);
+  EXPECT_EQ(mask_in_kernel("run(S(), n);", functor + generic), full_mask);
+  EXPECT_EQ(mask_in_kernel("run(S(), t);", functor + generic), "calling_lanes.bits");
+  EXPECT_EQ(mask_in_kernel("S s; if (t) s(1);", functor), "calling_lanes.bits");
+  EXPECT_EQ(mask_in_kernel("auto f = [&](int i) { HERE(); }; f(t);"), full_mask);
+  EXPECT_EQ(mask_in_kernel("auto f = [](int i) { if (i) return; HERE(); }; f(t);"),
+            "~lanes_in_if1");
+  EXPECT_EQ(mask_in_kernel("run([&](int i) { HERE(); }, t);", generic), "calling_lanes.bits");
 }
 
 TEST(Convergence, KnowsAClassTemplatesParameterToBeTheSameInAllLanes) {
   EXPECT_EQ(mask_in_kernel("s.f();",
                            "template <int Width> struct S {"
                            "  __device__ void f() { if (Width > 8) HERE(); } };"),
-            "0xffffffff");
-}
-
-TEST(Convergence, TrustsTheCallersOfAFunctionThatAMacroDefines) {
-  EXPECT_EQ(mask_in_kernel("", "#define MAKE(T) __device__ T f(T x) { return HERE(x); }"),
-            "0xffffffff");
-  EXPECT_EQ(mask_in_kernel("", "#define MAKE(T) __device__ T f(T x) { if (x) HERE(x); }"), "");
-}
-
-TEST(Convergence, NamesNoParameterThatAFunctionInACycleNeverGets) {
-  SourceTree tree;
-  tree.put("a.cu",
-           "__device__ void g(int k);"
-           "__device__ void f(int k) { FIRST(); g(k); }"
-           "__device__ void g(int k) { SECOND(); if (k) f(k - 1); }"
-           "__global__ void kernel() { switch (unknown()) { case 0: f(1); } }");
-  CodeIndex code;
-  code.refresh(tree, {.cuda = {13}, .archs = {{90}}}, {});
-  FlowCache flows(code);
-  Convergence convergence(flows);
-  EXPECT_EQ(convergence.mask_at(code.find("FIRST").at(0)).expression, "0xffffffff");
-  EXPECT_EQ(convergence.mask_at(code.find("SECOND").at(0)).expression, "0xffffffff");
-}
-
-TEST(Convergence, TrustsAMethodsCallersUnlessTheyPlainlyPart) {
-  const std::string type = "struct S { virtual __device__ void f() { HERE(); } };";
-  EXPECT_EQ(mask_in_kernel("if (unknown()) s.f();", type), "0xffffffff");
-  EXPECT_EQ(mask_in_kernel("if (t < 16) s.f();", type), "");
-  EXPECT_EQ(mask_in_kernel("for (int i = t; i < n; i += 32) s.f();", type), "");
-  EXPECT_EQ(mask_in_kernel("if (data[t]) g(s);", type + "__device__ void g(S s) { s.f(); }"), "");
-}
-
-TEST(Convergence, LetsALeaderActForWhicheverLanesEnter) {
-  const std::string counter =
-      "struct S { virtual __device__ void f(int* p) { int m = __ballot(1);"
-      "  if (threadIdx.x == __ffs(m) - 1) atomicAdd(p, __popc(m)); HERE(); } };";
-  EXPECT_EQ(mask_in_kernel("if (t < 16) s.f(data);", counter), "lanes_on_entry");
-  EXPECT_EQ(mask_in_kernel("", counter), "lanes_on_entry");
-  EXPECT_EQ(mask_in_kernel("s.f(data);", counter), "0xffffffff");
-}
-
-TEST(Convergence, EntersALambdaThatMakesNoDecision) {
-  EXPECT_EQ(mask_in_kernel("each<4>([&](int i) { data[i] = HERE(); });"), "0xffffffff");
-  EXPECT_EQ(mask_in_kernel("each<4>([&](int i) { if (i < t) HERE(); });"), "");
+            full_mask);
 }
 
 TEST(Convergence, FollowsCalls) {
   const std::string helper = "__device__ void f(int k) { if (k) return; HERE(); }";
-  EXPECT_EQ(mask_in_kernel("f(n);", helper), "0xffffffff");
+  EXPECT_EQ(mask_in_kernel("f(n);", helper), full_mask);
   EXPECT_EQ(mask_in_kernel("f(t);", helper), "~lanes_in_if1");
   EXPECT_EQ(mask_in_kernel("if (t) f(n);", helper), "lane_mask");
-  EXPECT_EQ(mask_in_kernel("", helper), "~lanes_in_if1");
-  EXPECT_EQ(mask_in_kernel("if (t) f(n); switch (t) { case 0: f(n); }", helper), "");
-}
-
-TEST(Convergence, PassesTheMaskToAHelperThatOnlyLooksLikeABuiltIn) {
-  const auto mask_in = [](const std::string& name) {
-    return mask_in_kernel("if (t < 16) " + name + "(1);",
-                          "__device__ void " + name + "(int k) { HERE(); }");
-  };
-  EXPECT_EQ(mask_in("__wait_for_warp"), "lane_mask");
-  EXPECT_EQ(mask_in("__reduce_add_sync"), "");
+  EXPECT_EQ(mask_in_kernel("switch (t) { case 0: f(n); }", helper), "lane_mask");
+  EXPECT_EQ(mask_in_kernel("f();", "__device__ void f(int k = threadIdx.x) { if (k) HERE(); }"),
+            "lanes_in_if1");
+  EXPECT_EQ(mask_in_kernel("if (t) f(1);",
+                           "__device__ void g(int k); __device__ void f(int k) { g(k); }"
+                           "__device__ void g(int k) { HERE(); if (k) f(k - 1); }"),
+            "lane_mask");
 }
 
 TEST(Convergence, TakesNoHostFunctionForACaller) {

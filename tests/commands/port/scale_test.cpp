@@ -64,6 +64,18 @@ TEST(PortScale, ALongUnrolledKernelIsLinear) {
   EXPECT_TRUE(grows_linearly(work, 100));
 }
 
+TEST(PortScale, TheShufflesOfOneFunctionAreLinear) {
+  for (const std::string_view step :
+       {"float t{1} = t{0} + __shfl_xor(t{0}, 1);\n", "if (t0 > {0}) t0 += __shfl_xor(t0, 1);\n"}) {
+    const auto work = [&](std::size_t size) {
+      const std::string kernel = "__global__ void k(float* o) { float t0 = o[threadIdx.x];\n" +
+                                 chain_of(step, size) + "}\n";
+      port_tree(tree_of_one("a.cu", kernel), {.cuda = {13}, .archs = {{90}}});
+    };
+    EXPECT_TRUE(grows_linearly(work, 100)) << step;
+  }
+}
+
 TEST(PortScale, ProgramsThatReuseNamesAreLinear) {
   const auto work = [](std::size_t size) {
     SourceTree tree;

@@ -20,8 +20,9 @@ std::string_view grade_name(Grade grade) {
 }
 
 void drop_repeats(std::vector<Edit>& edits) {
-  std::ranges::sort(edits, {},
-                    [](const Edit& edit) { return std::tie(edit.path, edit.begin, edit.text); });
+  std::ranges::sort(edits, {}, [](const Edit& edit) {
+    return std::tie(edit.path, edit.begin, edit.order, edit.text);
+  });
   edits.erase(std::unique(edits.begin(), edits.end()), edits.end());
 }
 

@@ -29,6 +29,8 @@ struct Edit {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::string text;
+  /// Of insertions at one place, the lower goes first. See surround().
+  std::int64_t order = 0;
 
   bool operator==(const Edit&) const = default;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <tuple>
 
 #include "util/text.hpp"
 
@@ -34,7 +35,7 @@ bool overlaps_itself(const std::vector<Edit>& edits) {
   return std::ranges::adjacent_find(order, collide) != order.end();
 }
 
-using PlacedText = std::pair<std::pair<std::size_t, std::size_t>, std::string_view>;
+using PlacedText = std::pair<std::pair<std::size_t, std::size_t>, Edit>;
 
 /// Whole lines that go in at the start of a line come first, or they would part a prefix that goes
 /// in there too from its code.
@@ -42,7 +43,8 @@ void put_whole_lines_first(std::vector<PlacedText>& edits, std::string_view byte
   std::ranges::stable_sort(edits, {}, [bytes](const PlacedText& edit) {
     const std::string_view before = without_bom(bytes.substr(0, edit.first.first));
     const bool starts_line = before.empty() || before.ends_with('\n') || before.ends_with('\r');
-    return std::pair(edit.first, !(starts_line && edit.second.ends_with('\n')));
+    const bool is_whole_line = edit.second.order == 0 && edit.second.text.ends_with('\n');
+    return std::tuple(edit.first, !(starts_line && is_whole_line), edit.second.order);
   });
 }
 
@@ -78,7 +80,7 @@ bool EditBatch::has(const Edit& edit) const {
     return false;
   }
   const auto [first, last] = file->second.equal_range({edit.begin, edit.end});
-  return std::any_of(first, last, [&](const auto& taken) { return taken.second == edit.text; });
+  return std::any_of(first, last, [&](const auto& taken) { return taken.second == edit; });
 }
 
 bool EditBatch::fits(const Edit& edit) const {
@@ -118,7 +120,7 @@ bool EditBatch::take(const Change& change) {
   }
   for (const Edit& edit : change.edits) {
     if (!has(edit)) {
-      edits_[edit.path].emplace(std::pair{edit.begin, edit.end}, edit.text);
+      edits_[edit.path].emplace(std::pair{edit.begin, edit.end}, edit);
     }
   }
   for (const NewFile& file : change.new_files) {
@@ -142,10 +144,10 @@ OffsetMaps EditBatch::commit() {
     std::size_t copied = 0;
     std::vector<PlacedText> ordered(edits.begin(), edits.end());
     put_whole_lines_first(ordered, before);
-    for (const auto& [range, text] : ordered) {
+    for (const auto& [range, edit] : ordered) {
       after += before.substr(copied, range.first - copied);
       const std::size_t new_begin = after.size();
-      append_text(after, text, crlf);
+      append_text(after, edit.text, crlf);
       map.add(range.first, range.second, new_begin, after.size());
       copied = range.second;
     }

@@ -44,12 +44,12 @@ class EditBatch {
   [[nodiscard]] bool empty() const;
 
   /// Writes what was taken into the tree. Insertions at one place keep the order of their taking,
-  /// except that whole lines lead.
+  /// except that whole lines lead, and then those of a lower Edit::order.
   OffsetMaps commit();
 
  private:
-  /// Replacement texts by (begin, end).
-  using FileEdits = std::multimap<std::pair<std::size_t, std::size_t>, std::string>;
+  /// The key is (begin, end).
+  using FileEdits = std::multimap<std::pair<std::size_t, std::size_t>, Edit>;
 
   [[nodiscard]] bool fits(const Edit& edit) const;
   [[nodiscard]] bool has(const Edit& edit) const;

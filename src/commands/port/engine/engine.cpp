@@ -14,7 +14,6 @@
 #include "commands/port/engine/edit_batch.hpp"
 #include "commands/port/engine/line_table.hpp"
 #include "commands/port/semantic/code_index.hpp"
-#include "commands/port/warp/flow_cache.hpp"
 #include "project/build_files/build_index.hpp"
 #include "util/lists.hpp"
 
@@ -95,12 +94,10 @@ class Passes {
     if (!build_) {
       build_.emplace(tree_);
     }
-    FlowCache flows(code_);
     const RuleContext context{.tree = tree_,
                               .target = target_,
                               .diagnostics = diagnostics,
                               .code = code_,
-                              .flows = flows,
                               .build = *build_};
     EditBatch batch(tree_);
     std::vector<PendingNote> unapplied;

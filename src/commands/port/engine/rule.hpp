@@ -16,7 +16,6 @@ class BuildIndex;
 namespace cuready::port {
 
 class CodeIndex;
-class FlowCache;
 
 /// All that a rule may look at.
 struct RuleContext {
@@ -26,7 +25,6 @@ struct RuleContext {
   std::span<const Diagnostic> diagnostics;
   /// The tree's C, C++ and CUDA files as tokens.
   const CodeIndex& code;
-  FlowCache& flows;
   /// The tree's build files as statements.
   const project::BuildIndex& build;
 };

@@ -37,6 +37,7 @@ void CodeIndex::refresh(const SourceTree& tree, const PortTarget& target,
   included_names_.clear();
   definitions_.clear();
   resolved_.clear();
+  memos_.clear();
   for (const auto& [path, source] : tree.files()) {
     if (!can_tokenise(source)) {
       continue;

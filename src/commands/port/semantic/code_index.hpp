@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <typeindex>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -51,6 +52,16 @@ class CodeIndex {
   /// Whether some `#include` names a file like this one.
   [[nodiscard]] bool is_included(const CodeFile& file) const;
 
+  /// The one `Facts` of this state of the tree, in which the semantic layer keeps its answers.
+  template <class Facts>
+  [[nodiscard]] Facts& memo() const {
+    std::shared_ptr<void>& facts = memos_[typeid(Facts)];
+    if (!facts) {
+      facts = std::make_shared<Facts>();
+    }
+    return *static_cast<Facts*>(facts.get());
+  }
+
  private:
   void add_own_file(const CodeFile& file);
   [[nodiscard]] std::vector<const CodeFile*> search_for(const Include& include) const;
@@ -63,6 +74,7 @@ class CodeIndex {
   std::unordered_map<std::string_view, std::vector<const Definition*>> definitions_;
   /// By the token of the header's name. Walks along includes ask about each many times.
   mutable std::map<Token, std::vector<const CodeFile*>> resolved_;
+  mutable std::map<std::type_index, std::shared_ptr<void>> memos_;
 };
 
 /// The first line of every header that cuready writes into a tree starts with this.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "commands/port/semantic/aliases.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
@@ -11,22 +12,12 @@
 namespace cuready::port {
 namespace {
 
-/// The name that a `typedef`, `using`, `#define` or derived class gives to the type here.
+/// The alias, or the derived class, that is declared for the type here.
 Token other_name_for(Token type) {
   const Token start = statement_start(type);
-  if (type.enclosing().is("(")) {
-    return {};
-  }
-  if (start.is("typedef")) {
-    return statement_end(type).previous();
-  }
   const Token head = start.is("template") ? after_angles(start.next()) : start;
-  if (head.is("using") || (head.is_any({"struct", "class"}) && head.next().next().is(":"))) {
-    return head.next();
-  }
-  const Definition* macro = type.in_directive() ? type.file().definition_at(type) : nullptr;
-  const Token after = type.next().is("<") ? after_angles(type.next()) : type.next();
-  return macro != nullptr && !after && macro->body.holds(type) ? macro->name : Token();
+  const bool derives = head.is_any({"struct", "class"}) && head.next().next().is(":");
+  return derives && !type.enclosing().is("(") ? head.next() : alias_given_to(type);
 }
 
 /// A template's parameter or a `decltype`, which may stand for any type.

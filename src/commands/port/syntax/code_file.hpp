@@ -34,7 +34,7 @@ class CodeFile {
   CodeFile& operator=(const CodeFile&) = delete;
 
   [[nodiscard]] const std::string& path() const { return source_.path; }
-  [[nodiscard]] FileKind kind() const { return source_.kind; }
+  [[nodiscard]] SourceKind kind() const { return source_.kind; }
   [[nodiscard]] std::string_view bytes() const { return source_.bytes; }
   [[nodiscard]] const LineTable& lines() const { return lines_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }

@@ -8,7 +8,7 @@ namespace cuready::port {
 
 /// A function with a body, or a macro.
 struct Definition {
-  /// For an operator, the token `operator`.
+  /// For an operator, the token `operator`; for a lambda, its `[`.
   Token name;
   /// The `(` of the parameters; false for an object-like macro.
   Token parameters;
@@ -17,15 +17,10 @@ struct Definition {
   /// From the first specifier, or the `#`, to the body's end.
   TokenSpan whole;
 
-  [[nodiscard]] bool is_macro() const { return name.in_directive(); }
+  [[nodiscard]] bool is_macro() const { return whole.first().is("#"); }
+  [[nodiscard]] bool is_lambda() const { return name.is("["); }
   /// What stands before the name: `template`, specifiers and the result's type.
   [[nodiscard]] TokenSpan specifiers() const { return {whole.first(), name}; }
-  [[nodiscard]] bool is_kernel() const { return specifiers().has("__global__"); }
-  /// A kernel, or a `__device__` function that is not also `__host__`.
-  [[nodiscard]] bool is_device_only() const {
-    return !is_macro() && specifiers().find({"__global__", "__device__"}) &&
-           !specifiers().has("__host__");
-  }
   /// The name of each parameter in order; false for one without a name.
   [[nodiscard]] std::vector<Token> parameter_names() const;
 };

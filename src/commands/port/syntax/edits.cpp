@@ -9,6 +9,10 @@
 namespace cuready::port {
 namespace {
 
+/// At one place, what closes goes first, then what is inserted first, and then what opens.
+constexpr std::int64_t closing_order = -(std::int64_t{1} << 40);
+constexpr std::int64_t first_order = closing_order / 2;
+
 Edit edit_in(Token token, std::size_t begin, std::size_t end, std::string text) {
   return {.path = token.file().path(), .begin = begin, .end = end, .text = std::move(text)};
 }
@@ -53,6 +57,22 @@ Edit insert_before(Token token, std::string text) {
 
 Edit insert_after(Token token, std::string text) {
   return edit_in(token, token.end(), token.end(), std::move(text));
+}
+
+std::vector<Edit> surround(TokenSpan span, std::string before, std::string after, int layer) {
+  const std::int64_t width = static_cast<std::int64_t>(span.size()) * 8 + layer;
+  std::vector edits{insert_before(span.first(), std::move(before)),
+                    insert_after(span.last(), std::move(after))};
+  edits.front().order = -width;
+  edits.back().order = closing_order + width;
+  std::erase_if(edits, [](const Edit& edit) { return edit.text.empty(); });
+  return edits;
+}
+
+Edit insert_first_after(Token token, std::string text) {
+  Edit edit = insert_after(token, std::move(text));
+  edit.order = first_order;
+  return edit;
 }
 
 Edit erase(TokenSpan span) {

@@ -15,6 +15,13 @@ Edit replace(TokenSpan span, std::string text);
 Edit insert_before(Token token, std::string text);
 Edit insert_after(Token token, std::string text);
 
+/// Text for both ends of the tokens; either may be empty. However many changes surround tokens that
+/// start or end at one place, the pairs nest: the longer span's is outside, and then that of the
+/// higher `layer`, which is below 8.
+std::vector<Edit> surround(TokenSpan span, std::string before, std::string after, int layer = 0);
+/// Like insert_after(), and ahead of whatever surround() opens at the next token.
+Edit insert_first_after(Token token, std::string text);
+
 /// Removes the tokens, and their lines too if nothing else stands there.
 Edit erase(TokenSpan span);
 

@@ -51,15 +51,11 @@ class StatementReader {
     if (at_.is("do")) {
       return read_do();
     }
-    if (at_.is_any({"_Pragma", "__pragma"})) {
-      at_ = at_.next().skip();
-      return {};
-    }
     if (const Token colon = label_end()) {
       at_ = colon.next();
       return {};
     }
-    if (at_.is("switch") || opens_macro_block()) {
+    if (at_.is_any({"switch", "_Pragma", "__pragma"}) || opens_macro_block()) {
       return read_headed(Kind::opaque);
     }
     return read_simple();
@@ -70,13 +66,17 @@ class StatementReader {
     return at_.is_any({"case", "default"}) ? TokenSpan(at_, stop_).find_outer({":"}) : Token();
   }
 
-  /// `FOR_EACH(i, n) { ... }`, or the same before a lone statement.
+  /// `FOR_EACH(i, n) { ... }`, the same before a lone statement, or `UNROLL for`.
   [[nodiscard]] bool opens_macro_block() const {
     const Token after = at_.next().is("(") ? at_.next().skip() : at_.next();
-    const bool unbraced = at_.next().is("(") && after.is_identifier() && !after.is("else");
+    const bool unbraced = at_.next().is("(") ? after.is_identifier() && !after.is("else")
+                                             : after.is_any({"if", "for", "while", "do", "switch"});
+    // In `Type{x}.call();` the braces hold a value.
+    const bool opens_statements =
+        after.is("{") && (after != at_.next() || TokenSpan::inside(after).has(";"));
     const bool takes_statements = at_.next().partner().previous().is(";");
     return at_.is_identifier() && !at_.is("return") && !takes_statements &&
-           (after.is("{") || unbraced);
+           (opens_statements || unbraced);
   }
 
   TokenSpan read_head() {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/edits.hpp"
-#include "commands/port/warp/spread.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
 
@@ -21,19 +21,6 @@ bool names_barrier(Token token) {
 
 }  // namespace
 
-std::vector<const Definition*> device_functions(const CodeIndex& code) {
-  std::vector<const Definition*> functions;
-  for (const CodeFile* file : code.files()) {
-    for (const Definition& function : file->definitions()) {
-      if (function.specifiers().find({"__device__", "__global__"}) &&
-          file->reaches_device(function.name)) {
-        functions.push_back(&function);
-      }
-    }
-  }
-  return functions;
-}
-
 bool orders_memory(const CodeIndex& code, Token token) {
   return names_barrier(token) ||
          std::ranges::any_of(code.definitions(token.text()) | std::views::take(most_overloads),
@@ -46,7 +33,7 @@ Change barrier_change(Token place, const WarpMask& mask, std::string_view reason
                       std::vector<Edit> edits) {
   const std::string fault =
       fmt::format("{}, and from sm_70 on the lanes of a warp do not run in lockstep", reason);
-  if (mask.is_unknown()) {
+  if (mask.basis == MaskBasis::lanes_present) {
     return change_at(place, Grade::hazard,
                      fault +
                          "; add __syncwarp() with the mask of the lanes that take part, which "

@@ -8,14 +8,11 @@
 
 namespace cuready::port {
 
-/// The `__device__` and `__global__` functions that the device pass compiles.
-std::vector<const Definition*> device_functions(const CodeIndex& code);
-
 /// Whether the token names a barrier, or a function or macro of the tree that holds one.
 bool orders_memory(const CodeIndex& code, Token token);
 
 /// The change that makes `edits`, which write `mask.barrier()`, because of `reason`. The code
-/// builds without them, so where the mask is unknown this is a hazard and edits nothing.
+/// builds without them, so where no vote can give the mask this is a hazard and edits nothing.
 Change barrier_change(Token place, const WarpMask& mask, std::string_view reason,
                       std::vector<Edit> edits);
 

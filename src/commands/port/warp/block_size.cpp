@@ -5,9 +5,9 @@
 #include <string>
 
 #include "commands/port/engine/register_report.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/condition.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "commands/port/warp/barriers.hpp"
 
 namespace cuready::port {
 namespace {
@@ -191,7 +191,8 @@ std::vector<LargestBlock> largest_blocks(const CodeIndex& code) {
   std::vector<LargestBlock> blocks;
   std::map<std::string_view, int> by_name;
   for (const Definition* function : device_functions(code)) {
-    if (!function->is_kernel() || function->specifiers().has("__launch_bounds__")) {
+    if (execution_space(code, *function) != ExecutionSpace::kernel ||
+        function->specifiers().has("__launch_bounds__")) {
       continue;
     }
     const auto [entry, is_new] = by_name.try_emplace(function->name.text());

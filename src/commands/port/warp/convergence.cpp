@@ -3,314 +3,217 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
-#include "commands/port/semantic/host_code.hpp"
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/semantic/functions.hpp"
+#include "commands/port/semantic/macros.hpp"
+#include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "commands/port/warp/expression_fork.hpp"
 #include "commands/port/warp/narrowing.hpp"
-#include "commands/port/warp/opportunistic.hpp"
+#include "commands/port/warp/partings.hpp"
 #include "util/lists.hpp"
-#include "util/regex.hpp"
 
 namespace cuready::port {
 namespace {
 
-constexpr std::string_view whole_warps =
-    "blocks are one-dimensional, or a multiple of 32 threads wide";
-constexpr std::string_view unseen_callers_agree =
-    "callers that the tree does not show call with every lane that has not left the kernel";
-constexpr std::string_view callers_agree =
-    "each caller calls with every lane that has not left the kernel, or else the warp can hang";
-constexpr std::string_view lambda_agrees =
-    "every lane that reaches this statement runs its lambda, and as often as the others";
 constexpr int deepest_call_chain = 64;
+constexpr std::size_t most_parameters = 256;
 /// A function with more callers keeps its parameters, so that the patch stays small.
-constexpr std::size_t most_callers = 64;
-constexpr std::size_t most_uses_of_a_method = 8;
+constexpr std::size_t most_callers = 256;
+/// A macro's parameter `lane_mask` must not replace that of a lambda in its body.
+constexpr std::string_view callable_parameter = "calling_lanes";
+constexpr std::string_view entry_variable = "lanes_on_entry";
 
-/// Programs side by side often reuse a name. A file that is included keeps all its callers.
-bool is_private_to_its_file(const Definition& definition, const CodeIndex& code) {
-  const CodeFile& file = definition.name.file();
-  const std::string_view name = definition.name.text();
-  return file.kind() == FileKind::cuda && code.definitions(name).size() > 1 &&
-         file.find(name).size() > 1 && !code.is_included(file);
+struct SharedConvergence {
+  std::optional<Convergence> analysis;
+};
+
+/// A functor's parameter has a type of its own, by which a generic caller finds it.
+WarpMask parameter_mask(bool is_callable) {
+  return {.expression = is_callable ? fmt::format("{}.bits", callable_parameter)
+                                    : std::string(mask_parameter)};
 }
 
-/// Host code cannot call a function that is for the device alone, so there the name means another.
-void drop_host_namesakes(std::string_view name, const CodeIndex& code, std::vector<Token>& uses) {
-  bool has_host_namesake = false;
-  for (const Definition* definition : code.definitions(name)) {
-    if (is_surely_host_code(code, definition->name)) {
-      has_host_namesake = true;
-    } else if (!definition->is_device_only()) {
-      return;
-    }
+/// A macro has no place at which to take the lanes that enter it.
+WarpMask lanes_that_enter(const CodeIndex& code, const Definition& function) {
+  if (function.is_macro()) {
+    return WarpMask::present();
   }
-  std::erase_if(uses, [&](Token use) {
-    return (has_host_namesake || use.file().definition_at(use) != nullptr) &&
-           is_surely_host_code(code, use);
-  });
+  WarpMask mask{.expression = std::string(entry_variable), .basis = MaskBasis::lanes_on_entry};
+  const Token first = function.body.first();
+  if (!first.next().next().is(entry_variable)) {
+    const bool is_for_device = execution_space(code, function) >= ExecutionSpace::device;
+    mask.edits = {insert_first_after(
+        first.previous(),
+        fmt::format("{}const unsigned {} = {};", gap_before(first), entry_variable,
+                    is_for_device ? "__activemask()" : "cuready::Lanes().bits"))};
+  }
+  return mask;
 }
 
-/// Where the name may mean this definition.
-std::vector<Token> uses_that_may_mean(const Definition& definition, const CodeIndex& code) {
-  const std::string_view name = definition.name.text();
-  std::vector<Token> uses;
-  if (is_private_to_its_file(definition, code)) {
-    uses = definition.name.file().find(name);
-  } else {
-    uses = code.find(name);
-    for (const Definition* other : code.definitions(name) | std::views::take(most_callers)) {
-      if (is_private_to_its_file(*other, code)) {
-        std::erase_if(uses, [&](Token use) { return &use.file() == &other->name.file(); });
+bool can_take_mask(const OverloadSet& overloads) {
+  const auto is_fixed = [](Token opener) { return !TokenSpan::inside(opener).find({"=", "..."}); };
+  return !overloads.is_open && !overloads.calls.empty() && overloads.calls.size() <= most_callers &&
+         !overloads.parameter_lists.empty() &&
+         (!overloads.is_called_through_objects ||
+          std::ranges::all_of(overloads.parameter_lists, is_fixed));
+}
+
+/// The last parameter of a functor or a lambda, which a caller that knows nothing of it leaves out.
+Edit add_lanes_parameter(Token opener) {
+  const bool is_redeclared = qualifier_of(opener.previous().partner().previous()) &&
+                             opener.previous().partner().previous().is("operator");
+  const std::string parameter = fmt::format("cuready::Lanes {}{}", callable_parameter,
+                                            is_redeclared ? "" : " = cuready::Lanes()");
+  const TokenSpan others = TokenSpan::inside(opener);
+  return others.empty() || others.text() == "void" ? prepend_argument(opener, parameter)
+                                                   : insert_after(others.last(), ", " + parameter);
+}
+
+Edit add_mask_parameter(Token opener) {
+  return prepend_argument(
+      opener,
+      fmt::format("{}{}", is_macro_name(opener.previous()) ? "" : "unsigned ", mask_parameter));
+}
+
+/// A parameter that some call leaves out has its default, which may differ among lanes.
+void join_defaults(const CodeIndex& code, const OverloadSet& overloads,
+                   std::vector<Divergence>& parameters) {
+  for (const Token opener : overloads.parameter_lists) {
+    const std::vector<TokenSpan> declared = arguments(opener);
+    for (std::size_t position = 0; position < declared.size(); ++position) {
+      const Token sign = declared[position].find_outer({"="});
+      const TokenSpan value(sign.next(), declared[position].stop());
+      const Divergence own =
+          constant_value(value, code) ? Divergence::uniform : Divergence::varying;
+      if (sign && position <= parameters.size()) {
+        parameters.resize(std::max(parameters.size(), position + 1), own);
+        parameters[position] = either(parameters[position], own);
       }
     }
   }
-  if (definition.is_device_only()) {
-    drop_host_namesakes(name, code, uses);
-  }
-  if (is_method(definition.name)) {  // These are variables of the same name.
-    std::erase_if(uses, [](Token use) { return !call_opener(use) && !qualifier_of(use); });
-  }
-  return uses;
-}
-
-bool is_device_helper(const Definition& definition) {
-  return definition.is_macro() ? bool(definition.parameters)
-                               : !definition.is_kernel() && !is_method(definition.name) &&
-                                     !definition.specifiers().has("__host__");
-}
-
-/// Whether the use surely means the project's helper, and could take one more argument.
-bool can_take_mask(Token use, const CodeIndex& code) {
-  const Definition* around = use.file().definition_at(use);
-  static const Regex intrinsic(
-      R"(__(?:shfl\w*|any|all|ballot|activemask|syncwarp|syncthreads\w*|ld[gc]\w*|\w+_sync))");
-  const bool may_be_built_in = intrinsic.match(use.text()) ||
-                               qualifier_of(use).is_any({"std", "cub", "thrust", "cg"}) ||
-                               use.is_any({"atomicAdd", "atomicSub", "atomicMin", "atomicMax",
-                                           "atomicInc", "min", "max", "any", "all"});
-  if (may_be_built_in || is_member(use) || !call_opener(use)) {
-    return is_in_guard(use);
-  }
-  return around == nullptr || around->name != use ||
-         (is_device_helper(*around) && !is_surely_host_code(code, use));
-}
-
-/// In a function that a macro defines, with no decision before it.
-bool opens_generated_function(const Definition& around, Token site) {
-  Token brace = site.enclosing();
-  while (brace.is_any({"(", "["})) {
-    brace = brace.enclosing();
-  }
-  return around.is_macro() && brace.is("{") && brace.previous().is_any({")", "const"}) &&
-         TokenSpan(statement_start(brace), brace)
-             .find({"__device__", "inline", "__forceinline__"}) &&
-         !TokenSpan(brace, site).find({"if", "for", "while", "do", "switch", "?", "&&", "||"});
-}
-
-/// Whether these uses all mean one method of the project's, which could take one more parameter.
-bool is_lone_method(const std::vector<Token>& uses, const CodeIndex& code) {
-  const auto methods = code.definitions(uses.front().text());
-  const auto is_surely_own = [](Token use) {
-    const CodeFile& file = use.file();
-    return call_opener(use) && !use.in_directive() && !file.mentions("cub") &&
-           !file.mentions("thrust") && !file.mentions("cooperative_groups") &&
-           !TokenSpan(statement_start(use), use).has("virtual");
-  };
-  return methods.size() == 1 && is_method(methods[0]->name) && !methods[0]->name.is("operator") &&
-         !methods[0]->specifiers().has("__host__") && uses.size() <= most_uses_of_a_method &&
-         std::ranges::all_of(uses, is_surely_own);
 }
 
 }  // namespace
 
-const FunctionFlow& Convergence::flow_of(const Definition& definition) {
-  if (!chosen_flows_.contains(&definition)) {
-    const FunctionFlow& flow = flows_.of(definition, entry_of(definition).parameters);
-    chosen_flows_.try_emplace(&definition, &flow);
-  }
-  return *chosen_flows_.at(&definition);
+Convergence& Convergence::of(const CodeIndex& code) {
+  auto& analysis = code.memo<SharedConvergence>().analysis;
+  return analysis ? *analysis : analysis.emplace(code);
 }
 
-Convergence::Entry& Convergence::entry_of(const Definition& definition) {
-  if (definition.is_kernel()) {
-    return launch_;
+const FunctionFlow& Convergence::flow_for(const Definition& function,
+                                          const std::vector<Divergence>& parameters) {
+  return flows_.try_emplace({&function, parameters}, function, code_, parameters).first->second;
+}
+
+const FunctionFlow& Convergence::flow_of(const Definition& function) {
+  if (!chosen_flows_.contains(&function)) {
+    const FunctionFlow& flow = flow_for(function, entry_of(function).parameters);
+    chosen_flows_.try_emplace(&function, &flow);
   }
-  const CodeFile* const own_file =
-      is_private_to_its_file(definition, code_) ? &definition.name.file() : nullptr;
-  // The entry starts as `varying`, which is what a recursive call finds.
-  const auto [entry, added] = entries_.try_emplace({definition.name.text(), own_file});
-  if (added && depth_ < deepest_call_chain) {
+  return *chosen_flows_.at(&function);
+}
+
+Convergence::Entry& Convergence::entry_of(const Definition& function) {
+  const bool is_kernel = execution_space(code_, function) == ExecutionSpace::kernel;
+  const OverloadSet* overloads = is_kernel ? nullptr : &overload_set_of(code_, function);
+  // An entry starts by showing nothing, which is what a recursive call finds.
+  const auto [entry, is_new] = entries_.try_emplace(overloads);
+  if (is_new && is_kernel) {
+    entry->second = {true, std::vector(most_parameters, Divergence::uniform)};
+  } else if (is_new && depth_ < deepest_call_chain) {
     ++depth_;
-    std::vector<Token> uses = uses_that_may_mean(definition, code_);
-    entry->second = join_calls(definition, uses);
-    entry->second.uses = std::move(uses);
+    entry->second = join_calls(*overloads);
     --depth_;
   }
   return entry->second;
 }
 
-Convergence::Entry Convergence::join_calls(const Definition& definition,
-                                           const std::vector<Token>& uses) {
-  Entry entry{.control = Divergence::uniform};
-  bool called = false;
-  bool escapes = false;
-  // Methods of several classes share a name, and a call of one says nothing of the others.
-  const bool is_unambiguous =
-      !is_method(definition.name) || code_.definitions(definition.name.text()).size() == 1;
-  for (const Token use : uses) {
-    const Definition* caller = use.file().definition_at(use);
-    if (caller == nullptr || !caller->body.holds(use)) {
+Convergence::Entry Convergence::join_calls(const OverloadSet& overloads) {
+  Entry entry{.has_whole_warps = true};
+  bool is_called = false;
+  for (const Call& call : overloads.calls) {
+    const Token site = call.callee.last();
+    const Definition* caller = function_at(code_, site);
+    if (is_surely_host_code(code_, site)) {
       continue;
     }
-    if (!call_opener(use) && definition.parameters) {
-      escapes = true;
-      continue;
-    }
-    if (is_surely_host_code(code_, use)) {
-      continue;
+    if (caller == nullptr || !caller->body.holds(site)) {
+      return {};
     }
     // One overload that calls another adds only its own divergence.
-    const bool overload = caller->name.is(use.text());
-    const FunctionFlow& flow = overload ? flows_.of(*caller, entry.parameters) : flow_of(*caller);
-    const Divergence entered = overload ? Divergence::uniform : entry_of(*caller).control;
-    entry.control = combine(entry.control, combine(entered, control_within(flow, use)));
-    entry.has_unseen_callers |= !overload && entry_of(*caller).has_unseen_callers;
-    entry.is_called_by_some_lanes |= is_unambiguous && !overload &&
-                                     (entry_of(*caller).is_called_by_some_lanes ||
-                                      flow.is_behind_lane_test(use, Statement::Kind::branch) ||
-                                      flow.is_behind_lane_test(use, Statement::Kind::loop));
-    const std::vector<TokenSpan> given = arguments(call_opener(use));
+    const bool is_overload = has(overloads.parameter_lists, caller->parameters);
+    const FunctionFlow& flow = is_overload ? flow_for(*caller, {}) : flow_of(*caller);
+    const auto partings = partings_before(code_, flow, site);
+    entry.has_whole_warps = entry.has_whole_warps && partings && partings->empty() &&
+                            (is_overload || entry_of(*caller).has_whole_warps);
+    const std::vector<TokenSpan> given = arguments(call.opener);
     for (std::size_t position = 0; position < given.size(); ++position) {
-      const Divergence spread = flow.of(given[position]);
-      if (position == entry.parameters.size()) {
-        entry.parameters.push_back(spread);
-      }
-      entry.parameters[position] = either(entry.parameters[position], spread);
+      const Divergence divergence = flow.of(given[position]);
+      entry.parameters.resize(std::max(entry.parameters.size(), position + 1), divergence);
+      entry.parameters[position] = either(entry.parameters[position], divergence);
     }
-    called = called || !overload;
+    is_called = is_called || !is_overload;
   }
-  if (escapes || !called) {
-    entry.has_unseen_callers = true;
-    entry.parameters.clear();
-  }
-  return entry;
+  join_defaults(code_, overloads, entry.parameters);
+  return is_called && !overloads.has_unseen_callers ? entry : Entry();
 }
 
-Divergence Convergence::control_within(const FunctionFlow& flow, Token site) const {
-  const std::vector<const Statement*> path = flow.body().path_to(site);
-  const Statement& last = *path.back();
-  Divergence control = control_in_expression(flow, code_, last, site).unaided();
-  for (const Statement* statement : path) {
-    control = combine(control, flow.skips_over(*statement));
-    if (statement != &last || last.kind != Statement::Kind::branch) {
-      control = combine(control, flow.control_of(*statement));
-    }
+WarpMask Convergence::pass_mask_in(const OverloadSet& overloads) {
+  const bool is_callable = overloads.is_called_through_objects;
+  WarpMask mask = parameter_mask(is_callable);
+  mask.basis = overloads.has_unseen_callers ? MaskBasis::lanes_on_entry : MaskBasis::shown;
+  for (const Token opener : overloads.parameter_lists) {
+    mask.edits.push_back(is_callable ? add_lanes_parameter(opener) : add_mask_parameter(opener));
   }
-  return control;
-}
-
-WarpMask Convergence::pass_mask_in(const std::vector<Token>& uses) {
-  WarpMask mask{.expression = std::string(mask_parameter)};
-  bool is_called = false;
-  for (const Token use : uses) {
-    const Definition* around = use.file().definition_at(use);
-    if (around != nullptr && around->body.holds(use)) {
-      const WarpMask given = is_surely_host_code(code_, use) ? WarpMask::full() : mask_at(use);
-      if (given.is_unknown()) {
-        return given;
-      }
-      is_called = is_called || !around->name.is(use.text());
-      mask.assumption = std::max(mask.assumption, given.assumption);
-      append(mask.edits, given.edits);
-      mask.edits.push_back(prepend_argument(call_opener(use), given.expression));
-    } else if (!is_in_guard(use)) {
-      mask.edits.push_back(prepend_argument(
-          call_opener(use),
-          fmt::format("{}{}", use.in_directive() ? "" : "unsigned ", mask_parameter)));
-    }
+  for (const Call& call : overloads.calls) {
+    const Token site = call.callee.last();
+    WarpMask given = is_surely_host_code(code_, site) ? WarpMask::full() : mask_at(site);
+    mask.basis = std::max(mask.basis, std::min(given.basis, MaskBasis::lanes_on_entry));
+    append(mask.edits, std::move(given.edits));
+    append(mask.edits,
+           is_callable ? surround(call.callee,
+                                  fmt::format("cuready::with_lanes({}, ", given.expression), ")")
+                       : std::vector{prepend_argument(call.opener, given.expression)});
   }
   drop_repeats(mask.edits);
-  return is_called ? mask : WarpMask::unknown();
+  return mask;
 }
 
-WarpMask Convergence::mask_from_callers(Entry& entry) {
-  if (entry.control != Divergence::varying) {
-    WarpMask mask = WarpMask::full();
-    if (entry.has_unseen_callers) {
-      mask.assumption = unseen_callers_agree;
-    } else if (entry.control == Divergence::per_warp) {
-      mask.assumption = whole_warps;
-    }
-    return mask;
+WarpMask Convergence::mask_on_entry(const Definition& function) {
+  if (const Token parameter =
+          TokenSpan::inside(function.parameters).find({mask_parameter, callable_parameter})) {
+    return parameter_mask(parameter.is(callable_parameter));
   }
-  if (entry.is_being_asked && &entry != asked_) {
-    return WarpMask::unknown();  // Two functions call each other, and neither may get a mask.
+  Entry& entry = entry_of(function);
+  if (entry.has_whole_warps) {
+    return WarpMask::full();
   }
-  if (!entry.mask) {
-    const Entry* const outer = std::exchange(asked_, &entry);
-    entry.is_being_asked = true;
-    // A call that this function makes to itself, or to its own overload, passes the parameter on.
-    entry.mask = {.expression = std::string(mask_parameter)};
-    const auto takes_mask = [&](Token use) { return can_take_mask(use, code_); };
-    const bool can_pass =
-        !entry.uses.empty() && entry.uses.size() <= most_callers &&
-        (std::ranges::all_of(entry.uses, takes_mask) || is_lone_method(entry.uses, code_));
-    entry.mask = can_pass ? pass_mask_in(entry.uses) : WarpMask::unknown();
-    if (entry.mask->is_unknown() && !entry.is_called_by_some_lanes) {
-      entry.mask = WarpMask::full();
-      entry.mask->assumption = callers_agree;
-    }
-    entry.is_being_asked = false;
-    asked_ = outer;
+  const OverloadSet& overloads = overload_set_of(code_, function);
+  if (!entry.passed && depth_ < deepest_call_chain && can_take_mask(overloads) &&
+      has(overloads.parameter_lists, function.parameters)) {
+    // A call that leads back here passes the parameter on.
+    entry.passed = parameter_mask(overloads.is_called_through_objects);
+    ++depth_;
+    entry.passed = pass_mask_in(overloads);
+    --depth_;
   }
-  return *entry.mask;
-}
-
-WarpMask Convergence::mask_on_entry(const Definition& definition) {
-  if (TokenSpan::inside(definition.parameters).has(mask_parameter)) {
-    return {.expression = std::string(mask_parameter)};
-  }
-  if (const auto declared = declared_entry_mask(definition)) {
-    return *declared;
-  }
-  WarpMask mask = mask_from_callers(entry_of(definition));
-  const bool is_guess = mask.is_unknown() || mask.assumption == unseen_callers_agree ||
-                        mask.assumption == callers_agree;
-  return is_guess ? mask_of_whoever_enters(definition, code_).value_or(mask) : mask;
+  return entry.passed && has(overloads.parameter_lists, function.parameters)
+             ? *entry.passed
+             : lanes_that_enter(code_, function);
 }
 
 WarpMask Convergence::mask_at(Token site) {
-  const Definition* definition = site.file().definition_at(site);
-  if (definition == nullptr || !definition->body.holds(site)) {
-    return WarpMask::unknown();
+  const Definition* function = function_at(code_, site);
+  if (function == nullptr || !function->body.holds(site)) {
+    return WarpMask::present();
   }
-  if (opens_generated_function(*definition, site)) {
-    return {.expression = WarpMask::full().expression, .assumption = unseen_callers_agree};
-  }
-  const FunctionFlow& flow = flow_of(*definition);
-  const std::vector<const Statement*> path = flow.body().path_to(site);
-  const Statement& last = *path.back();
-  WarpMask mask = mask_on_entry(*definition);
-  if (mask.is_unknown()) {
-    return mask;
-  }
-  const ExpressionControl within = control_in_expression(flow, code_, last, site);
-  const Divergence control = combine(within.control, narrow_along(flow, path, mask));
-  if (within.fork &&
-      (path.size() < 2 || !mask.narrow(*within.fork, *path[path.size() - 2], last))) {
-    return WarpMask::unknown();
-  }
-  if (control == Divergence::per_warp && mask.assumption.empty()) {
-    mask.assumption = whole_warps;
-  }
-  if (last.kind == Statement::Kind::simple && TokenSpan(last.whole.first(), site).has("{")) {
-    mask.assumption = lambda_agrees;
-  }
-  return control == Divergence::varying ? WarpMask::unknown() : mask;
+  return narrow_to(code_, flow_of(*function), site, mask_on_entry(*function));
+}
+
+WarpMask Convergence::mask_from_parameter(Token site) {
+  return narrow_to(code_, flow_of(*function_at(code_, site)), site, parameter_mask(false));
 }
 
 bool has_independent_lanes(const PortTarget& target) {

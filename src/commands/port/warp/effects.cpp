@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "commands/port/warp/spread.hpp"
+#include "util/regex.hpp"
 
 namespace cuready::port {
 namespace {
@@ -26,21 +27,12 @@ Token value_end(Token operation, Token limit) {
 Write assignment_at(Token operation, TokenSpan statement) {
   const TokenSpan target = operand_ending_at(operation.previous());
   const Token stop = value_end(operation, statement.stop());
-  const bool always = operation.enclosing() == statement.first().enclosing() &&
-                      !TokenSpan(statement.first(), operation).find_outer({"?", "&&", "||"});
-  if (operation.is("=") && target.size() == 1) {
-    const bool through_pointer = target.first() != statement.first() &&
-                                 target.first().previous() == statement.first() &&
-                                 statement.first().is("*");
-    return {target.first(), {operation.next(), stop}, always && !through_pointer};
-  }
-  return {base_variable(target), {target.first(), stop}};
-}
-
-bool takes_address(Token token) {
-  return token.is("&") && token.previous().is_any({"(", ",", "=", ")"}) &&
-         token.next().is_identifier() &&
-         (!token.previous().is(")") || token.previous().previous().is("*"));
+  const bool is_whole = operation.is("=") && target.size() == 1;
+  const bool is_dereferenced =
+      target.first() == statement.first().next() && statement.first().is("*");
+  return {base_variable(target),
+          {is_whole ? operation.next() : target.first(), stop},
+          is_dereferenced || target.find({"[", "->"})};
 }
 
 bool is_asm_output(Token token) {
@@ -48,57 +40,99 @@ bool is_asm_output(Token token) {
   return (constraint.starts_with('=') || constraint.starts_with('+')) && token.next().is("(");
 }
 
+bool is_step(Token token) {
+  return token.is_any({"++", "--"});
+}
+
+/// A `&` after `)` may follow a cast.
+bool is_address_sign(Token token) {
+  const Token before = token.previous();
+  return token.is("&") && !before.is("]") && before.kind() != TokenKind::number &&
+         (!before.is_identifier() || precedes_expression(before));
+}
+
+bool is_grouping(Token opener) {
+  const Token before = opener.previous();
+  return opener.is("(") && !before.is_any({">", ">>", ">>>", "]", ")"}) &&
+         (!before.is_identifier() || before.is_any({"return", "else", "do"}));
+}
+
+bool is_by_value_built_in(Token callee) {
+  static const Regex known(
+      R"(if|while|for|switch|sizeof|assert|printf|__\w+|atomic[A-Z]\w*|make_\w+[1-4]|tex\w+)"
+      R"(|(?:unsigned|int|long|float|double|bool|size_t)|u?(?:min|max)|l?l?abs)"
+      R"(|(?:fabs|fmin|fmax|r?sqrt|exp2?|log2?|pow|sin|cos|tanh?|floor|ceil|round)f?)");
+  return known.match(callee.text()).has_value();
+}
+
 /// Whether a macro's body may change this parameter, itself or by passing it on.
 bool may_change(const Definition& macro, Token parameter) {
   return std::ranges::any_of(macro.body, [&](Token token) {
-    if (!token.is(parameter.text())) {
-      return false;
+    TokenSpan use(token, token.next());
+    while (token.is(parameter.text()) && is_grouping(use.first().previous()) &&
+           use.stop().is(")")) {
+      use = {use.first().previous(), use.stop().next()};
     }
-    const Token opener = token.enclosing();
-    const bool passed = opener.previous().is_identifier() &&
-                        !opener.previous().text().starts_with("__") &&
-                        !opener.previous().is_any({"if", "while", "for"});
-    const Token after = token.next().is(")") ? token.next().next() : token.next();
-    return passed || is_asm_output(opener.previous()) || takes_address(token.previous()) ||
-           token.previous().is_any({"++", "--"}) || is_assignment(after) ||
-           after.is_any({"++", "--", ".", "["});
+    const Token before = use.first().previous();
+    const Token callee = use.first().enclosing().previous();
+    const bool is_passed = before.is_any({"(", ","}) && !is_by_value_built_in(callee);
+    return token.is(parameter.text()) &&
+           (is_passed || is_asm_output(before) || is_address_sign(before) || is_step(before) ||
+            before.is_any({"=", "##"}) || is_assignment(use.stop()) || is_step(use.stop()) ||
+            use.stop().is_any({".", "##"}) || !before.previous() || !use.stop());
   });
 }
 
-bool changes_argument(const Definition& callee, std::size_t position) {
+bool may_change_argument(const Definition& callee, std::size_t position) {
   if (callee.is_macro()) {
     const std::vector<Token> names = callee.parameter_names();
-    return position >= names.size() || may_change(callee, names[position]);
+    return position >= names.size() || !names[position] || may_change(callee, names[position]);
   }
   const std::vector<TokenSpan> parameters = arguments(callee.parameters);
-  return position < parameters.size() && parameters[position].find({"&", "&&"}) &&
-         !parameters[position].has("const");
+  const TokenSpan parameter = position < parameters.size() ? parameters[position] : TokenSpan();
+  return callee.whole.has("...") || (parameter.find({"&", "&&"}) && !parameter.has("const"));
 }
 
-void add_call_writes(Token name, const CodeIndex& code, std::vector<Write>& writes) {
-  const auto callees = code.definitions(name.text());
-  if (callees.empty() && !is_member(name)) {
-    return;
+bool may_be_changed_by_call(const CodeIndex& code, Token argument) {
+  const Token opener = argument.enclosing();
+  const Token before = opener.previous();
+  const Token callee = before.is_any({">", ">>"}) ? template_name(before) : before;
+  const std::vector<const Definition*> callees = nearest_definitions(code, callee);
+  if (callees.empty() || is_member(callee)) {
+    return is_member(callee) || !is_by_value_built_in(callee);
   }
-  const std::vector<TokenSpan> given = arguments(call_opener(name));
-  for (std::size_t position = 0; position < given.size(); ++position) {
-    const auto changes = [&](const Definition* callee) {
-      return changes_argument(*callee, position);
-    };
-    if (callees.size() > most_overloads || std::ranges::any_of(callees, changes)) {
-      writes.push_back({base_variable(given[position])});
+  const std::vector<TokenSpan> given = arguments(opener);
+  const auto position = static_cast<std::size_t>(
+      std::ranges::find_if(given, [&](TokenSpan each) { return each.holds(argument); }) -
+      given.begin());
+  return callees.size() > most_overloads || std::ranges::any_of(callees, [&](const auto* each) {
+           return may_change_argument(*each, position);
+         });
+}
+
+/// The variable with its members, and the parentheses that only group it or a choice of it.
+TokenSpan as_operand(Token use) {
+  TokenSpan operand(use, use.next());
+  while (true) {
+    const Token opener = operand.first().enclosing();
+    const bool is_arm = operand.first().previous().is_any({"(", "?", ":", ","}) &&
+                        operand.stop().is_any({")", ":"});
+    if (operand.stop().is(".")) {
+      operand = {operand.first(), operand.stop().next().next()};
+    } else if (is_arm && is_grouping(opener) && opener.partner()) {
+      operand = {opener, opener.skip()};
+    } else {
+      return operand;
     }
   }
-  if (is_member(name) && !given.empty()) {
-    writes.push_back({base_variable(operand_ending_at(name))});
+}
+
+/// Whether the value that starts here initialises a reference.
+bool binds_reference(Token first, TokenSpan statement) {
+  while (statement.holds(first.previous()) && !first.previous().is_any({"=", ";", ",", "("})) {
+    first = first.previous();
   }
-  if (const Definition* macro = macro_named(code, name)) {
-    for (const Token token : macro->body) {
-      if (is_assignment(token)) {
-        writes.push_back({base_variable(operand_ending_at(token.previous()))});
-      }
-    }
-  }
+  return first.previous().is("=") && first.previous().previous().previous().is_any({"&", "&&"});
 }
 
 }  // namespace
@@ -123,27 +157,46 @@ std::vector<Token> declared_variables(TokenSpan statement) {
   return names;
 }
 
-std::vector<Write> writes_in(TokenSpan statement, const CodeIndex& code) {
+std::vector<Write> writes_in(TokenSpan statement) {
   std::vector<Write> writes;
   for (const Token token : statement) {
     if (is_assignment(token)) {
       writes.push_back(assignment_at(token, statement));
-    } else if (token.is_any({"++", "--"})) {
+    } else if (is_step(token)) {
       const TokenSpan step =
           token.next().is_identifier()
               ? TokenSpan(token, token.next().next())
               : TokenSpan(operand_ending_at(token.previous()).first(), token.next());
       writes.push_back({base_variable(step), step});
-    } else if (takes_address(token)) {
-      writes.push_back({token.next()});
     } else if (is_asm_output(token)) {
       writes.push_back({base_variable(TokenSpan::inside(token.next()))});
-    } else if (token.is_identifier()) {
-      add_call_writes(token, code, writes);
     }
   }
   std::erase_if(writes, [](const Write& write) { return !write.variable; });
   return writes;
+}
+
+bool lets_escape(const CodeIndex& code, Token use, TokenSpan statement) {
+  const TokenSpan operand = as_operand(use);
+  const Token before = operand.first().previous();
+  const Token after = operand.stop();
+  if (is_address_sign(before) || (after.is("(") && !operand.last().is(")"))) {
+    return true;
+  }
+  if (is_assignment(after) || is_step(after) || is_step(before)) {
+    // A write in a lambda, in a macro's argument or behind a test happens when they choose.
+    return operand.first() != use || use.enclosing() != statement.first().enclosing() ||
+           TokenSpan(statement.first(), use).find_outer({"?", "&&", "||"});
+  }
+  if (!before.is_any({"(", ",", "=", "{", "?", ":"}) ||
+      !after.is_any({")", ",", ";", "}", ":", "]"})) {
+    return false;
+  }
+  const Token opener = operand.first().enclosing();
+  return binds_reference(operand.first(), statement) ||
+         (statement.holds(opener) &&
+          (opener.is("{") || (opener.is("(") && !is_grouping(opener) &&
+                              may_be_changed_by_call(code, operand.first()))));
 }
 
 }  // namespace cuready::port

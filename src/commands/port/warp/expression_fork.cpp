@@ -1,93 +1,101 @@
 #include "commands/port/warp/expression_fork.hpp"
 
+#include <algorithm>
+#include <ranges>
+
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/syntax.hpp"
 
 namespace cuready::port {
 namespace {
 
-/// `each<4>([&](int i) { ...site`, with no decision before the site.
-bool opens_plain_lambda(Token brace, Token site) {
-  const Token capture = brace.previous().is(")") ? brace.previous().partner().previous() : Token();
-  return capture.is("]") && capture.previous().is("&") && brace.enclosing().is("(") &&
-         !TokenSpan(brace, site).find({"if", "for", "while", "do", "switch", "return", "goto"});
+/// Whether the bracket holds a macro's arguments, or statements, that run as something else
+/// decides.
+bool hides_control(const CodeIndex& code, Token opener, Token site) {
+  const auto& words = expansion_words(code, opener.previous());
+  const auto is_in_macro = [&](std::string_view word) { return words.contains(word); };
+  const std::initializer_list<std::string_view> decisions{"if", "for", "switch", "?", "&&", "||"};
+  const Definition* macro = macro_named(code, opener.previous());
+  const bool runs_once = macro != nullptr && macro->body.first().is("do") &&
+                         macro->body.find({"while"}).next().skip() == macro->body.stop();
+  return TokenSpan(opener, site).find({"if", "for", "while", "do", "switch"}) ||
+         std::ranges::any_of(decisions, is_in_macro) || (is_in_macro("while") && !runs_once);
 }
 
-bool has_decision(TokenSpan tokens) {
-  return bool(tokens.find_outer({"?", "&&", "||"}));
+/// The `:` that belongs to a `?`, if it comes before `stop`.
+Token colon_of(Token question, Token stop) {
+  int open = 0;
+  for (Token token = question; token && token < stop; token = token.skip()) {
+    open += (token.is("?") ? 1 : 0) - (token.is(":") ? 1 : 0);
+    if (open == 0) {
+      return token;
+    }
+  }
+  return {};
 }
 
-/// What is left of `before` without earlier arguments, a `return` and the targets of assignments.
-TokenSpan value_in(TokenSpan before) {
-  const TokenSpan last = before.last().is(",") ? TokenSpan() : split_typed_list(before).back();
-  Token first = last.first().is("return") ? last.first().next() : last.first();
-  for (Token token = first; last.holds(token) && !has_decision({first, token});
-       token = token.skip()) {
-    first = is_assignment(token) ? token.next() : first;
+/// What is left without earlier statements and arguments, a `return` and targets of assignments.
+TokenSpan without_lead(TokenSpan before) {
+  Token first = before.first();
+  for (Token token = first; before.holds(token);) {
+    const Token after = token.previous().is_identifier() ? after_angles(token) : Token();
+    const Token colon = token.is("?") ? colon_of(token, before.stop()) : Token();
+    if (token.is_any({",", ";", "return"}) ||
+        (is_assignment(token) && !TokenSpan(first, token).find_outer({"?"}))) {
+      first = token.next();
+    } else if (token.is("?") && !colon) {
+      break;
+    }
+    token = colon                                                 ? colon
+            : after.is_any({"(", "::"}) && after <= before.stop() ? after
+                                                                  : token.skip();
   }
   return {first, before.stop()};
 }
 
-/// The one condition that decides whether the operand after `value` is evaluated.
-std::optional<ExpressionFork> fork_in(TokenSpan value) {
-  if (const Token question = value.find_outer({"?"})) {
-    const TokenSpan arms(question.next(), value.stop());
-    if (has_decision(arms)) {
-      return std::nullopt;
+Token last_outer(TokenSpan tokens, std::string_view sign) {
+  Token last;
+  for (Token token = tokens.first(); tokens.holds(token); token = token.skip()) {
+    // In `T&& >` the sign is part of a type.
+    last = token.is(sign) && !token.next().is_any({">", ",", "..."}) ? token : last;
+  }
+  return last;
+}
+
+/// `before` ends where the site, or the bracket that holds it, starts.
+void add_forks(TokenSpan before, std::vector<ExpressionFork>& forks) {
+  before = without_lead(before);
+  while (const Token question = before.find_outer({"?"})) {
+    const Token colon = colon_of(question, before.stop());
+    forks.push_back({.test = {before.first(), question}, .otherwise = bool(colon)});
+    before = without_lead({(colon ? colon : question).next(), before.stop()});
+  }
+  for (const std::string_view sign : {"||", "&&"}) {
+    if (const Token last = last_outer(before, sign)) {
+      forks.push_back({.test = {before.first(), last}, .otherwise = sign == "||"});
+      before = {last.next(), before.stop()};
     }
-    return ExpressionFork{.test = {value.first(), question},
-                          .otherwise = bool(arms.find_outer({":"}))};
-  }
-  Token sign;
-  for (Token token = value.first(); value.holds(token); token = token.skip()) {
-    sign = token.is_any({"&&", "||"}) ? token : sign;
-  }
-  if (!sign || (sign.is("&&") && value.find_outer({"||"}))) {
-    return std::nullopt;
-  }
-  return ExpressionFork{.test = {value.first(), sign}, .otherwise = sign.is("||")};
-}
-
-/// Whether what stands inside the bracket may be run by a lambda or a macro as it sees fit.
-bool hides_control(const CodeIndex& code, Token opener, Token site) {
-  const Definition* macro = macro_named(code, opener.previous());
-  return (opener.is("{") && !opens_plain_lambda(opener, site)) ||
-         TokenSpan(opener, site).find({"if", "for", "while"}) ||
-         (macro != nullptr && macro->body.find({"if", "for", "while", "?", "&&", "||"}));
-}
-
-void add_decisions(const FunctionFlow& flow, TokenSpan before, ExpressionControl& result) {
-  const bool has_clauses = bool(before.find_outer({";"}));
-  const TokenSpan value = has_clauses ? before : value_in(before);
-  if (!has_decision(value)) {
-    return;
-  }
-  const auto fork = has_clauses ? std::nullopt : fork_in(value);
-  const Divergence spread = flow.of(fork ? fork->test : value);
-  if (fork && !result.fork && spread >= Divergence::lane_index) {
-    result.fork = fork;
-  } else {
-    result.control = combine(result.control, spread);
   }
 }
 
 }  // namespace
 
-ExpressionControl control_in_expression(const FunctionFlow& flow, const CodeIndex& code,
-                                        const Statement& statement, Token site) {
-  const TokenSpan whole = statement.head.holds(site) ? statement.head : statement.whole;
-  ExpressionControl result;
-  for (Token inner = site; whole.holds(inner); inner = inner.enclosing()) {
+std::optional<std::vector<ExpressionFork>> forks_before(const CodeIndex& code, TokenSpan expression,
+                                                        Token site) {
+  std::vector<TokenSpan> levels;
+  for (Token inner = site; expression.holds(inner); inner = inner.enclosing()) {
     const Token opener = inner.enclosing();
-    const bool nested = whole.holds(opener);
-    if (nested && hides_control(code, opener, site)) {
-      return {.control = Divergence::varying};
+    const bool is_nested = expression.holds(opener);
+    if (is_nested && hides_control(code, opener, site)) {
+      return std::nullopt;
     }
-    if (const TokenSpan before(nested ? opener.next() : whole.first(), inner);
-        has_decision(before)) {
-      add_decisions(flow, before, result);
-    }
+    levels.emplace_back(is_nested ? opener.next() : expression.first(), inner);
   }
-  return result;
+  std::vector<ExpressionFork> forks;
+  for (const TokenSpan before : std::views::reverse(levels)) {
+    add_forks(before, forks);
+  }
+  return forks;
 }
 
 }  // namespace cuready::port

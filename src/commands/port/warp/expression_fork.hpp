@@ -1,25 +1,23 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
-#include "commands/port/warp/function_flow.hpp"
-#include "commands/port/warp/warp_mask.hpp"
+#include "commands/port/semantic/code_index.hpp"
 
 namespace cuready::port {
 
-/// How the lanes that start an expression stand at a place in it.
-struct ExpressionControl {
-  /// Of all the decisions before the place, but that of `fork`.
-  Divergence control = Divergence::uniform;
-  /// The innermost `?`, `&&` or `||` at which lanes may part, if its condition can be told.
-  std::optional<ExpressionFork> fork{};
-
-  /// With no vote at the fork.
-  [[nodiscard]] Divergence unaided() const { return fork ? Divergence::varying : control; }
+/// A `?`, `&&` or `||` that decides whether a place in an expression is reached.
+struct ExpressionFork {
+  /// The sign follows it.
+  TokenSpan test;
+  /// Whether the place is reached when the test fails.
+  bool otherwise = false;
 };
 
-/// `statement` is the innermost one that holds the site.
-ExpressionControl control_in_expression(const FunctionFlow& flow, const CodeIndex& code,
-                                        const Statement& statement, Token site);
+/// The forks on the way to the site, outermost first. The answer is nothing if a macro, or
+/// statements among its arguments, decide.
+std::optional<std::vector<ExpressionFork>> forks_before(const CodeIndex& code, TokenSpan expression,
+                                                        Token site);
 
 }  // namespace cuready::port

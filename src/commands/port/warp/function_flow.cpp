@@ -1,332 +1,235 @@
 #include "commands/port/warp/function_flow.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/semantic/functions.hpp"
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/syntax.hpp"
+#include "commands/port/warp/effects.hpp"
 
 namespace cuready::port {
 namespace {
 
-/// Nested loops are run again until their variables settle; this keeps the total linear.
-constexpr std::size_t steps_per_token = 8;
+/// The body is run again until its variables settle. This keeps the total linear.
+constexpr int most_runs = 16;
 
-bool defeats_flow_analysis(TokenSpan body) {
-  return std::ranges::any_of(body, [](Token token) {
-    return token.is("goto") || (token.is_any({"{", "("}) && !token.partner());
+bool defeats_flow_analysis(const CodeIndex& code, TokenSpan body) {
+  return std::ranges::any_of(body, [&](Token token) {
+    return token.is("goto") || (token.is_any({"{", "("}) && !token.partner()) ||
+           expansion_words(code, token).contains("goto");
   });
 }
 
-bool is_switch(const Statement& statement) {
-  return statement.whole.first().is("switch");
-}
-
-void widen_jump(std::optional<Divergence>& jump, std::optional<Divergence> other) {
-  if (other) {
-    jump = combine(jump.value_or(Divergence::uniform), *other);
-  }
-}
-
 }  // namespace
-
-void FunctionFlow::Effect::add(const Effect& other) {
-  merge(written, other.written);
-  widen_jump(leaves_loop, other.leaves_loop);
-  widen_jump(returns, other.returns);
-}
-
-Divergence FunctionFlow::Effect::jumps() const {
-  return combine(leaves_loop.value_or(Divergence::uniform), returns.value_or(Divergence::uniform));
-}
-
-void FunctionFlow::Effect::depend_on(Divergence control) {
-  if (control == Divergence::uniform) {
-    return;
-  }
-  for (auto& [name, spread] : written) {
-    spread = combine(spread, control);
-  }
-  widen_jump(leaves_loop, leaves_loop ? std::optional(control) : std::nullopt);
-  widen_jump(returns, returns ? std::optional(control) : std::nullopt);
-}
 
 FunctionFlow::FunctionFlow(const Definition& definition, const CodeIndex& code,
                            std::span<const Divergence> parameters)
     : definition_(definition),
       code_(code),
       body_(parse_block(definition.body)),
-      sees_outside_variables_(definition.is_macro() || is_method(definition.name)),
-      gave_up_(defeats_flow_analysis(definition.body)),
-      steps_left_(steps_per_token * (definition.body.size() + 1)),
-      uses_(definition.body.size()) {
-  Variables variables;
-  // The parameters of its own template, and of its class's.
-  const Token scope = definition.name.enclosing();
-  for (const TokenSpan head : {definition.specifiers(), TokenSpan(statement_start(scope), scope)}) {
-    for (const Token name : head) {
-      variables[name.text()] = Divergence::uniform;
-    }
-  }
-  const std::vector<Token> names = definition.parameter_names();
-  for (std::size_t position = 0; position < names.size(); ++position) {
-    variables[names[position].text()] =
+      variables_(code, definition, body_),
+      is_kernel_(execution_space(code, definition) == ExecutionSpace::kernel),
+      sees_outside_variables_(definition.name.in_directive() || definition.is_lambda() ||
+                              is_method(definition.name)),
+      gave_up_(defeats_flow_analysis(code, definition.body)),
+      follows_lane_(variables_.all().size()) {
+  const std::size_t count = definition.parameter_names().size();
+  for (const LocalVariable& variable : variables_.all()) {
+    const std::size_t position = values_.size();
+    const Divergence given =
         position < parameters.size() ? parameters[position] : Divergence::varying;
+    values_.push_back(position < count ? given : variable.initial);
   }
-  run(body_, variables);
-  readings_.clear();
+  std::map<std::string_view, std::size_t> seen;
+  for (const Token token : definition.body) {
+    ordinals_[token.index()] = ++seen[token.is_any({"&&", "||"}) ? "?" : token.text()];
+  }
+  int runs = 0;
+  do {
+    has_changed_ = false;
+    run(body_);
+  } while (has_changed_ && ++runs < most_runs);
+  gave_up_ = gave_up_ || has_changed_;
+}
+
+Divergence FunctionFlow::of_name(Token name) const {
+  const auto position = variables_.meant_by(name);
+  if (!position) {
+    return divergence_of_outside_name(code_, name, sees_outside_variables_);
+  }
+  const bool escapes = variables_.all()[*position].escapes;
+  // A variable that is never assigned to gets its value from whatever it escapes to.
+  const Divergence value =
+      values_[*position].value_or(escapes ? Divergence::varying : Divergence::uniform);
+  return gave_up_ ? Divergence::varying : escapes ? std::max(value, Divergence::unproven) : value;
 }
 
 Divergence FunctionFlow::of(TokenSpan expression) const {
-  return spread_of(expression, code_, [&](Token name) {
-    const bool is_followed = !gave_up_ && definition_.body.holds(name);
-    return is_followed ? uses_[place_of(name)].value_or(Divergence::varying) : Divergence::varying;
-  });
+  return divergence_of(expression, code_, [&](Token name) { return of_name(name); });
+}
+
+const FunctionFlow::StatementFacts& FunctionFlow::facts_of(const Statement& statement) const {
+  static const StatementFacts none;
+  const auto found = facts_.find(&statement);
+  return found == facts_.end() ? none : found->second;
 }
 
 Divergence FunctionFlow::control_of(const Statement& statement) const {
-  const auto found = controls_.find(&statement);
-  return found == controls_.end() ? Divergence::uniform : found->second;
+  return facts_of(statement).control;
 }
 
-bool FunctionFlow::is_behind_lane_test(Token site, Statement::Kind kind) const {
-  const auto names_lane = [&](Token token) {
-    return token.is("threadIdx") || of({token, token.next()}) == Divergence::lane_index;
-  };
-  bool is_followed = true;
-  for (const Statement* statement : body_.path_to(site)) {
-    const TokenSpan test = statement->head;
-    // Under a macro that opens a loop, any index may be that loop's.
-    const bool differs = !is_followed || control_of(*statement) == Divergence::varying;
-    if (statement->kind == kind && differs && !test.holds(site) &&
-        (test.has("[") || std::ranges::any_of(test, names_lane))) {
-      return true;
+const Jumps& FunctionFlow::jumps_out_of(const Statement& statement) const {
+  return facts_of(statement).jumps;
+}
+
+std::span<const Statement* const> FunctionFlow::partings_in(const Statement& block) const {
+  return facts_of(block).partings;
+}
+
+bool FunctionFlow::names_lane(TokenSpan expression) const {
+  return std::ranges::any_of(expression, [&](Token name) {
+    const auto position = variables_.meant_by(name);
+    return name.is("threadIdx") || expansion_words(code_, name).contains("threadIdx") ||
+           (position && (follows_lane_[*position] || values_[*position] == Divergence::lane_index));
+  });
+}
+
+bool FunctionFlow::is_lane_test(TokenSpan test) const {
+  return of(test) >= Divergence::lane_index && (test.has("[") || names_lane(test));
+}
+
+bool FunctionFlow::is_repeatable(TokenSpan expression) const {
+  return !expression.first().in_directive() && std::ranges::all_of(expression, [&](Token token) {
+    if (!token.is_identifier()) {
+      return !is_assignment(token) && !token.is_any({"[", "->", "++", "--"}) &&
+             (!token.is("*") || token.previous().is_identifier() ||
+              token.previous().kind() == TokenKind::number || token.previous().is(")"));
     }
-    is_followed =
-        is_followed && (statement->kind != Statement::Kind::opaque || is_switch(*statement));
-  }
-  return false;
+    const auto position = variables_.meant_by(token);
+    const bool is_own = position && !variables_.all()[*position].escapes;
+    return !call_opener(token) && (is_own || is_member(token) || token.is("threadIdx") ||
+                                   (!position && of({token, token.next()}) == Divergence::uniform));
+  });
 }
 
-Divergence FunctionFlow::jumps_out_of(const Statement& statement) const {
-  const auto found = jumps_.find(&statement);
-  return found == jumps_.end() ? Divergence::uniform : found->second;
+std::size_t FunctionFlow::ordinal_of(Token keyword) const {
+  const auto found = ordinals_.find(keyword.index());
+  return found == ordinals_.end() ? 0 : found->second;
 }
 
-bool FunctionFlow::may_leave(const Statement& loop) const {
-  const auto leaves = [&](TokenSpan tokens) {
-    return tokens.has("break") || (tokens.has("return") && !definition_.is_kernel());
-  };
-  return leaves(loop.whole) || std::ranges::any_of(loop.whole, [&](Token name) {
-           const Definition* macro = name.is_identifier() ? macro_named(code_, name) : nullptr;
-           return macro != nullptr && leaves(macro->body);
-         });
-}
-
-Divergence FunctionFlow::skips_over(const Statement& statement) const {
-  const auto found = skips_.find(&statement);
-  return gave_up_                ? Divergence::varying
-         : found == skips_.end() ? Divergence::uniform
-                                 : found->second;
-}
-
-std::size_t FunctionFlow::place_of(Token token) const {
-  return token.index() - definition_.body.first().index();
-}
-
-Divergence FunctionFlow::of_outside_name(Token name) const {
-  return !sees_outside_variables_ || looks_constant(name) ? Divergence::uniform
-                                                          : Divergence::varying;
-}
-
-void FunctionFlow::observe(TokenSpan expression, const Variables& variables) {
-  for (const Token name : expression) {
-    if (name.is_identifier() && definition_.body.holds(name)) {
-      const auto known = variables.find(name.text());
-      const Divergence spread = known == variables.end() ? of_outside_name(name) : known->second;
-      std::optional<Divergence>& seen = uses_[place_of(name)];
-      seen = either(seen.value_or(spread), spread);
+void FunctionFlow::assign(TokenSpan tokens) {
+  for (const Write& write : writes_in(tokens)) {
+    const auto position = variables_.meant_by(write.variable);
+    // What is read from memory is never taken to be uniform, whatever was written there.
+    if (!position || (write.is_indirect && variables_.all()[*position].escapes) ||
+        variables_.all()[*position].initial == Divergence::unproven) {
+      continue;
     }
-  }
-}
-
-bool FunctionFlow::merge(Variables& variables, const Variables& written) {
-  bool changed = false;
-  for (const auto& [name, spread] : written) {
-    const auto [entry, added] = variables.try_emplace(name, spread);
-    const Divergence wider = either(entry->second, spread);
-    changed = std::exchange(entry->second, wider) != wider || added || changed;
-  }
-  return changed;
-}
-
-void FunctionFlow::end_scope(TokenSpan declaration, const Variables& outer, Variables& inner,
-                             Effect& effect) {
-  for (const Token name : reading_of(declaration).declared) {
-    if (outer.contains(name.text())) {
-      inner[name.text()] = effect.written[name.text()] = Divergence::varying;
-    } else {
-      inner.erase(name.text());
-      effect.written.erase(name.text());
+    Divergence value = write.source.empty() ? Divergence::varying : of(write.source);
+    // Lanes that part outside the variable's scope do not meet again inside it.
+    const std::size_t depth = std::min(variables_.all()[*position].depth, decisions_.size());
+    for (const Divergence decision : std::span(decisions_).subspan(depth)) {
+      value = decision == Divergence::uniform ? value : combine(value, decision);
     }
+    value = either(values_[*position].value_or(value), value);
+    const bool follows_lane = follows_lane_[*position] || names_lane(write.source);
+    has_changed_ =
+        has_changed_ || values_[*position] != value || follows_lane_[*position] != follows_lane;
+    values_[*position] = value;
+    follows_lane_[*position] = follows_lane;
   }
 }
 
-FunctionFlow::Effect FunctionFlow::run(const Statement& statement, Variables& variables) {
-  gave_up_ = gave_up_ || steps_left_ == 0;
-  if (gave_up_) {
-    return {};
+Jumps FunctionFlow::jumps_in(TokenSpan tokens) const {
+  Jumps jumps;
+  for (Token token = tokens.first(); tokens.holds(token);) {
+    // A jump that does not start the statement is a macro's, which may take it or not.
+    const Divergence decision =
+        token == tokens.first() && token.is_any({"break", "continue", "return"})
+            ? Divergence::uniform
+            : Divergence::varying;
+    const auto& words = expansion_words(code_, token);
+    const auto jump = [&](std::string_view keyword) {
+      return token.is(keyword) || words.contains(keyword) ? std::optional(decision) : std::nullopt;
+    };
+    jumps.add({jump("break"), jump("continue"), is_kernel_ ? std::nullopt : jump("return")},
+              Divergence::uniform);
+    token = function_opened_by(code_, token) != nullptr ? token.skip() : token.next();
   }
-  --steps_left_;
-  Effect effect = run_by_kind(statement, variables);
-  jumps_[&statement] = combine(jumps_[&statement], effect.jumps());
-  return effect;
+  return jumps;
 }
 
-FunctionFlow::Effect FunctionFlow::run_by_kind(const Statement& statement, Variables& variables) {
-  switch (statement.kind) {
-    case Statement::Kind::block:
-      return run_block(statement, variables);
-    case Statement::Kind::branch:
-      return run_branch(statement, variables);
-    case Statement::Kind::loop:
-      return run_loop(statement, variables);
-    case Statement::Kind::opaque:
-      return is_switch(statement) ? run_switch(statement, variables)
-                                  : run_opaque(statement, variables);
-    case Statement::Kind::simple:
-      break;
+Jumps FunctionFlow::run(const Statement& statement) {
+  StatementFacts& facts = facts_[&statement];
+  if (statement.kind == Statement::Kind::simple) {
+    assign(statement.whole);
+    return facts.jumps = jumps_in(statement.whole);
   }
-  return run_simple(statement.whole, variables);
+  decisions_.push_back(facts.control);
+  facts.jumps = statement.kind == Statement::Kind::block ? run_block(statement, facts)
+                                                         : run_headed(statement, facts);
+  decisions_.pop_back();
+  return facts.jumps;
 }
 
-FunctionFlow::Effect FunctionFlow::jumps_in(TokenSpan statement) const {
-  Effect effect;
-  const auto note = [&](TokenSpan tokens, Divergence spread) {
-    if (tokens.find({"break", "continue"})) {
-      widen_jump(effect.leaves_loop, spread);
-    }
-    if (tokens.has("return") && !definition_.is_kernel()) {
-      widen_jump(effect.returns, spread);
-    }
-  };
-  note(statement, statement.has("{") ? Divergence::varying : Divergence::uniform);
-  if (const Definition* macro = macro_named(code_, statement.first())) {
-    note(macro->body, Divergence::varying);
-  }
-  return effect;
-}
-
-const FunctionFlow::Reading& FunctionFlow::reading_of(TokenSpan statement) {
-  const auto [known, is_new] = readings_.try_emplace({statement.first(), statement.stop()});
-  if (is_new) {
-    known->second = {.jumps = jumps_in(statement),
-                     .declared = declared_variables(statement),
-                     .writes = writes_in(statement, code_)};
-  }
-  return known->second;
-}
-
-FunctionFlow::Effect FunctionFlow::run_simple(TokenSpan statement, Variables& variables) {
-  const auto& [jumps, declared, writes] = reading_of(statement);
-  Effect effect = jumps;
-  observe(declared.empty() ? statement : TokenSpan(), variables);
-  for (const Token name : declared) {
-    const bool shared = statement.has("__shared__") && !statement.has("volatile");
-    if (!name.next().is("=")) {
-      variables[name.text()] = shared ? Divergence::uniform : Divergence::varying;
-    }
-  }
-  const bool in_every_build = statement.first().branch() == definition_.body.first().branch();
-  for (const Write& write : writes) {
-    observe(write.source, variables);
-    Divergence spread = write.source.empty() ? Divergence::varying : of(write.source);
-    const auto old = variables.find(write.variable.text());
-    if (old != variables.end() && !(write.replaces && in_every_build)) {
-      spread = either(spread, old->second);
-    }
-    variables[write.variable.text()] = spread;
-    merge(effect.written, {{write.variable.text(), spread}});
-  }
-  observe(statement, variables);
-  return effect;
-}
-
-FunctionFlow::Effect FunctionFlow::run_block(const Statement& block, Variables& variables) {
-  const Variables outer = variables;
-  Effect effect;
+Jumps FunctionFlow::run_block(const Statement& block, StatementFacts& facts) {
+  Jumps jumps;
+  facts.partings.clear();
   for (const Statement& child : block.children) {
-    if (child.whole.first().is_any({"case", "default"})) {
-      merge(variables, outer);
+    const Jumps own = run(child);
+    if (own.of_all() != Divergence::uniform) {
+      facts.partings.push_back(&child);
     }
-    skips_[&child] = combine(skips_[&child], effect.jumps());
-    Effect of_child = run(child, variables);
-    of_child.depend_on(effect.jumps());
-    effect.add(of_child);
+    jumps.add(own, decisions_.back());
+    // Lanes that have returned never see a variable again.
+    decisions_.back() = Jumps{.breaks = jumps.breaks, .continues = jumps.continues}.of_all();
   }
-  for (const Statement& child : block.children) {
-    if (child.kind == Statement::Kind::simple) {
-      end_scope(child.whole, outer, variables, effect);
-    }
-  }
-  return effect;
+  return jumps;
 }
 
-FunctionFlow::Effect FunctionFlow::run_branch(const Statement& branch, Variables& variables) {
-  Effect effect = run_simple(branch.head, variables);
-  Divergence& control = controls_[&branch];
-  control = combine(control, of(branch.head));
-  for (const Statement& arm : branch.children) {
-    Variables inside = variables;
-    Effect of_arm = run(arm, inside);
-    of_arm.depend_on(control);
-    effect.add(of_arm);
+Divergence FunctionFlow::decision_of(const Statement& statement) const {
+  const Token keyword = statement.whole.first();
+  if (statement.kind == Statement::Kind::opaque && !keyword.is("switch")) {
+    return macro_head_of(code_, statement) == MacroHead::runs_once ? Divergence::uniform
+                                                                   : Divergence::varying;
   }
-  merge(variables, effect.written);
-  return effect;
+  const std::vector<TokenSpan> clauses = statement.head.split(";");
+  if (keyword.is("for")) {
+    return clauses.size() == 3 ? of(clauses[1]) : Divergence::varying;
+  }
+  return keyword.next().is("constexpr") ? Divergence::uniform : combine(of(statement.head), {});
 }
 
-FunctionFlow::Effect FunctionFlow::run_switch(const Statement& choice, Variables& variables) {
-  Effect effect = run_branch(choice, variables);
-  if (!choice.whole.has("continue")) {
-    effect.leaves_loop.reset();
+Jumps FunctionFlow::run_headed(const Statement& statement, StatementFacts& facts) {
+  const Token keyword = statement.whole.first();
+  const bool is_loop = statement.kind == Statement::Kind::loop;
+  const bool is_macro = statement.kind == Statement::Kind::opaque && !keyword.is("switch");
+  const std::vector<TokenSpan> clauses = head_clauses(statement);
+  for (const TokenSpan& clause : clauses) {
+    // All the lanes that arrive run the head of a branch, and the first clause of a `for`.
+    const bool runs_once = !is_loop || (clauses.size() == 3 && &clause == clauses.data());
+    decisions_.back() = runs_once && !is_macro ? Divergence::uniform : facts.control;
+    assign(clause);
   }
-  return effect;
-}
-
-FunctionFlow::Effect FunctionFlow::run_loop(const Statement& loop, Variables& variables) {
-  const std::vector<TokenSpan> clauses = loop.head.split(";");
-  const bool counted = clauses.size() == 3;
-  if (!counted && loop.whole.first().is("for")) {
-    return run_opaque(loop, variables);
+  Divergence control = combine(facts.control, decision_of(statement));
+  decisions_.back() = control;
+  Jumps inner;
+  for (const Statement& child : statement.children) {
+    inner.add(run(child), Divergence::uniform);
   }
-  const Variables outer = variables;
-  const TokenSpan start = counted ? clauses[0] : TokenSpan();
-  const TokenSpan test = counted ? clauses[1] : loop.head;
-  Effect effect = run_simple(start, variables);
-  Effect turns;
-  Divergence& control = controls_[&loop];
-  do {
-    Variables inside = variables;
-    turns.add(run_simple(test, inside));
-    turns.add(run(loop.children.front(), inside));
-    turns.add(run_simple(counted ? clauses[2] : TokenSpan(), inside));
-    control = combine(combine(control, of(test)), turns.jumps());
-  } while (merge(variables, turns.written));
-  turns.depend_on(control);
-  turns.leaves_loop.reset();
-  merge(variables, turns.written);
-  effect.add(turns);
-  end_scope(start, outer, variables, effect);
-  return effect;
-}
-
-FunctionFlow::Effect FunctionFlow::run_opaque(const Statement& statement, Variables& variables) {
-  controls_[&statement] = Divergence::varying;
-  Effect effect = run_simple(statement.whole, variables);
-  effect.depend_on(Divergence::varying);
-  merge(variables, effect.written);
-  observe(statement.whole, variables);
-  return effect;
+  control = is_loop ? combine(control, inner.of_exits()) : control;
+  has_changed_ = std::exchange(facts.control, control) != control || has_changed_;
+  const bool repeats = is_loop || (is_macro && is_loop_macro(code_, statement));
+  if (repeats || keyword.is("switch")) {
+    inner.breaks.reset();
+    inner.continues = repeats ? std::nullopt : inner.continues;
+  }
+  Jumps jumps = is_macro ? jumps_in({keyword, statement.children.front().whole.first()}) : Jumps();
+  jumps.add(inner, control);
+  return jumps;
 }
 
 }  // namespace cuready::port

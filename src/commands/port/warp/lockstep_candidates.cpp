@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "commands/port/warp/effects.hpp"
 #include "commands/port/warp/lockstep.hpp"
@@ -35,7 +37,8 @@ class NameUses {
     const auto calls_itself = [&](Token call) {
       return call.is(function.name.text()) && call_opener(call).skip();
     };
-    return function.body.size() <= longest_step && !function.is_kernel() &&
+    return function.body.size() <= longest_step &&
+           execution_space(code_, function) != ExecutionSpace::kernel &&
            (std::ranges::any_of(function.body, calls_itself) ||
             facts_of(function).is_called_twice_in_a_row);
   }
@@ -46,9 +49,9 @@ class NameUses {
     bool is_called_twice_in_a_row = false;
   };
 
-  static bool is_on_device(Token use) {
+  [[nodiscard]] bool is_in_device_code(Token use) const {
     const Definition* around = use.file().definition_at(use);
-    return around == nullptr || around->is_device_only() ||
+    return around == nullptr || is_device_only(code_, use) ||
            (around->is_macro() && around->name.is(use.text()));
   }
 
@@ -61,9 +64,11 @@ class NameUses {
     const auto [known, is_new] = facts_.try_emplace(definition.name.text());
     if (is_new) {
       const std::vector<Token> uses = code_.find(known->first);
-      known->second = {.is_used_on_device_only = !std::ranges::all_of(uses, is_macro_name) &&
-                                                 std::ranges::all_of(uses, is_on_device),
-                       .is_called_twice_in_a_row = std::ranges::any_of(uses, is_called_again)};
+      known->second = {
+          .is_used_on_device_only =
+              !std::ranges::all_of(uses, is_macro_name) &&
+              std::ranges::all_of(uses, [&](Token use) { return is_in_device_code(use); }),
+          .is_called_twice_in_a_row = std::ranges::any_of(uses, is_called_again)};
     }
     return known->second;
   }
@@ -72,8 +77,8 @@ class NameUses {
   std::map<std::string_view, Facts> facts_;
 };
 
-void add_lockstep_candidates(const CodeFile& file, NameUses& names,
-                             std::vector<LockstepCandidate>& candidates) {
+void add_lockstep_candidates(const CodeFile& file, const std::set<const Definition*>& on_device,
+                             NameUses& names, std::vector<LockstepCandidate>& candidates) {
   std::vector<Token> qualifiers = file.find("volatile");
   append(qualifiers, file.find("__shared__"));
   std::map<const Definition*, std::vector<Token>> by_function;
@@ -90,8 +95,7 @@ void add_lockstep_candidates(const CodeFile& file, NameUses& names,
   }
   for (const Definition& function : file.definitions()) {
     const bool is_device_code =
-        function.is_macro() ? names.is_step_macro(function)
-                            : bool(function.specifiers().find({"__device__", "__global__"}));
+        function.is_macro() ? names.is_step_macro(function) : on_device.contains(&function);
     if (!is_device_code || !file.reaches_device(function.name) || function.body.has("__syncwarp")) {
       continue;
     }
@@ -112,8 +116,9 @@ void add_lockstep_candidates(const CodeFile& file, NameUses& names,
 std::vector<LockstepCandidate> lockstep_candidates(const CodeIndex& code) {
   std::vector<LockstepCandidate> candidates;
   NameUses names(code);
+  const std::set on_device(device_functions(code).begin(), device_functions(code).end());
   for (const CodeFile* file : code.files()) {
-    add_lockstep_candidates(*file, names, candidates);
+    add_lockstep_candidates(*file, on_device, names, candidates);
   }
   return candidates;
 }

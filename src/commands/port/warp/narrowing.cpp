@@ -1,164 +1,247 @@
+// A plain condition gets a vote of its own. For a jump, a `switch` or a macro's loop there is no
+// one condition, so an object of cuready_warp.h votes for each lane as that lane leaves its scope.
+
 #include "commands/port/warp/narrowing.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/syntax/edits.hpp"
+#include "commands/port/syntax/syntax.hpp"
+#include "commands/port/warp/effects.hpp"
+#include "commands/port/warp/partings.hpp"
 #include "util/lists.hpp"
 
 namespace cuready::port {
 namespace {
 
-/// The keyword of the one jump that ends `{ ...; jump; }`; otherwise false.
-Token closing_jump(const Statement& arm) {
-  const bool braced = arm.kind == Statement::Kind::block && !arm.children.empty();
-  const Token last = (braced ? arm.children.back() : arm).whole.first();
-  return arm.whole.find({"break", "continue", "return"}) == last ? last : Token();
+bool is_plain_test(TokenSpan test) {
+  const bool declares = test.has("=") && !declared_variables(test).empty();
+  return !test.empty() && !declares && !test.find_outer({",", ";"}) && !test.crosses_branches();
 }
 
-Token keyword_of(const Exit& exit) {
-  return closing_jump(exit.branch->children[exit.is_else ? 1 : 0]);
+/// The condition of an `if` or a loop, if it is one plain expression; otherwise empty.
+TokenSpan condition_of(const Statement& statement) {
+  const std::vector<TokenSpan> clauses = statement.head.split(";");
+  const bool counted = statement.whole.first().is("for");
+  const TokenSpan test =
+      clauses.size() == (counted ? 3U : 1U) ? clauses[counted ? 1 : 0] : TokenSpan();
+  return statement.kind != Statement::Kind::opaque && is_plain_test(test) ? test : TokenSpan();
 }
 
-/// The `if`s at which lanes jump out of a statement, where all that are left reach each of them.
-class ExitFinder {
- public:
-  explicit ExitFinder(const FunctionFlow& flow) : flow_(flow) {}
+bool always_jumps(const Statement& arm) {
+  const bool is_braced = arm.kind == Statement::Kind::block && !arm.children.empty();
+  const Token last = (is_braced ? arm.children.back() : arm).whole.first();
+  return last.is_any({"break", "continue", "return"}) &&
+         last.branch() == arm.whole.first().branch();
+}
 
-  /// False if some lanes may jump in a way that no such `if` decides.
-  bool search(const Statement& statement) {
-    if (const Divergence jumps = flow_.jumps_out_of(statement); jumps != Divergence::varying) {
-      control_ = combine(control_, jumps);
-      return true;
-    }
-    const bool is_branch = statement.kind == Statement::Kind::branch;
-    if (is_branch && flow_.control_of(statement) == Divergence::varying) {
-      return add_exit(statement);
-    }
-    control_ = combine(control_, flow_.control_of(statement));
-    return (is_branch || statement.kind == Statement::Kind::block) &&
-           std::ranges::all_of(statement.children, [&](const auto& each) { return search(each); });
+/// The variable in which an earlier pass has put the vote on this condition; otherwise false.
+Token earlier_vote(const Statement& statement, TokenSpan test) {
+  if (test.first().is("cuready_narrow") && test.first().next().partner() == test.last() &&
+      test.first().next().next().next().is(",")) {
+    return test.first().next().next();
   }
+  const Token end = statement.whole.first().previous();
+  const Token call = end.previous().partner().previous();
+  const Token name = call.previous().previous();
+  const bool is_vote =
+      end.is(";") && call.is("__ballot_sync") && name.text().starts_with("lanes_in_");
+  return is_vote && statement.kind == Statement::Kind::branch ? name : Token();
+}
 
-  [[nodiscard]] const std::vector<Exit>& exits() const { return exits_; }
-  /// Of the decisions around the exits.
-  [[nodiscard]] Divergence control() const { return control_; }
+/// See cuready_recheck() for what goes wrong across a call that sleeps.
+bool may_sleep(const CodeIndex& code) {
+  return code.mentions("__nanosleep");
+}
 
- private:
-  bool add_exit(const Statement& branch) {
-    const std::vector<Statement>& arms = branch.children;
-    const bool is_else = !closing_jump(arms.front());
-    if (is_else && !closing_jump(arms.back())) {
+class VoteWriter {
+ public:
+  VoteWriter(const CodeIndex& code, const FunctionFlow& flow, WarpMask& mask)
+      : code_(code), flow_(flow), mask_(mask) {}
+
+  /// False if the parting has no place for a vote.
+  bool follow(const Parting& parting) {
+    if (!parting.place.has_room()) {
       return false;
     }
-    exits_.push_back({.branch = &branch, .is_else = is_else});
-    return arms.size() == 1 || search(is_else ? arms.front() : arms.back());
-  }
-
-  const FunctionFlow& flow_;
-  std::vector<Exit> exits_;
-  Divergence control_ = Divergence::uniform;
-};
-
-class PathNarrower {
- public:
-  PathNarrower(const FunctionFlow& flow, WarpMask& mask) : flow_(flow), mask_(mask) {}
-
-  /// The earlier statements of a block, which may let some lanes jump over `reached`.
-  Divergence pass_siblings(const Statement& block, const Statement& reached) {
-    Divergence control = Divergence::uniform;
-    for (const Statement& earlier : std::span(block.children.data(), &reached)) {
-      ExitFinder finder(flow_);
-      const bool is_followed = finder.search(earlier) && pass_exits(block, earlier, finder.exits());
-      control = combine(control, is_followed ? finder.control() : Divergence::varying);
+    switch (parting.kind) {
+      case Parting::Kind::arm:
+        return enter_arm(parting);
+      case Parting::Kind::turn:
+        return enter_loop(parting);
+      case Parting::Kind::label:
+        return enter_label(parting);
+      case Parting::Kind::passing:
+        return pass(parting);
+      case Parting::Kind::operand:
+        break;
     }
-    return control;
-  }
-
-  Divergence enter(const Statement& parent, const Statement& statement, const Statement* inner) {
-    const Divergence control = flow_.control_of(statement);
-    Fork fork{.parent = &parent, .statement = &statement};
-    if (control != Divergence::varying || statement.kind == Statement::Kind::opaque) {
-      return control;
-    }
-    const bool is_branch = statement.kind == Statement::Kind::branch;
-    fork.otherwise = is_branch && inner != statement.children.data();
-    if (fork.otherwise && has(loop_exits_, Exit{.branch = &statement, .is_else = true})) {
-      return control;  // The loop's mask has already dropped these lanes.
-    }
-    const Divergence unfollowed = is_branch ? Divergence::uniform : find_exits(fork);
-    const bool needs_votes = fork.condition_differs || !fork.exits.empty();
-    return unfollowed != Divergence::varying && (!needs_votes || mask_.narrow(fork)) ? unfollowed
-                                                                                     : control;
+    return enter_operand(parting);
   }
 
  private:
-  bool pass_exits(const Statement& block, const Statement& earlier,
-                  const std::vector<Exit>& exits) {
-    if (std::ranges::all_of(exits, [&](const Exit& exit) { return has(loop_exits_, exit); })) {
+  void keep_side(const std::string& name, bool otherwise) {
+    const std::string others =
+        mask_.is_full() ? "~" + name : fmt::format("({} & ~{})", mask_.expression, name);
+    mask_.expression = otherwise ? others : name;
+  }
+
+  /// Gives the variable with the lanes for which the statement's condition holds.
+  std::string vote_on_condition(const Parting& parting) {
+    const Statement& statement = *parting.statement;
+    const TokenSpan test = condition_of(statement);
+    if (const Token earlier = earlier_vote(statement, test)) {
+      return std::string(earlier.text());
+    }
+    std::string name = new_mask_variable(flow_, "in", statement.whole.first());
+    std::string declaration = fmt::format("unsigned {} = {};", name, mask_.expression);
+    if (statement.kind == Statement::Kind::branch && flow_.is_repeatable(test) &&
+        (mask_.is_full() || !may_sleep(code_)) &&
+        execution_space(code_, flow_.definition()) >= ExecutionSpace::device) {
+      const bool is_boolean =
+          test.find_outer({"<", "<=", ">", ">=", "==", "!=", "&&", "||"}) && !test.has("?");
+      declaration =
+          fmt::format("const unsigned {} = __ballot_sync({}, {});", name, mask_.expression,
+                      is_boolean ? test.one_line() : "!!(" + test.one_line() + ")");
+    } else {
+      append(mask_.edits, surround(test, fmt::format("cuready_narrow({}, ", name), ")", 1));
+    }
+    append(mask_.edits, parting.place.declare_before(declaration, Layer::vote));
+    return name;
+  }
+
+  void use_voter(const Statement& statement, const std::string& name) {
+    const auto edits = dismiss_at_returns(code_, flow_.definition(), statement.whole, name);
+    append(mask_.edits, edits.value_or(std::vector<Edit>()));
+    mask_.basis = edits ? mask_.basis : MaskBasis::lanes_present;
+    mask_.expression = name + ".bits";
+  }
+
+  /// Declares an object that votes at the statement's end for the lanes that have not yet voted.
+  std::string declare_voter(const Parting& parting, std::string_view type) {
+    std::string name = new_mask_variable(flow_, "in", parting.statement->whole.first());
+    const std::string declaration =
+        fmt::format("cuready::{} {}({});", type, name, mask_.expression);
+    append(mask_.edits, parting.place.declare_before(declaration, Layer::vote, true));
+    use_voter(*parting.statement, name);
+    return name;
+  }
+
+  bool enter_arm(const Parting& parting) {
+    const bool is_else = parting.inner != parting.statement->children.data();
+    if (!condition_of(*parting.statement).empty()) {
+      keep_side(vote_on_condition(parting), is_else);
+    } else {
+      const std::string name = declare_voter(parting, "Ways");
+      append(mask_.edits,
+             start_with(*parting.inner, fmt::format("{}.take({});", name, is_else ? 2 : 1)));
+    }
+    return true;
+  }
+
+  bool enter_loop(const Parting& parting) {
+    const Statement& loop = *parting.statement;
+    const Statement& body = loop.children.front();
+    if (!condition_of(loop).empty() && flow_.jumps_out_of(body).of_exits() == Divergence::uniform) {
+      mask_.expression = vote_on_condition(parting);
       return true;
     }
-    Fork fork{.parent = &block, .statement = &earlier};
-    if (exits.size() == 1 && exits.front().branch == &earlier) {
-      fork.otherwise = !exits.front().is_else;
-    } else {
-      fork.condition_differs = false;
-      fork.exits = exits;
+    if (loop.kind == Statement::Kind::opaque && macro_head_of(code_, loop) == MacroHead::unknown) {
+      mask_.basis = std::max(mask_.basis, MaskBasis::macro_is_one_loop);
+      if (body.kind == Statement::Kind::simple && !declared_variables(body.whole).empty()) {
+        return false;
+      }
     }
-    fork.is_passed = true;
-    return earlier.kind == Statement::Kind::branch && mask_.narrow(fork);
+    const std::string name = declare_voter(parting, "Stayers");
+    append(mask_.edits, parting.inner != nullptr
+                            ? start_with(body, name + ".turn();")
+                            : surround(parting.tokens, name + ".turn(), ", "", 2));
+    return parting.inner != nullptr || !parting.tokens.has("=") ||
+           declared_variables(parting.tokens).empty();
   }
 
-  /// Gives the spread of the jumps that no vote follows. A lane that continues would miss the vote
-  /// at a later `break`, so a loop may have only one of the two.
-  Divergence find_exits(Fork& fork) {
-    const Statement& loop = *fork.statement;
-    const Statement& body = loop.children.front();
-    const std::vector<TokenSpan> clauses = loop.head.split(";");
-    if (clauses.size() != (loop.whole.first().is("for") ? 3U : 1U)) {
-      return Divergence::varying;
-    }
-    fork.condition_differs = flow_.of(clauses[clauses.size() / 2]) != Divergence::uniform;
-    if (body.whole.has("continue") && !flow_.may_leave(loop)) {
-      return Divergence::uniform;  // The lanes meet again at each turn.
-    }
-    ExitFinder finder(flow_);
-    const auto continues = [](const Exit& exit) { return keyword_of(exit).is("continue"); };
-    if (!finder.search(body)) {
-      return Divergence::varying;
-    }
-    if (std::ranges::any_of(finder.exits(), continues)) {
-      return std::ranges::all_of(finder.exits(), continues) ? finder.control()
-                                                            : Divergence::varying;
-    }
-    fork.exits = finder.exits();
-    append(loop_exits_, fork.exits);
-    return finder.control();
+  bool enter_label(const Parting& parting) {
+    const TokenSpan label = parting.inner->whole;
+    const auto way = parting.inner - parting.statement->children.front().children.data() + 1;
+    const std::string name = declare_voter(parting, "Ways");
+    mask_.edits.push_back(insert_first_after(
+        label.last(), fmt::format("{}{}.take({});", gap_before(label.stop()), name, way)));
+    return is_label(*parting.inner);
   }
 
+  bool pass(const Parting& parting) {
+    const Statement& statement = *parting.statement;
+    const std::vector<Statement>& arms = statement.children;
+    const bool can_share = parting.place.shares_declarations();
+    if (statement.kind == Statement::Kind::branch && can_share &&
+        !condition_of(statement).empty() && flow_.control_of(statement) != Divergence::uniform) {
+      const bool leaves_by_else = !always_jumps(arms.front());
+      const Statement& leaving = leaves_by_else ? arms.back() : arms.front();
+      const Statement& staying = leaves_by_else ? arms.front() : arms.back();
+      if (always_jumps(leaving) &&
+          (arms.size() == 1 || flow_.jumps_out_of(staying).of_all() == Divergence::uniform)) {
+        keep_side(vote_on_condition(parting), !leaves_by_else);
+        return true;
+      }
+    }
+    const Token first = statement.whole.first();
+    const std::string gap = gap_before(first);
+    const std::string name = new_mask_variable(flow_, "after", first);
+    const std::string declaration = fmt::format("cuready::Stayers {}({});", name, mask_.expression);
+    const StatementPlace scope{can_share ? statement.whole : parting.tokens, parting.place.parent};
+    if (scope.whole.empty()) {
+      return false;
+    }
+    append(mask_.edits, scope.declare_before(declaration, Layer::passing));
+    append(mask_.edits, surround(statement.whole, "", gap + name + ".arrive();",
+                                 static_cast<int>(Layer::passing)));
+    use_voter(statement, name);
+    return true;
+  }
+
+  bool enter_operand(const Parting& parting) {
+    const TokenSpan test = parting.fork.test;
+    const std::string name = new_mask_variable(flow_, "in", test.stop());
+    const std::string declaration = fmt::format("unsigned {};", name);
+    const StatementPlace& place = parting.place;
+    // A `case` may jump past this declaration, and braces would hide what the statement declares.
+    const bool needs_no_braces =
+        is_switch_body(*place.parent) || (place.parent->kind == Statement::Kind::block &&
+                                          parting.statement->kind == Statement::Kind::simple &&
+                                          !declared_variables(parting.statement->whole).empty());
+    append(mask_.edits,
+           needs_no_braces
+               ? surround(place.whole, declaration + gap_before(place.whole.first()), "")
+               : place.declare_before(declaration, Layer::test));
+    append(mask_.edits,
+           surround(test, fmt::format("cuready_narrow({} = {}, ", name, mask_.expression), ")"));
+    keep_side(name, parting.fork.otherwise);
+    return !test.empty() && !place.whole.crosses_branches();
+  }
+
+  const CodeIndex& code_;
   const FunctionFlow& flow_;
   WarpMask& mask_;
-  /// Their votes already keep a loop's mask up to date.
-  std::vector<Exit> loop_exits_;
 };
 
 }  // namespace
 
-Divergence narrow_along(const FunctionFlow& flow, std::span<const Statement* const> path,
-                        WarpMask& mask) {
-  PathNarrower narrower(flow, mask);
-  Divergence control = flow.gave_up() ? Divergence::varying : Divergence::uniform;
-  for (std::size_t level = 1; level < path.size(); ++level) {
-    const Statement& parent = *path[level - 1];
-    const Statement& statement = *path[level];
-    const Statement* inner = level + 1 < path.size() ? path[level + 1] : nullptr;
-    if (parent.kind == Statement::Kind::block) {
-      control = combine(control, narrower.pass_siblings(parent, statement));
-    }
-    // All the lanes that reach an `if` evaluate its condition.
-    if (inner != nullptr || statement.kind != Statement::Kind::branch) {
-      control = combine(control, narrower.enter(parent, statement, inner));
-    }
+WarpMask narrow_to(const CodeIndex& code, const FunctionFlow& flow, Token site, WarpMask entered) {
+  const auto partings = partings_before(code, flow, site);
+  VoteWriter writer(code, flow, entered);
+  const auto follow = [&](const Parting& each) { return writer.follow(each); };
+  if (!partings || !std::ranges::all_of(*partings, follow) ||
+      entered.basis == MaskBasis::lanes_present) {
+    return WarpMask::present();
   }
-  return control;
+  if (may_sleep(code) && !entered.is_full()) {
+    entered.expression = fmt::format("cuready_recheck({})", entered.expression);
+  }
+  return entered;
 }
 
 }  // namespace cuready::port

@@ -114,7 +114,7 @@ Changes missing_include(const RuleContext& context) {
     for (const auto& [place, uses] : by_file_and_header) {
       const std::string& header = place.second;
       const Token first = std::ranges::min(uses, {}, &Token::begin);
-      if (first.file().kind() != FileKind::c || header.ends_with(".h")) {
+      if (first.file().kind() != SourceKind::c || header.ends_with(".h")) {
         changes.push_back(change_at(
             first, Grade::exact,
             fmt::format("{} needs <{}>, which other headers no longer bring", first.text(), header),

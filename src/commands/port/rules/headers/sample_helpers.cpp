@@ -39,11 +39,22 @@ const HeaderNames vector_helpers{"helper_math.h", "cutil_math.h"};
 
 /// The shim's names that the tree uses. A function of the project's own keeps its name.
 NameSet wanted_helpers(const RuleContext& context, const Shim& shim, HeaderNames headers) {
+  // Any project may have a timer.h of its own, which the shim replaces only where it is not found.
+  const auto is_replaced = [&](const CodeFile& file) {
+    const std::string_view name = path::file_name(file.path());
+    const auto finds_it = [&](const CodeFile* user) {
+      return std::ranges::any_of(user->includes(), [&](const Include& include) {
+        return has(context.code.resolve(include), &file) && !user->is_blamed(include.token);
+      });
+    };
+    return has(headers, name) && ((name != "timer.h" && name != "multithreading.h") ||
+                                  std::ranges::none_of(context.code.files(), finds_it));
+  };
   NameSet wanted = shim.names(context.target.cuda);
   std::erase_if(wanted, [&](std::string_view name) {
     const auto is_own = [&](const Definition* definition) {
       return !definition->is_macro() && !is_method(definition->name) &&
-             !has(headers, path::file_name(definition->name.file().path()));
+             !is_replaced(definition->name.file());
     };
     const bool overloadable = shim.file_name() == "cuready_vector_math.h";
     return !context.code.mentions(name) ||

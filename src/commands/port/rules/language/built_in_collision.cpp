@@ -8,7 +8,9 @@
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
 #include "commands/port/rules/warp/warp_intrinsics.hpp"
+#include "commands/port/semantic/aliases.hpp"
 #include "commands/port/semantic/code_index.hpp"
+#include "commands/port/semantic/namespaces.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
@@ -73,21 +75,29 @@ std::string_view plain_type(Token word) {
   return word.text().starts_with("__half") ? word.text().substr(2) : word.text();
 }
 
-std::string parameter_type(const Definition& definition, std::size_t position) {
-  const std::vector<TokenSpan> parameters = arguments(definition.parameters);
+/// The words of a type as BuiltIn::type has them.
+template <class Words>
+std::string plain_spelling(const Words& words) {
   std::string type;
-  if (position >= parameters.size()) {
-    return type;
-  }
-  const Token name = definition.parameter_names()[position];
-  for (const Token token : parameters[position]) {
-    const bool idle =
-        token.is_any({"const", "__restrict__", "&"}) || (token.is("int") && !type.empty());
-    if (token != name && !idle) {
+  for (const Token token : words) {
+    if (!token.is_any({"const", "__restrict__", "&"}) && (!token.is("int") || type.empty())) {
       type += plain_type(token);
     }
   }
   return type;
+}
+
+TokenSpan written_type(const Definition& definition, std::size_t position) {
+  const std::vector<TokenSpan> parameters = arguments(definition.parameters);
+  if (position >= parameters.size()) {
+    return {};
+  }
+  const Token name = definition.parameter_names()[position];
+  return name ? TokenSpan(parameters[position].first(), name) : parameters[position];
+}
+
+std::string parameter_type(const Definition& definition, std::size_t position) {
+  return plain_spelling(written_type(definition, position));
 }
 
 /// A function in a named namespace or a class hides the built-in, and a template loses to it.
@@ -98,14 +108,11 @@ bool can_collide(const Definition& definition) {
 }
 
 /// After `using namespace`, a function of that namespace is as good a match as the built-in.
-bool is_brought_in(const CodeIndex& code, const Definition& definition) {
+bool rivals_built_in(const CodeIndex& code, const Definition& definition) {
   const Token space = definition.name.enclosing().previous();
   const bool is_plain = !definition.is_macro() && !definition.specifiers().has("template");
   return is_plain && space.previous().is("namespace") &&
-         std::ranges::any_of(code.find(space.text()), [&](Token use) {
-           const bool names_it = use.next().next().is(definition.name.text());
-           return statement_start(use).is("using") && (use.next().is(";") || names_it);
-         });
+         is_brought_in(code, space.text(), definition.name.text());
 }
 
 /// A stand-in for a shuffle may take the shared memory that it works in. No built-in does.
@@ -115,40 +122,29 @@ bool takes_scratch_memory(const Definition& definition) {
                              [](TokenSpan parameter) { return bool(parameter.find({"*", "["})); });
 }
 
-const BuiltIn* built_in_like(const Definition& definition) {
+const BuiltIn* built_in_like(const Definition& definition, std::string_view type) {
   if (takes_scratch_memory(definition)) {
     return nullptr;
   }
   return find_first(built_ins, [&](const BuiltIn& built_in) {
     const std::string_view name = definition.name.text();
     return matches_wildcard(built_in.name, name) && !name.ends_with("_sync") &&
-           !definition.is_macro() && parameter_type(definition, 0) == built_in.type;
+           !definition.is_macro() && type == built_in.type;
   });
 }
 
-/// Whether a `typedef`, `using` or `#define` may make the name mean that type.
-bool may_mean(const CodeIndex& code, std::string_view name, std::string_view type) {
-  return std::ranges::any_of(code.find(name), [&](Token use) {
-    const Token value = use.next().is("=") ? use.next().next() : use.next();
-    return (plain_type(use.previous()) == type && use.previous().previous().is("typedef")) ||
-           (use.previous().is_any({"define", "using"}) && plain_type(value) == type);
-  });
-}
-
-/// `atomicAdd(real*, real)`. Only a compiler knows an alias that the build defines.
+/// The latest built-in that `atomicAdd(real*, real)` may repeat. Only a compiler knows an alias
+/// that the build defines.
 const BuiltIn* built_in_behind_alias(const CodeIndex& code, const Definition& definition) {
-  const std::string type = parameter_type(definition, 0);
-  if (!definition.name.is("atomicAdd") || !type.ends_with('*')) {
-    return nullptr;
+  const BuiltIn* latest = nullptr;
+  for (const std::vector<Token>& words : resolve_type(code, written_type(definition, 0))) {
+    const std::string type = plain_spelling(words);
+    const bool is_from_build = type.ends_with('*') && type == to_upper(type) &&
+                               definition.name.file().is_blamed(definition.name);
+    const BuiltIn* found = built_in_like(definition, is_from_build ? "double*" : type);
+    latest = found != nullptr && (latest == nullptr || found->arch > latest->arch) ? found : latest;
   }
-  const std::string_view alias = std::string_view(type).substr(0, type.size() - 1);
-  const bool is_unknown = !project_defines(code, alias) && alias == to_upper(alias);
-  const bool is_double = may_mean(code, alias, "double") ||
-                         (is_unknown && definition.name.file().is_blamed(definition.name));
-  const bool is_pair = may_mean(code, alias, "float2");
-  return find_first(built_ins, [&](const BuiltIn& built_in) {
-    return is_double ? built_in.type == "double*" : is_pair && built_in.type == "float2*";
-  });
+  return latest;
 }
 
 bool is_guarded_by(Token token, std::string_view condition) {
@@ -244,11 +240,11 @@ std::vector<Edit> guard_prototypes(std::span<const Definition> prototypes,
 void guard_function(const Definition& definition, std::span<const Definition> prototypes,
                     const RuleContext& context, Changes& changes) {
   const PortTarget& target = context.target;
-  const bool brought_in = is_brought_in(context.code, definition);
+  const bool brought_in = rivals_built_in(context.code, definition);
   if (!can_collide(definition) && !brought_in) {
     return;
   }
-  const BuiltIn* built_in = built_in_like(definition);
+  const BuiltIn* built_in = built_in_like(definition, parameter_type(definition, 0));
   built_in = built_in != nullptr ? built_in : built_in_behind_alias(context.code, definition);
   if (built_in == nullptr || !meets_built_in(definition, *built_in, target) ||
       definition.whole.first().branch() != definition.whole.last().branch()) {
@@ -313,7 +309,8 @@ void guard_half_operators(const RuleContext& context, Changes& changes) {
 }  // namespace
 
 bool repeats_built_in(const Definition& definition) {
-  return can_collide(definition) && built_in_like(definition) != nullptr;
+  return can_collide(definition) &&
+         built_in_like(definition, parameter_type(definition, 0)) != nullptr;
 }
 
 Changes built_in_collision(const RuleContext& context) {

@@ -6,6 +6,7 @@
 
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/semantic/code_index.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "util/regex.hpp"
@@ -42,7 +43,9 @@ bool calls_device_alone(const CodeIndex& code, Token name) {
       R"(__\w+|atomic[A-Z]\w*|(?:tex|surf)(?:\dD|Cubemap)\w*|curand(?:_\w+)?)");
   return name.is_identifier() && call_opener(name) &&
          (built_in.match(name.text()) ||
-          std::ranges::any_of(code.definitions(name.text()), &Definition::is_device_only));
+          std::ranges::any_of(code.definitions(name.text()), [&](const Definition* callee) {
+            return is_device_only(code, callee->name);
+          }));
 }
 
 /// The plain type of `f`, if the body is `return f(...);` and the tree has one `f`.

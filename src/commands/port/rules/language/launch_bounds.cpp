@@ -7,6 +7,7 @@
 
 #include "commands/port/engine/register_report.hpp"
 #include "commands/port/rules/rules.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/warp/block_size.hpp"
 #include "util/text.hpp"
@@ -26,13 +27,13 @@ int registers_of(std::string_view kernel, std::span<const Diagnostic> diagnostic
   return most;
 }
 
-Change bound(const LargestBlock& block, int registers) {
+Change bound(const CodeIndex& code, const LargestBlock& block, int registers) {
   const bool allows_any = block.threads == most_threads_in_a_block;
   return change_at(block.kernel->name, allows_any ? Grade::exact : Grade::review,
                    fmt::format("{} takes {} registers, so its launch with {} threads would fail{}",
                                block.kernel->name.text(), registers, block.threads,
                                allows_any ? "" : "; assumes that no launch has more threads"),
-                   {insert_after(block.kernel->specifiers().find({"__global__"}),
+                   {insert_after(find_mark(code, block.kernel->specifiers(), Mark::global),
                                  fmt::format(" __launch_bounds__({})", block.threads))});
 }
 
@@ -46,7 +47,7 @@ Changes launch_bounds(const RuleContext& context) {
   for (const LargestBlock& block : largest_blocks(context.code)) {
     const int registers = registers_of(block.kernel->name.text(), context.diagnostics);
     if (block.threads > most_threads_with(registers)) {
-      changes.push_back(bound(block, registers));
+      changes.push_back(bound(context.code, block, registers));
     }
   }
   return changes;

@@ -128,7 +128,7 @@ Changes macro_clash(const RuleContext& context) {
     return changes;
   }
   for (const CodeFile* source : context.code.files()) {
-    if (source->kind() == FileKind::header) {
+    if (source->kind() == SourceKind::header) {
       continue;
     }
     const IncludeOrder order(context.code, *source);

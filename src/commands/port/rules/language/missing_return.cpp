@@ -8,6 +8,7 @@
 
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/semantic/code_index.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/statement.hpp"
 #include "commands/port/syntax/syntax.hpp"
@@ -93,8 +94,9 @@ Changes missing_return(const RuleContext& context) {
   for (const CodeFile* file : context.code.files()) {
     for (const Definition& function : file->definitions()) {
       const std::string_view zero =
-          file->kind() == FileKind::c || function.is_macro() ? "" : plain_result(function);
-      if (zero.empty() || function.name.is("main") || function.specifiers().has("__device__") ||
+          file->kind() == SourceKind::c || function.is_macro() ? "" : plain_result(function);
+      if (zero.empty() || function.name.is("main") ||
+          find_mark(context.code, function.specifiers(), Mark::device) ||
           !falls_off_the_end(context.code, function)) {
         continue;
       }

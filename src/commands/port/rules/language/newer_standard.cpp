@@ -75,7 +75,7 @@ void negate_after_shifting(Token shift, Changes& changes) {
 void mend_enumerators(const CodeIndex& code, Changes& changes) {
   for (const Token keyword : code.find("enum")) {
     const Token brace = keyword.next().is("{") ? keyword.next() : keyword.next().next();
-    if (brace.is("{") && keyword.file().kind() != FileKind::c) {
+    if (brace.is("{") && keyword.file().kind() != SourceKind::c) {
       for (const Token token : TokenSpan::inside(brace)) {
         negate_after_shifting(token, changes);
       }

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "commands/port/rules/rules.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "commands/port/warp/barriers.hpp"
 
 namespace cuready::port::rules {
 namespace {

@@ -26,7 +26,7 @@ void drop_register(const CodeIndex& code, Changes& changes) {
   for (const Token keyword : code.find("register")) {
     const bool pinned = bool(TokenSpan(keyword, statement_end(keyword)).find({"asm", "__asm__"}));
     if (keyword.next().is_identifier() && !pinned && !is_in_guard(keyword) &&
-        keyword.file().kind() != FileKind::c) {
+        keyword.file().kind() != SourceKind::c) {
       Edit edit = replace(keyword, "");
       edit.end += keyword.next().begin() == keyword.end() + 1 ? 1 : 0;
       changes.push_back(
@@ -73,7 +73,7 @@ void return_int_from_main(const CodeIndex& code, Changes& changes) {
   for (const Definition* function : code.definitions("main")) {
     const Token type = function->name.previous();
     if (!type.is("void") || function->name.enclosing() ||
-        function->name.file().kind() == FileKind::c) {
+        function->name.file().kind() == SourceKind::c) {
       continue;
     }
     Change change =

@@ -47,8 +47,8 @@ Changes legacy_cusparse(const RuleContext& context) {
   if (multiplies && matrix_of_type(context.code, "CUSPARSE_MATRIX_TYPE_SYMMETRIC")) {
     uses.names.insert("cuready_symmetric");
     message +=
-        "; each product copies a symmetric matrix to the host to mirror it, assuming that its fill "
-        "mode names the stored triangle";
+        "; a symmetric matrix is mirrored on the host for each product, except for a real csrmv in "
+        "a .cu file, assuming that its fill mode names the stored triangle";
   }
   return supply_shim(context, shim, uses.tokens, Grade::review, message, uses.names);
 }

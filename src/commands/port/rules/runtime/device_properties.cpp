@@ -7,6 +7,7 @@
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
 #include "commands/port/semantic/code_index.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/semantic/typed_member.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
@@ -45,7 +46,7 @@ std::optional<Change> drop_wish(Token use, const std::string& removed) {
                    {erase({statement.first(), statement.stop().next()})});
 }
 
-Change ask_for_attribute(Token use, const RemovedField& field) {
+Change ask_for_attribute(const CodeIndex& code, Token use, const RemovedField& field) {
   const std::string removed = fmt::format("CUDA 13 removed cudaDeviceProp::{}", field.name);
   if (is_written(use)) {
     return drop_wish(use, removed)
@@ -53,7 +54,7 @@ Change ask_for_attribute(Token use, const RemovedField& field) {
                             removed + ", and here it is written to or its address is taken; keep "
                                       "it in a variable of your own"));
   }
-  if (is_device_only(use)) {
+  if (is_device_only(code, use)) {
     return change_at(use, Grade::manual,
                      fmt::format("{}, and device code reads it; pass in the value of {}", removed,
                                  field.attribute));
@@ -145,10 +146,11 @@ void expand_field_macro(const RuleContext& context, const TypedMembers& members,
 Changes replace_indifferent_properties(const CodeIndex& code) {
   Changes changes;
   for (const Token use : toolkit_uses(code, "cudaDevicePropDontCare")) {
-    changes.push_back(change_at(use, Grade::review,
-                                "CUDA 12 removed cudaDevicePropDontCare; assumes that only "
-                                "cudaChooseDevice reads the fields, which are now zero",
-                                {replace(use, use.file().kind() == FileKind::c ? "{{0}}" : "{}")}));
+    changes.push_back(
+        change_at(use, Grade::review,
+                  "CUDA 12 removed cudaDevicePropDontCare; assumes that only "
+                  "cudaChooseDevice reads the fields, which are now zero",
+                  {replace(use, use.file().kind() == SourceKind::c ? "{{0}}" : "{}")}));
   }
   return changes;
 }
@@ -166,7 +168,7 @@ Changes device_properties(const RuleContext& context) {
   const TypedMembers members(context.code, {"cudaDeviceProp"});
   for (const RemovedField& field : removed_fields) {
     for (const Token use : members.accesses(field.name)) {
-      changes.push_back(ask_for_attribute(use, field));
+      changes.push_back(ask_for_attribute(context.code, use, field));
     }
     for (const Token use : context.code.find(field.name)) {
       name_the_object(context, use, changes);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
@@ -35,21 +36,10 @@ bool defines_device_variable(const CodeIndex& code, Token name) {
 
 }  // namespace
 
-bool is_on_device(const CodeIndex& code, TokenSpan specifiers) {
-  const auto says_so = [](TokenSpan tokens) {
-    return bool(tokens.find({"__constant__", "__device__"}));
-  };
-  return says_so(specifiers) || std::ranges::any_of(specifiers, [&](Token word) {
-           return std::ranges::any_of(code.definitions(word.text()), [&](const Definition* macro) {
-             return macro->is_macro() && says_so(macro->body);
-           });
-         });
-}
-
 bool declares_device_symbol(const CodeIndex& code, Token name) {
   const TokenSpan type = is_at_namespace_scope(name) ? type_declared_at(name) : TokenSpan();
-  return is_on_device(code, type) || type.find({"__global__", "texture", "surface",
-                                                "CUREADY_REFERENCE", "CUREADY_EXTERN_REFERENCE"});
+  return is_on_device(code, type) || find_mark(code, type, Mark::global) ||
+         type.find({"texture", "surface", "CUREADY_REFERENCE", "CUREADY_EXTERN_REFERENCE"});
 }
 
 std::vector<Token> device_symbols_named(const CodeIndex& code, std::string_view name) {

@@ -9,9 +9,6 @@
 /// A tree's device variables, kernels and references, for the symbol-string rule.
 namespace cuready::port::rules {
 
-/// Whether a declaration's specifiers say `__device__` or `__constant__`, or a macro does for them.
-bool is_on_device(const CodeIndex& code, TokenSpan specifiers);
-
 /// Whether the token is the name in the declaration of one.
 bool declares_device_symbol(const CodeIndex& code, Token name);
 

@@ -5,6 +5,7 @@
 #include "commands/port/rules/language/pasted_names.hpp"
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
 
@@ -16,7 +17,7 @@ std::vector<Token> uses_in_row(const CodeIndex& code, TomlView row, std::string_
   std::vector<Token> uses = toolkit_uses(code, name);
   if (row["device"].value_or(false)) {
     std::erase_if(uses, [&](Token use) {
-      const bool likely = is_device_only(use) && code.definitions(name).empty();
+      const bool likely = is_device_only(code, use) && code.definitions(name).empty();
       return !use.next().is("(") || !(likely || use.file().is_blamed(use));
     });
   }
@@ -25,7 +26,7 @@ std::vector<Token> uses_in_row(const CodeIndex& code, TomlView row, std::string_
 
 /// A wrapper in a namespace or a class may have the successor's name, and would call itself.
 bool is_hidden_by_own_function(const CodeIndex& code, Token use, std::string_view successor) {
-  return !use.previous().is("::") && use.file().kind() != FileKind::c &&
+  return !use.previous().is("::") && use.file().kind() != SourceKind::c &&
          std::ranges::any_of(code.definitions(successor), [](const Definition* own) {
            return !own->is_macro() && (own->name.enclosing() || qualifier_of(own->name));
          });

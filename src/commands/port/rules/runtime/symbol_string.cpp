@@ -8,6 +8,7 @@
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/device_symbols.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/semantic/expression_types.hpp"
 #include "commands/port/shim/supply.hpp"
 #include "commands/port/syntax/declarator.hpp"
@@ -106,7 +107,7 @@ class SymbolStrings {
       return std::nullopt;
     }
     const bool may_exist = name.empty() || !device_symbols_named(code_, name).empty();
-    if (!call.takes_variable() || !may_exist || argument.first().file().kind() == FileKind::c) {
+    if (!call.takes_variable() || !may_exist || argument.first().file().kind() == SourceKind::c) {
       return change_at(argument.first(), Grade::manual,
                        fmt::format("{}; make the call in the .cu file that declares {}, and pass "
                                    "the symbol itself",
@@ -121,8 +122,8 @@ class SymbolStrings {
  private:
   /// How the place can name the symbol; empty if it is out of sight.
   [[nodiscard]] std::string spelling_of(std::string_view name, Token place) const {
-    const FileKind kind = place.file().kind();
-    if (name.empty() || kind == FileKind::c || kind == FileKind::cxx) {
+    const SourceKind kind = place.file().kind();
+    if (name.empty() || kind == SourceKind::c || kind == SourceKind::cxx) {
       return "";
     }
     for (const Token symbol : device_symbols_named(code_, name)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "commands/port/semantic/namespaces.hpp"
 #include "commands/port/shim/supply.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/including.hpp"
@@ -28,28 +29,6 @@ bool defines_type_or_enumerator(Token name) {
 bool declares_function_pointer(Token name) {
   return name.previous().is("*") && name.next().is_any({";", "="}) && is_at_namespace_scope(name) &&
          !name.in_directive() && !type_declared_at(name).empty();
-}
-
-/// The files with a using-directive for the namespace.
-std::vector<const CodeFile*> openers_of(const CodeIndex& code, std::string_view space) {
-  std::vector<const CodeFile*> files;
-  for (const Token name : code.find(space)) {
-    if (name.previous().is("namespace") && name.previous().previous().is("using")) {
-      add_once(files, &name.file());
-    }
-  }
-  return files;
-}
-
-/// The namespace, and each name that `namespace t = thrust;` gives it.
-NameSet spellings_of(const CodeIndex& code, std::string_view space) {
-  NameSet spellings{space};
-  for (const Token name : code.find(space)) {
-    if (name.previous().is("=") && name.next().is(";") && statement_start(name).is("namespace")) {
-      spellings.insert(name.previous().previous().text());
-    }
-  }
-  return spellings;
 }
 
 /// Whether one of the `others` is the file, or a header that it includes.
@@ -104,13 +83,16 @@ std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
   if (!code.mentions(name) || !code.mentions(space)) {
     return uses;
   }
-  const NameSet spellings = spellings_of(code, space);
+  const NameSet spellings = namespace_spellings(code, space);
   const bool own_name = project_defines(code, name);
   const auto in_copy = [&](Token use) { return is_copy_of(use.file(), space); };
   if (own_name && std::ranges::any_of(code.find(name), in_copy)) {
     return uses;
   }
-  const std::vector<const CodeFile*> openers = openers_of(code, space);
+  std::vector<const CodeFile*> openers;
+  for (const UsingDirective& directive : using_directives(code, space)) {
+    add_once(openers, &directive.space.file());
+  }
   for (const CodeFile* file : code.files_with(name)) {
     const bool open = !own_name && sees_any(code, *file, openers);
     for (const Token use : file->find(name)) {
@@ -128,11 +110,6 @@ std::vector<Token> uses_of(const CodeIndex& code, const NameSet& names) {
     append(uses, toolkit_uses(code, name));
   }
   return uses;
-}
-
-bool is_device_only(Token token) {
-  const Definition* function = token.file().definition_at(token);
-  return function != nullptr && function->is_device_only();
 }
 
 bool is_pytorch_extension(const RuleContext& context) {

@@ -27,9 +27,6 @@ std::vector<Token> uses_of(const CodeIndex& code, const NameSet& names);
 std::vector<Token> qualified_uses(const CodeIndex& code, std::string_view space,
                                   std::string_view name);
 
-/// Inside a kernel, or a `__device__` function that is not also `__host__`.
-bool is_device_only(Token token);
-
 /// Whether the tree includes PyTorch's headers, for a toolkit whose PyTorch has no THC.
 bool is_pytorch_extension(const RuleContext& context);
 

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "commands/port/rules/textures/texture_parts.hpp"
+#include "commands/port/semantic/aliases.hpp"
+#include "commands/port/semantic/namespaces.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "util/lists.hpp"
@@ -34,20 +36,6 @@ void add_reference(TokenSpan type, References& references) {
   }
 }
 
-/// The name that a `typedef`, `using` or `#define` gives to the type; otherwise false.
-Token alias_of(TokenSpan type) {
-  const Token start = statement_start(type.first());
-  const Token head = start.is("template") ? after_angles(start.next()) : start;
-  if (head.is_any({"typedef", "using"})) {
-    return head.is("using") ? head.next() : type.stop();
-  }
-  const Definition* macro = type.first().file().definition_at(type.first());
-  const bool is_whole_body =
-      macro != nullptr && macro->is_macro() && !type.stop() &&
-      !TokenSpan(macro->body.first(), type.first()).find({"static", "extern"});
-  return is_whole_body ? macro->name : Token();
-}
-
 /// The type that a use of an alias spells: `Tex`, `Tex<float>`, `TEX(float)` or `Traits<2>::Tex`.
 /// Empty where the name means something else.
 TokenSpan aliased_type(Token use, Token alias) {
@@ -74,10 +62,9 @@ bool is_reference_type(Token type, Token after) {
 
 /// A class template of the project's own hides the toolkit's, except from outside its namespace.
 bool is_hidden(const CodeIndex& code, const std::vector<Token>& own_templates, Token type) {
-  const auto is_opened = [](Token space) { return statement_start(space).is("using"); };
   return std::ranges::any_of(own_templates, [&](Token own) {
     return !own.enclosing() || type.enclosing() ||
-           std::ranges::any_of(code.find(own.enclosing().previous().text()), is_opened);
+           is_brought_in(code, own.enclosing().previous().text(), own.text());
   });
 }
 
@@ -102,7 +89,7 @@ void add_references_of_kind(const CodeIndex& code, std::string_view kind, Refere
   std::ranges::transform(types, std::back_inserter(references.spellings), &TokenSpan::first);
   std::set<Token> seen;
   for (std::size_t next = 0; next < types.size(); ++next) {
-    const Token alias = alias_of(types[next]);
+    const Token alias = alias_given_to(types[next].last());
     if (!alias) {
       add_reference(types[next], references);
     } else if (alias.is_identifier()) {

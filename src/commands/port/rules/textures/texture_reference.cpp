@@ -8,6 +8,7 @@
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
 #include "commands/port/rules/textures/texture_parts.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/shim/supply.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/edits.hpp"
@@ -84,7 +85,7 @@ Change replace_static_member(const ReferenceDeclaration& declaration) {
 }
 
 /// Whether it declares a parameter by value, or a local copy, in a host function or its prototype.
-bool is_copied_on_host(const ReferenceDeclaration& declaration) {
+bool is_copied_on_host(const CodeIndex& code, const ReferenceDeclaration& declaration) {
   const Token name = declaration.names.front();
   if (name.in_directive() || name.previous().is_any({"&", "*"}) || declaration.names.size() > 1 ||
       declaration.type.has("surface")) {
@@ -97,7 +98,8 @@ bool is_copied_on_host(const ReferenceDeclaration& declaration) {
   const bool is_local = around != nullptr && around->body.holds(name) && name.next().is("=");
   const TokenSpan head =
       around != nullptr ? around->specifiers() : TokenSpan(statement_start(opener), opener);
-  return (is_parameter || is_local) && !head.find({"__device__", "__global__"});
+  return (is_parameter || is_local) && !find_mark(code, head, Mark::device) &&
+         !find_mark(code, head, Mark::global);
 }
 
 /// The shim finds the settings by the reference's address, which a copy does not share.
@@ -208,7 +210,26 @@ Change move_to_constant_memory(const CodeIndex& code, const ReferenceDeclaration
 std::vector<Token> shim_users(const CodeIndex& code, const References& references) {
   std::vector<Token> users = references.spellings;
   append(users, uses_of(code, {"textureReference", "surfaceReference"}));
+  // The shim must learn of each array that is freed, or a later setting would bind it again.
+  for (const Token call : code.mentions("cuready_live_settings")
+                              ? uses_of(code, {"cudaFreeArray", "cudaFreeMipmappedArray"})
+                              : std::vector<Token>()) {
+    if (call.file().kind() != SourceKind::c) {
+      users.push_back(call);
+    }
+  }
   return users;
+}
+
+/// Work in the default stream waits for all others, except those that are made not to block. A
+/// tree that takes streams and makes none may be given such a one.
+bool may_have_unordered_streams(const RuleContext& context) {
+  const CodeIndex& code = context.code;
+  return code.mentions("cudaStreamNonBlocking") || code.mentions("CU_STREAM_NON_BLOCKING") ||
+         code.mentions("cudaStreamCreateWithFlags") ||
+         code.mentions("cudaStreamCreateWithPriority") ||
+         (code.mentions("cudaStream_t") && !code.mentions("cudaStreamCreate")) ||
+         is_pytorch_extension(context);
 }
 
 /// `cudaBindTexture<float, 1, mode>(...)`. The shim's functions are no templates.
@@ -230,7 +251,7 @@ Changes refuse_in_c(std::vector<Token>& users) {
   Changes changes;
   std::set<const CodeFile*> told;
   for (const Token user : users) {
-    if (user.file().kind() == FileKind::c && told.insert(&user.file()).second) {
+    if (user.file().kind() == SourceKind::c && told.insert(&user.file()).second) {
       changes.push_back(change_at(user, Grade::manual,
                                   "CUDA 12 removed references, and their stand-in needs C++; bind "
                                   "the texture in the .cu file that declares it"));
@@ -266,7 +287,7 @@ Changes texture_reference(const RuleContext& context) {
       changes.push_back(!class_names(declaration.names.front().enclosing()).empty()
                             ? replace_static_member(declaration)
                             : move_to_constant_memory(context.code, declaration, externs));
-    } else if (is_copied_on_host(declaration)) {
+    } else if (is_copied_on_host(context.code, declaration)) {
       changes.push_back(refer_to_original(declaration));
     }
   }
@@ -285,6 +306,9 @@ Changes texture_reference(const RuleContext& context) {
   // A variable may have one of these two names. The users ask for them where they are types.
   wanted.erase("texture");
   wanted.erase("surface");
+  if (may_have_unordered_streams(context)) {
+    wanted.insert("CUREADY_UNORDERED_STREAMS");
+  }
   const bool is_full = has_kind(context.diagnostics, kinds::constant_memory_full);
   if (is_full) {
     wanted.insert("CUREADY_NO_CONSTANT_MEMORY");

@@ -131,6 +131,14 @@ class Sight {
     return entry->second;
   }
 
+  /// A template in such a header may be given a reference.
+  [[nodiscard]] bool is_included_by_one(const CodeFile& header) const {
+    return header.mentions("template") &&
+           std::ranges::any_of(spelling_files_, [&](const CodeFile* other) {
+             return reaches_by_includes(code_, *other, header);
+           });
+  }
+
  private:
   const CodeIndex& code_;
   std::set<const CodeFile*> spelling_files_;
@@ -166,13 +174,14 @@ Changes move_texture_settings(const CodeIndex& code, const NameSet& names,
     const CodeFile& file = setting.file();
     return owner == TypedMembers::Owner::toolkit ||
            (owner == TypedMembers::Owner::unknown &&
-            (sight.reaches(file) || contains(file.bytes(), "BindTexture")));
+            (sight.reaches(file) || sight.is_included_by_one(file) ||
+             contains(file.bytes(), "BindTexture")));
   };
   for (const std::string_view field :
        {"normalized", "filterMode", "addressMode", "channelDesc", "sRGB", "maxAnisotropy",
         "mipmapFilterMode", "mipmapLevelBias", "minMipmapLevelClamp", "maxMipmapLevelClamp"}) {
     for (const Token setting : code.find(field)) {
-      if (is_field_access(setting) && setting.file().kind() != FileKind::c &&
+      if (is_field_access(setting) && setting.file().kind() != SourceKind::c &&
           !setting.previous().previous().is("this") &&
           !operand_ending_at(setting).first().text().starts_with("cuready_") &&
           may_be_reference(setting)) {

@@ -5,10 +5,11 @@
 
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/shim/supply.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
-#include "commands/port/warp/spread.hpp"
 #include "util/lists.hpp"
 
 namespace cuready::port::rules {
@@ -33,7 +34,7 @@ void copy_inputs(Token function, const CodeIndex& code, Changes& changes) {
   const std::vector<TokenSpan> given = arguments(call_opener(function));
   const std::size_t count_at = function.text().starts_with("SortPairs") ? 6 : 4;
   if (!function.text().starts_with("Sort") || given.size() <= count_at ||
-      takes_even_passes(given, count_at, code) || is_device_only(function)) {
+      takes_even_passes(given, count_at, code) || is_device_only(code, function)) {
     return;
   }
   std::vector<Edit> edits;
@@ -61,14 +62,15 @@ void copy_inputs(Token function, const CodeIndex& code, Changes& changes) {
 Changes cub_in_place(const RuleContext& context) {
   static const Shim shim("cuready_cub.h");
   Changes changes;
-  if (context.target.cuda < Version{11} || project_defines(context.code, "DeviceRadixSort")) {
-    return changes;
-  }
-  for (const Token use : context.code.find("DeviceRadixSort")) {
+  const bool applies =
+      context.target.cuda >= Version{11} && !project_defines(context.code, "DeviceRadixSort");
+  for (const Token use : applies ? context.code.find("DeviceRadixSort") : std::vector<Token>()) {
     copy_inputs(use.next().next(), context.code, changes);
   }
-  append(changes, supply_shim(context, shim, qualified_uses(context.code, "cuready", "SortInput"),
-                              Grade::exact, "includes cuready_cub.h"));
+  // The rule cub-storage shares the header, which only one rule may write.
+  std::vector<Token> uses = qualified_uses(context.code, "cuready", "SortInput");
+  append(uses, qualified_uses(context.code, "cuready", "with_storage"));
+  append(changes, supply_shim(context, shim, uses, Grade::exact, "includes cuready_cub.h"));
   return changes;
 }
 

@@ -7,6 +7,8 @@
 #include "commands/port/semantic/code_index.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
+#include "commands/port/warp/convergence.hpp"
+#include "util/lists.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 constexpr std::size_t with_bound = 3;
 constexpr std::size_t with_mask = 4;
 
-Change port_shuffle(Token call, const std::vector<TokenSpan>& given) {
+Change port_shuffle(const CodeIndex& code, Token call, const std::vector<TokenSpan>& given) {
   const bool is_indexed = call.is_any({"ShuffleIndex", "ShuffleBroadcast"});
   if (is_indexed && given.size() >= with_bound && given[2].compact() != "32") {
     return change_at(call, Grade::manual,
@@ -33,9 +35,11 @@ Change port_shuffle(Token call, const std::vector<TokenSpan>& given) {
     added = call.is("ShuffleUp") ? ", 0" : ", 31";
   }
   if (given.size() < with_mask) {
-    added += ", 0xffffffff";
-    change.grade = Grade::review;
-    change.message += ", and a mask; assumes that the whole warp calls it, or else it can hang";
+    const WarpMask mask = Convergence::of(code).mask_at(call);
+    added += ", " + mask.expression;
+    change.grade = mask.grade();
+    change.message = mask.explain(change.message + ", and a mask");
+    append(change.edits, mask.edits);
     change.edits.push_back(insert_before(given.back().stop(), added));
   }
   return change;
@@ -54,7 +58,7 @@ Changes cub_shuffle(const RuleContext& context) {
       const std::vector<TokenSpan> given =
           call.next().is("(") ? arguments(call.next()) : std::vector<TokenSpan>();
       if (given.size() > 1) {
-        changes.push_back(port_shuffle(call, given));
+        changes.push_back(port_shuffle(context.code, call, given));
       }
     }
   }

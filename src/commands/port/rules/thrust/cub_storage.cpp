@@ -6,6 +6,7 @@
 
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/semantic/code_index.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
@@ -13,10 +14,23 @@
 namespace cuready::port::rules {
 namespace {
 
-/// A variable of the function's own that starts with a size, and that only this call receives. No
-/// call's result or member sets it.
-bool is_guessed(Token bytes, const Definition& function) {
+/// A variable that starts with a size, and that only this call receives. No call's result or member
+/// sets it. One that is not the function's own counts if the tree never asks CUB for a size.
+bool is_guessed(const CodeIndex& code, Token bytes, const Definition& function) {
   const Token declared = local_declaration(bytes);
+  if (!declared) {
+    const std::vector<Token> uses = code.find(bytes.text());
+    const auto is_passed_after_storage = [](Token use) {
+      return use.previous().is(",") && use.next().is(",") &&
+             qualifier_of(use.enclosing().previous());
+    };
+    const auto is_set = [](Token use) {
+      const Token value = use.next().is_any({"=", "("}) ? use.next().next() : Token();
+      return integer_literal(value.text()) > 0;
+    };
+    return std::ranges::count_if(uses, is_passed_after_storage) == 1 &&
+           std::ranges::any_of(uses, is_set);
+  }
   return function.body.holds(declared) && declared.next().is("=") &&
          !declared.next().next().is("0") && std::ranges::none_of(function.body, [&](Token other) {
            if (other == bytes || !other.is(bytes.text())) {
@@ -34,24 +48,47 @@ bool is_guessed(Token bytes, const Definition& function) {
          });
 }
 
+/// The call goes into a lambda, which the shim runs first to ask for the size.
+Change ask_for_size(const CodeIndex& code, Token call, const std::vector<TokenSpan>& given) {
+  const std::string fault =
+      fmt::format("{} does not come from CUB, whose {} may now need more, and then does nothing",
+                  given[1].text(), call.text());
+  const TokenSpan others(given[1].stop(), given.back().stop());
+  if (is_device_only(code, call) || others.find({"++", "--"}) ||
+      std::ranges::any_of(others, is_assignment)) {
+    return change_at(call, Grade::hazard,
+                     fault + "; ask for the size by a first call with null storage");
+  }
+  std::vector<Edit> edits = surround(
+      operand_ending_at(given.back().stop()),
+      fmt::format(
+          "cuready::with_storage({}, {}, [&](void* cub_storage, size_t& cub_bytes) {{ return ",
+          given[0].one_line(), given[1].one_line()),
+      "; })");
+  edits.push_back(replace(TokenSpan(given[0].first(), given[1].stop()), "cub_storage, cub_bytes"));
+  return change_at(call, Grade::review,
+                   fault +
+                       "; CUB is now asked first, and more storage is allocated for the call if "
+                       "that is needed",
+                   edits);
+}
+
 }  // namespace
 
 Changes cub_storage(const RuleContext& context) {
   Changes changes;
   for (const std::string_view family :
        {"DeviceScan", "DeviceReduce", "DeviceSelect", "DevicePartition", "DeviceRadixSort",
-        "DeviceRunLengthEncode", "DeviceHistogram", "DeviceSegmentedRadixSort"}) {
+        "DeviceRunLengthEncode", "DeviceHistogram", "DeviceSegmentedRadixSort",
+        "DeviceSegmentedReduce"}) {
     for (const Token use : context.code.find(family)) {
       const Token call = use.next().is("::") ? use.next().next() : Token();
       const std::vector<TokenSpan> given = arguments(call_opener(call));
       const Definition* around = use.file().definition_at(use);
       if (around != nullptr && !around->is_macro() && given.size() > 2 && given[1].size() == 1 &&
-          is_guessed(given[1].first(), *around)) {
-        changes.push_back(change_at(
-            call, Grade::hazard,
-            fmt::format("{} does not come from CUB, whose {} may now need more, and then does "
-                        "nothing; ask for the size by a first call with null storage",
-                        given[1].text(), call.text())));
+          !given[0].first().is_any({"NULL", "nullptr", "0", "cub_storage"}) &&
+          is_guessed(context.code, given[1].first(), *around)) {
+        changes.push_back(ask_for_size(context.code, call, given));
       }
     }
   }

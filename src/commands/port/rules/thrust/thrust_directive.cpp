@@ -7,6 +7,7 @@
 
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
+#include "commands/port/semantic/namespaces.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/including.hpp"
 #include "commands/port/syntax/syntax.hpp"
@@ -58,10 +59,9 @@ bool is_at_hand(const CodeIndex& code, std::string_view header) {
   return header.starts_with("thrust/") && (!stands_apart || code.includes(path::file_name(header)));
 }
 
-Change name_each(const CodeIndex& code, Token space) {
+Change name_each(const CodeIndex& code, Token space, TokenSpan directive) {
   static const toml::table table = embedded_toml("data/port/headers.toml");
   const std::vector<const CodeFile*> files = files_under(code, space.file());
-  const TokenSpan directive(space.previous().previous(), space.next().next());
   Change change = change_at(space, Grade::exact,
                             "`using namespace thrust` makes `cuda` ambiguous in the code that nvcc "
                             "generates; the names in use are declared one by one");
@@ -95,14 +95,9 @@ Change name_each(const CodeIndex& code, Token space) {
   return change;
 }
 
-bool opens_thrust(Token space) {
-  return space.previous().is("namespace") && space.previous().previous().is("using") &&
-         space.next().is(";");
-}
-
 /// `cuda::par`, which now might also be libcu++'s.
 void qualify_backend(const CodeIndex& code, Changes& changes) {
-  if (std::ranges::none_of(code.find("thrust"), opens_thrust)) {
+  if (using_directives(code, "thrust").empty()) {
     return;
   }
   for (const Token policy : code.find("par")) {
@@ -127,10 +122,9 @@ Changes thrust_directive(const RuleContext& context) {
   if (!surely && std::ranges::none_of(context.diagnostics, is_cuda_ambiguous)) {
     return changes;
   }
-  for (const Token space : context.code.find("thrust")) {
-    if (opens_thrust(space) && !space.enclosing() && !space.in_directive() &&
-        space.file().kind() != FileKind::cxx) {
-      changes.push_back(name_each(context.code, space));
+  for (const auto& [space, directive] : using_directives(context.code, "thrust")) {
+    if (!space.enclosing() && !space.in_directive() && space.file().kind() != SourceKind::cxx) {
+      changes.push_back(name_each(context.code, space, directive));
     }
   }
   return changes;

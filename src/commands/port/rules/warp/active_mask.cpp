@@ -36,7 +36,7 @@ Changes active_mask(const RuleContext& context) {
   if (!has_independent_lanes(context.target)) {
     return changes;
   }
-  Convergence convergence(context.flows);
+  Convergence& convergence = Convergence::of(context.code);
   for (const Token call : active_mask_calls(context.code)) {
     const Definition* around = call.file().definition_at(call);
     // A mask that is kept in a variable can be allowed for, as code written for sm_70 does.

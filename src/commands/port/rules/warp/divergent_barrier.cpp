@@ -3,13 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <ranges>
 #include <set>
 
 #include "commands/port/rules/rules.hpp"
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "commands/port/warp/barriers.hpp"
 #include "commands/port/warp/convergence.hpp"
+#include "commands/port/warp/statement_edits.hpp"
+#include "util/lists.hpp"
 
 namespace cuready::port::rules {
 namespace {
@@ -32,42 +38,148 @@ bool draws_from(const std::set<std::string_view>& generators, Token name) {
                              [&](Token part) { return generators.contains(part.text()); });
 }
 
-/// Asked first, since it takes no flow analysis.
-bool is_in_branch(const Statement& body, Token token) {
-  return std::ranges::count(body.path_to(token), Statement::Kind::branch, &Statement::kind) > 0;
+/// Whether lanes plainly part at the statement: by its own test, or by one that ends their loop.
+bool parts_lanes(const FunctionFlow& flow, const Statement& statement) {
+  if (flow.control_of(statement) != Divergence::varying) {
+    return false;
+  }
+  const auto is_exit = [&](const Statement* exit) { return flow.is_lane_test(exit->head); };
+  const std::vector<TokenSpan> clauses = statement.head.split(";");
+  return (statement.kind != Statement::Kind::opaque && !clauses.empty() &&
+          flow.is_lane_test(clauses[clauses.size() / 2])) ||
+         (statement.kind == Statement::Kind::loop &&
+          std::ranges::any_of(flow.partings_in(statement.children.front()), is_exit));
 }
+
+bool holds_barrier(const CodeIndex& code, TokenSpan tokens) {
+  return std::ranges::any_of(
+      tokens, [&](Token token) { return token.is_identifier() && orders_memory(code, token); });
+}
+
+Change report(Token call) {
+  return change_at(
+      call, Grade::hazard,
+      fmt::format("{} stands behind a test that only some lanes of a warp may pass; from sm_70 on "
+                  "it waits for each thread that has not left the kernel, and may hang or pair "
+                  "with another barrier",
+                  call.is("__syncthreads") ? "__syncthreads()"
+                  : call.text().starts_with("curand")
+                      ? "this draw from an MTGP32 generator, which holds __syncthreads(),"
+                      : fmt::format("{}, which holds __syncthreads(),", call.text())));
+}
+
+class BarrierMender {
+ public:
+  BarrierMender(const CodeIndex& code, const Definition& function, Changes& changes)
+      : code_(code),
+        function_(function),
+        generators_(shared_generators(function)),
+        changes_(changes) {}
+
+  void mend() {
+    if (std::ranges::none_of(function_.body, [&](Token token) { return is_barrier(token); })) {
+      return;
+    }
+    std::vector<const Statement*> path{&flow().body()};
+    visit(path);
+  }
+
+ private:
+  [[nodiscard]] const FunctionFlow& flow() const {
+    return Convergence::of(code_).flow_of(function_);
+  }
+
+  [[nodiscard]] bool is_barrier(Token token) const {
+    const auto has_barrier = [](const Definition* callee) {
+      return callee->body.has("__syncthreads");
+    };
+    return token.is("__syncthreads") ||
+           (token.is_identifier() && token.next().is("(") &&
+            (draws_from(generators_, token) ||
+             std::ranges::any_of(code_.definitions(token.text()) | std::views::take(most_overloads),
+                                 has_barrier)));
+  }
+
+  void visit(std::vector<const Statement*>& path) {
+    const Statement& statement = *path.back();
+    if (parts_lanes(flow(), statement)) {
+      mend_statement(path);
+      return;
+    }
+    for (const Statement& child : statement.children) {
+      path.push_back(&child);
+      visit(path);
+      path.pop_back();
+    }
+  }
+
+  /// Whether the lanes that pass the barrier by all do so by leaving the statement.
+  [[nodiscard]] bool is_missed_only_by_leaving(const Statement& statement, Token barrier) const {
+    const std::vector<const Statement*> inner = statement.path_to(barrier);
+    const bool is_loop = statement.kind == Statement::Kind::loop;
+    const auto continues = flow().jumps_out_of(statement.children.front()).continues;
+    return barrier.is("__syncthreads") && barrier.next().is("(") &&
+           (!is_loop || continues < Divergence::lane_index) &&
+           std::none_of(inner.begin() + 1, inner.end(),
+                        [&](const Statement* each) { return parts_lanes(flow(), *each); });
+  }
+
+  void mend_statement(const std::vector<const Statement*>& path) {
+    const Statement& statement = *path.back();
+    std::vector<Token> barriers;
+    std::ranges::copy_if(statement.whole, std::back_inserter(barriers),
+                         [&](Token token) { return is_barrier(token); });
+    // A lane that goes straight on to leave the kernel counts as having arrived.
+    const bool is_in_loop = std::any_of(path.begin(), path.end() - 1, [](const Statement* outer) {
+      return outer->kind == Statement::Kind::loop;
+    });
+    const bool just_leaves = execution_space(code_, function_) == ExecutionSpace::kernel &&
+                             !is_in_loop &&
+                             !holds_barrier(code_, {statement.whole.stop(), function_.body.stop()});
+    if (barriers.empty() || (just_leaves && barriers.front().is("__syncthreads"))) {
+      return;
+    }
+    const StatementPlace place = StatementPlace::of(code_, path);
+    WarpMask mask = Convergence::of(code_).mask_at(statement.whole.first());
+    const auto can_mend = [&](Token barrier) {
+      return is_missed_only_by_leaving(statement, barrier);
+    };
+    const auto dismissals = dismiss_at_returns(code_, function_, statement.whole, "block_barriers");
+    if (!dismissals || !place.has_room() || mask.basis == MaskBasis::lanes_present ||
+        !std::ranges::all_of(barriers, can_mend)) {
+      changes_.push_back(report(barriers.front()));
+      return;
+    }
+    append(mask.edits,
+           place.declare_before(
+               fmt::format("cuready::BlockBarriers block_barriers({});", mask.expression),
+               Layer::barriers, true));
+    append(mask.edits, *dismissals);
+    for (const Token barrier : barriers) {
+      mask.edits.push_back(replace(barrier, "block_barriers.sync"));
+    }
+    changes_.push_back(change_at(
+        barriers.front(), Grade::review,
+        mask.explain(
+            "only some lanes of a warp may reach this __syncthreads(), which from sm_70 on "
+            "waits for each thread; the others now arrive with their warp, as they did"),
+        mask.edits));
+  }
+
+  const CodeIndex& code_;
+  const Definition& function_;
+  std::set<std::string_view> generators_;
+  Changes& changes_;
+};
 
 }  // namespace
 
 Changes divergent_barrier(const RuleContext& context) {
   Changes changes;
-  if (!has_independent_lanes(context.target)) {
-    return changes;
-  }
-  Convergence convergence(context.flows);
-  for (const Definition* function : device_functions(context.code)) {
-    const std::set<std::string_view> generators = shared_generators(*function);
-    if (generators.empty() && !function->body.has("__syncthreads")) {
-      continue;
+  if (has_independent_lanes(context.target)) {
+    for (const Definition* function : device_functions(context.code)) {
+      BarrierMender(context.code, *function, changes).mend();
     }
-    const Statement body = parse_block(function->body);
-    const auto site = std::ranges::find_if(function->body, [&](Token token) {
-      return (token.is("__syncthreads") || draws_from(generators, token)) &&
-             is_in_branch(body, token) &&
-             convergence.flow_of(*function).is_behind_lane_test(token, Statement::Kind::branch);
-    });
-    if (site == function->body.end()) {
-      continue;
-    }
-    const Token call = *site;
-    changes.push_back(change_at(
-        call, Grade::hazard,
-        fmt::format("{} stands behind a test that only some lanes of a warp may pass; from sm_70 "
-                    "on it waits for each thread that has not left the kernel, and may hang or "
-                    "pair with another barrier",
-                    call.is("__syncthreads")
-                        ? "__syncthreads()"
-                        : "this draw from an MTGP32 generator, which holds __syncthreads(),")));
   }
   return changes;
 }

@@ -244,7 +244,7 @@ Changes inline_ptx(const RuleContext& context) {
   if (!has_independent_lanes(context.target)) {
     return changes;
   }
-  Convergence convergence(context.flows);
+  Convergence& convergence = Convergence::of(context.code);
   for (const std::string_view spelling : {"asm", "__asm", "__asm__"}) {
     for (const Token keyword : context.code.find(spelling)) {
       const Token opener = keyword.next().is_identifier() ? keyword.next().next() : keyword.next();

@@ -5,6 +5,7 @@
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
 #include "commands/port/rules/warp/warp_intrinsics.hpp"
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "commands/port/warp/convergence.hpp"
@@ -12,6 +13,18 @@
 
 namespace cuready::port::rules {
 namespace {
+
+/// Whether another arm of an `#if` in the function makes the old call with the same arguments.
+bool has_old_twin(Token call) {
+  const std::string_view name = call.text().substr(0, call.text().rfind("_sync"));
+  const Definition* around = call.file().definition_at(call);
+  return around != nullptr && call.branch() != around->name.branch() &&
+         std::ranges::any_of(around->body, [&](Token old) {
+           return old.is(name) && old.branch() != call.branch() &&
+                  TokenSpan::inside(old.next()).compact() ==
+                      TokenSpan::inside(call.next()).compact();
+         });
+}
 
 /// `x += __shfl_down_sync(x, step, 32)` compiles, with `x` as the mask and `step` as the value.
 bool has_shifted_arguments(const CodeIndex& code, Token call, const std::vector<TokenSpan>& given) {
@@ -21,17 +34,17 @@ bool has_shifted_arguments(const CodeIndex& code, Token call, const std::vector<
       contains(name, "ballot") || contains(name, "active")) {
     return false;
   }
+  // A mask may be handed round as the value too.
   const bool feeds_itself =
-      is_assignment(call.previous()) &&
-      (!call.previous().is("=") || constant_value(given[1], code)) &&
+      is_assignment(call.previous()) && given[1].compact() != first.compact() &&
       operand_ending_at(call.previous().previous()).compact() == first.compact();
-  return feeds_itself || constant_value(given[2], code) == 32;
+  return feeds_itself || constant_value(given[2], code) == 32 || has_old_twin(call);
 }
 
 }  // namespace
 
 Changes missing_mask(const RuleContext& context) {
-  Convergence convergence(context.flows);
+  Convergence& convergence = Convergence::of(context.code);
   Changes changes;
   for (const std::string_view name : old_intrinsics) {
     const std::size_t needed = name.starts_with("__shfl") ? 3 : 2;
@@ -39,8 +52,11 @@ Changes missing_mask(const RuleContext& context) {
       const std::vector<TokenSpan> given = arguments(call_opener(call));
       const bool too_few =
           given.size() == needed - 1 && !TokenSpan::inside(call.next()).has("__VA_ARGS__");
-      if (too_few ||
-          (needed == 3 && given.size() == 3 && has_shifted_arguments(context.code, call, given))) {
+      if (too_few && given.front().empty()) {
+        changes.push_back(
+            change_at(call, Grade::manual, "this call lacks an argument and its mask"));
+      } else if (too_few || (needed == 3 && given.size() == 3 &&
+                             has_shifted_arguments(context.code, call, given))) {
         const WarpMask mask = convergence.mask_at(call);
         Change change = change_at(
             call, std::max(Grade::review, mask.grade()),
@@ -48,7 +64,7 @@ Changes missing_mask(const RuleContext& context) {
                                      "value and shifts the others",
                                      call.text())),
             mask.edits);
-        change.edits.push_back(insert_before(given[0].first(), mask.expression + ", "));
+        change.edits.push_back(prepend_argument(call_opener(call), mask.expression));
         changes.push_back(std::move(change));
       }
     }

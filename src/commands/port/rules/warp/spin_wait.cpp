@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "commands/port/rules/rules.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/shim/shim.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/edits.hpp"
@@ -86,10 +87,11 @@ bool is_plain_memory(Token name, const CodeIndex& code) {
   for (const Token declared : local ? std::vector{local} : code.find(name.text())) {
     const TokenSpan type =
         local || is_outside_functions(declared) ? type_declared_at(declared) : TokenSpan();
-    if (type.has("volatile")) {
+    if (find_mark(code, type, Mark::is_volatile)) {
       return false;
     }
-    is_memory = is_memory || (!declared.next().is("(") && type.find({"__device__", "__shared__"}));
+    is_memory = is_memory || (!declared.next().is("(") && (find_mark(code, type, Mark::device) ||
+                                                           find_mark(code, type, Mark::shared)));
   }
   return is_memory;
 }
@@ -130,7 +132,7 @@ void visit(const Statement& statement, const CodeIndex& code, Changes& changes) 
 Changes spin_wait(const RuleContext& context) {
   Changes changes;
   for (const Definition* function : device_functions(context.code)) {
-    if (function->is_device_only() && function->body.has("while")) {
+    if (is_device_only(context.code, function->name) && function->body.has("while")) {
       visit(parse_block(function->body), context.code, changes);
     }
   }

@@ -129,7 +129,7 @@ Changes warp_lockstep(const RuleContext& context) {
     return changes;
   }
   read_classes_in_place(context, changes);
-  Convergence convergence(context.flows);
+  Convergence& convergence = Convergence::of(context.code);
   for (const LockstepCandidate& candidate : lockstep_candidates(context.code)) {
     if (find_lockstep_runs(candidate, parse_block(candidate.function->body), any_index).empty()) {
       continue;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "commands/port/rules/rules.hpp"
+#include "commands/port/semantic/execution_space.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "commands/port/warp/barriers.hpp"
@@ -88,7 +89,7 @@ class UnorderedReads {
 
 class OrderKeeper {
  public:
-  explicit OrderKeeper(FlowCache& flows) : code_(flows.code()), convergence_(flows) {}
+  explicit OrderKeeper(const CodeIndex& code) : code_(code), convergence_(Convergence::of(code)) {}
 
   void visit(const Definition& function, const Statement& statement) {
     if (statement.kind == Statement::Kind::loop) {
@@ -184,7 +185,7 @@ class OrderKeeper {
   }
 
   const CodeIndex& code_;
-  Convergence convergence_;
+  Convergence& convergence_;
   std::set<Token> done_;
   std::map<std::string_view, bool> barriers_;
   Changes changes_;
@@ -196,7 +197,7 @@ Changes warp_order(const RuleContext& context) {
   if (!has_independent_lanes(context.target)) {
     return {};
   }
-  OrderKeeper keeper(context.flows);
+  OrderKeeper keeper(context.code);
   for (const Definition* function : device_functions(context.code)) {
     if (function->body.has("threadIdx") && function->body.find({"for", "__syncthreads"})) {
       keeper.visit(*function, parse_block(function->body));

@@ -8,6 +8,8 @@
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
 #include "commands/port/rules/warp/warp_intrinsics.hpp"
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/semantic/namespaces.hpp"
 #include "commands/port/shim/supply.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/including.hpp"
@@ -70,13 +72,28 @@ Change add_mask_argument(Token name, const WarpMask& mask, const std::string& su
   return change;
 }
 
-/// `#define SHUFFLE __shfl` takes arguments from now on.
-Change give_alias_arguments(const Definition& alias, const WarpMask& mask,
-                            const std::string& summary) {
-  return change_at(
-      alias.body.first(), mask.grade(), mask.explain(summary),
-      {insert_after(alias.name, "(...)"),
-       insert_after(alias.body.first(), fmt::format("_sync({}, __VA_ARGS__)", mask.expression))});
+/// After `#define SHUFFLE __shfl`, each call of the alias gets its own mask. Where the alias is
+/// used in other ways or defined twice, it takes arguments and supplies the mask itself.
+Change port_alias(const CodeIndex& code, const Definition& alias, const std::string& summary) {
+  Convergence& convergence = Convergence::of(code);
+  const Token target = alias.body.first();
+  WarpMask mask = convergence.mask_at(target);
+  const std::vector<Call>& calls = overload_set_of(code, alias).calls;
+  if (mask.is_full() || code.definitions(alias.name.text()).size() > 1 ||
+      !std::ranges::all_of(calls, [](const Call& call) { return bool(call.opener); })) {
+    return change_at(
+        target, mask.grade(), mask.explain(summary),
+        {insert_after(alias.name, "(...)"),
+         insert_after(target, fmt::format("_sync({}, __VA_ARGS__)", mask.expression))});
+  }
+  mask = {.edits = {insert_after(target, "_sync")}};
+  for (const Call& call : calls) {
+    WarpMask given = convergence.mask_at(call.callee.last());
+    mask.basis = std::max(mask.basis, given.basis);
+    append(mask.edits, std::move(given.edits));
+    mask.edits.push_back(prepend_argument(call.opener, given.expression));
+  }
+  return change_at(target, mask.grade(), mask.explain(summary), mask.edits);
 }
 
 /// Whether it is the project's own function or macro that is meant, or the code is not compiled.
@@ -101,7 +118,8 @@ bool keeps_its_name(const CodeIndex& code, Token use) {
          });
 }
 
-std::optional<Change> add_mask(Convergence& convergence, Token use) {
+std::optional<Change> add_mask(const CodeIndex& code, Token use) {
+  Convergence& convergence = Convergence::of(code);
   const Definition* around = use.file().definition_at(use);
   const std::string summary = fmt::format("{0} is now {0}_sync", use.text());
   if (is_declared_here(use) && call_opener(use)) {
@@ -111,11 +129,11 @@ std::optional<Change> add_mask(Convergence& convergence, Token use) {
   if (call_opener(use)) {
     return add_mask_argument(
         use,
-        is_own_overload(around) ? WarpMask{std::string(mask_parameter)} : convergence.mask_at(use),
+        is_own_overload(around) ? convergence.mask_from_parameter(use) : convergence.mask_at(use),
         summary);
   }
   if (around != nullptr && around->is_macro() && !around->parameters && around->body.size() == 1) {
-    return give_alias_arguments(*around, convergence.mask_at(use), summary);
+    return port_alias(code, *around, summary);
   }
   if (use.text().starts_with("__shfl")) {
     return change_at(use, Grade::manual,
@@ -144,7 +162,7 @@ Change add_mask_to_pasted(Convergence& convergence, const std::vector<PastedName
 
 void add_masks_to_pasted(const CodeIndex& code, Convergence& convergence, Changes& changes) {
   std::map<Token, std::vector<PastedName>> by_chain;
-  for (PastedName& pasted : pasted_names(code, {"__", "__shfl", "__shfl_"})) {
+  for (PastedName& pasted : port::pasted_names(code, {"__", "__shfl", "__shfl_"})) {
     if (pasted.argument.file().reaches_device(pasted.argument)) {
       by_chain[pasted.chain.first()].push_back(std::move(pasted));
     }
@@ -165,11 +183,11 @@ void spell_out_votes(const CodeIndex& code, Changes& changes) {
     for (const Token use :
          code.definitions(name).empty() ? toolkit_uses(code, name) : std::vector<Token>()) {
       const bool other_library =
-          std::ranges::any_of(use.file().find("namespace"), [](Token keyword) {
-            return keyword.previous().is("using") && !keyword.next().is("std");
+          std::ranges::any_of(using_directives(code), [&](const UsingDirective& each) {
+            return &each.space.file() == &use.file() && !each.space.is("std");
           });
-      if (is_device_only(use) && arguments(use.next().is("(") ? use.next() : Token()).size() == 1 &&
-          !other_library) {
+      if (is_device_only(code, use) &&
+          arguments(use.next().is("(") ? use.next() : Token()).size() == 1 && !other_library) {
         changes.push_back(change_at(use, Grade::exact, fmt::format("{0}() is __{0}()", name),
                                     {insert_before(use, "__"), insert_after(use.next(), "bool("),
                                      insert_before(use.next().partner(), ")")}));
@@ -187,20 +205,24 @@ Changes warp_sync(const RuleContext& context) {
     return changes;
   }
   spell_out_votes(context.code, changes);
-  Convergence convergence(context.flows);
+  Convergence& convergence = Convergence::of(context.code);
   for (const std::string_view name : old_intrinsics) {
     for (const Token use : context.code.find(name)) {
       if (keeps_its_name(context.code, use)) {
         continue;
       }
-      if (auto change = add_mask(convergence, use)) {
+      if (auto change = add_mask(context.code, use)) {
         changes.push_back(std::move(*change));
       }
     }
   }
   add_masks_to_pasted(context.code, convergence, changes);
-  append(changes, supply_shim(context, shim, context.code.find("cuready_narrow"), Grade::exact,
-                              "includes cuready_warp.h"));
+  std::vector<Token> helpers;
+  for (const std::string_view name : shim.names(context.target.cuda)) {
+    append(helpers, name.starts_with("cuready_") ? context.code.find(name)
+                                                 : qualified_uses(context.code, "cuready", name));
+  }
+  append(changes, supply_shim(context, shim, helpers, Grade::exact, "includes cuready_warp.h"));
   return changes;
 }
 

@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/warp/warp_intrinsics.hpp"
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/edits.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "commands/port/warp/barriers.hpp"
@@ -30,38 +32,47 @@ bool is_met_in_other_arm(const Statement& branch, Token call) {
                              [&](const Statement& arm) { return arm.whole.has(call.text()); });
 }
 
-/// Whether the lanes that pass it by go on to wait elsewhere, and do not just leave the kernel.
-bool is_missed(Token call, const Definition& function, const FunctionFlow& flow,
-               const CodeIndex& code) {
+/// Whether some lanes plainly pass the call by and go on to wait elsewhere. Those that just leave
+/// the kernel are not waited for.
+bool is_missed(Token call, const FunctionFlow& flow, const CodeIndex& code) {
   const std::vector<const Statement*> path = flow.body().path_to(call);
   const auto fork = std::ranges::find_if(path, [&](const Statement* statement) {
-    return statement->kind == Statement::Kind::branch && !statement->head.holds(call) &&
-           flow.control_of(*statement) == Divergence::varying;
+    return flow.control_of(*statement) == Divergence::varying && !statement->head.holds(call) &&
+           flow.is_lane_test(statement->head);
   });
-  return fork != path.end() && flow.is_behind_lane_test(call, Statement::Kind::branch) &&
-         !is_met_in_other_arm(**fork, call) &&
-         std::ranges::any_of(
-             TokenSpan((*fork)->whole.stop(), function.body.stop()),
-             [&](Token later) { return later.is_identifier() && orders_memory(code, later); });
+  if (fork == path.end() || is_met_in_other_arm(**fork, call)) {
+    return false;
+  }
+  return std::ranges::any_of(
+      TokenSpan((*fork)->whole.stop(), flow.body().whole.stop()),
+      [&](Token later) { return later.is_identifier() && orders_memory(code, later); });
 }
 
-void report_full_masks(const RuleContext& context, Changes& changes) {
-  Convergence convergence(context.flows);
-  std::set<const Definition*> reported;
+void narrow_full_masks(const CodeIndex& code, Changes& changes) {
+  Convergence& convergence = Convergence::of(code);
+  std::map<const Definition*, Token> first_decisions;
   for (const std::string_view name : old_intrinsics) {
-    for (const Token call : context.code.find(std::string(name) + "_sync")) {
+    for (const Token call : code.find(std::string(name) + "_sync")) {
       const Definition* around = call.file().definition_at(call);
-      if (around != nullptr && around->is_kernel() && around->body.holds(call) &&
-          !reported.contains(around) && names_all_lanes(call, context.code) &&
-          is_missed(call, *around, convergence.flow_of(*around), context.code)) {
-        reported.insert(around);
-        changes.push_back(change_at(
-            call, Grade::hazard,
-            fmt::format("{} names every lane, behind a test that only some may pass; from sm_70 on "
-                        "it waits for the others, and may hang. Take the mask from a "
-                        "__ballot_sync() on that test",
-                        call.text())));
+      if (around == nullptr || !is_device_only(code, call) || !names_all_lanes(call, code)) {
+        continue;
       }
+      // Finding the first decision takes no flow analysis, which most functions then never need.
+      const auto [first, is_new] = first_decisions.try_emplace(around);
+      first->second = is_new ? around->body.find({"if", "for", "while"}) : first->second;
+      if (!first->second || call < first->second ||
+          !is_missed(call, convergence.flow_of(*around), code)) {
+        continue;
+      }
+      WarpMask mask = convergence.mask_at(call);
+      mask.edits.push_back(replace(arguments(call_opener(call)).front(), mask.expression));
+      changes.push_back(change_at(
+          call, Grade::review,
+          mask.explain(fmt::format("{} named every lane behind a test that only some may pass, and "
+                                   "from sm_70 on would wait for the others; it now names those "
+                                   "that arrive",
+                                   call.text())),
+          mask.edits));
     }
   }
 }
@@ -85,7 +96,7 @@ void report_roll_calls(const CodeIndex& code, Changes& changes) {
 Changes wide_mask(const RuleContext& context) {
   Changes changes;
   if (has_independent_lanes(context.target)) {
-    report_full_masks(context, changes);
+    narrow_full_masks(context.code, changes);
     report_roll_calls(context.code, changes);
   }
   return changes;

@@ -1,0 +1,83 @@
+// Up to CUDA 10, Thrust's scans summed in the type of their output. They now sum in that of their
+// input, or of the initial value, so that flags overflow and floats are cut to `0`'s type.
+
+#include <algorithm>
+
+#include "commands/port/rules/rules.hpp"
+#include "commands/port/rules/runtime/toolkit_names.hpp"
+#include "commands/port/semantic/expression_types.hpp"
+#include "commands/port/shim/supply.hpp"
+#include "commands/port/syntax/edits.hpp"
+#include "commands/port/syntax/syntax.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::port::rules {
+namespace {
+
+/// The type of an iterator's elements as it is written, or empty if declarations do not show one.
+std::string element_type(const ExpressionTypes& types, TokenSpan iterator) {
+  const std::vector<TokenSpan> found = types.of(iterator);
+  if (found.size() != 1) {
+    return "";
+  }
+  const TokenSpan type = found.front();
+  const Token opener = type.find({"<"});
+  const bool is_container =
+      opener.previous().is_any({"device_vector", "host_vector", "vector", "device_ptr"});
+  const TokenSpan element = is_container ? TokenSpan(opener.next(), type.last())
+                            : opener     ? TokenSpan()
+                                         : type;
+  return (element.first().is("const") ? TokenSpan(element.first().next(), element.stop()) : element)
+      .compact();
+}
+
+bool is_policy(TokenSpan argument) {
+  return argument.find({"par", "par_nosync"}) || argument.last().is_any({"device", "host", "seq"});
+}
+
+bool surely_keeps_its_type(const ExpressionTypes& types, Token call) {
+  std::vector<TokenSpan> given = arguments(call_opener(call));
+  if (!given.empty() && is_policy(given.front())) {
+    given.erase(given.begin());
+  }
+  // A scan by key starts with the range of its keys.
+  const std::size_t output = call.text().ends_with("by_key") ? 3 : 2;
+  if (given.size() <= output) {
+    return true;
+  }
+  const TokenSpan input = given[output == 3 ? 2 : 0];
+  const std::string type = element_type(types, given[output]);
+  const bool is_same = input.compact() == given[output].compact() ||
+                       (!type.empty() && type == element_type(types, input));
+  const bool has_initial_value = call.text().starts_with("exclusive") && given.size() > output + 1;
+  return is_same && (!has_initial_value || (type == "int" && given[output + 1].text() == "0"));
+}
+
+}  // namespace
+
+Changes scan_type(const RuleContext& context) {
+  static const Shim shim("cuready_scan.h");
+  Changes changes;
+  if (context.target.cuda < Version{11}) {
+    return changes;
+  }
+  const ExpressionTypes types(context.code);
+  std::vector<Token> stand_ins;
+  for (const std::string_view name : shim.names(context.target.cuda)) {
+    for (const Token call : qualified_uses(context.code, "thrust", name)) {
+      if (call.next().is("(") && qualifier_of(call).text() != "cuready" &&
+          !surely_keeps_its_type(types, call)) {
+        changes.push_back(change_at(
+            call, Grade::review,
+            "this scan summed in its output's type, and would now sum in that of its input or "
+            "initial value; it sums in the widest of them",
+            {replace(operand_ending_at(call), "cuready::" + std::string(name))}));
+      }
+    }
+    append(stand_ins, qualified_uses(context.code, "cuready", name));
+  }
+  append(changes, supply_shim(context, shim, stand_ins, Grade::exact, "includes cuready_scan.h"));
+  return changes;
+}
+
+}  // namespace cuready::port::rules

@@ -1,0 +1,197 @@
+#include "commands/port/semantic/macros.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <ranges>
+#include <unordered_map>
+
+#include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/syntax/declarator.hpp"
+#include "commands/port/syntax/syntax.hpp"
+#include "util/lists.hpp"
+
+namespace cuready::port {
+namespace {
+
+constexpr int deepest_macro = 4;
+
+struct KnownNames {
+  std::unordered_map<std::string_view, std::set<std::string_view>> expansions;
+  std::unordered_map<std::string_view, bool> constants;
+};
+
+bool append_expansion(TokenSpan tokens, const CodeIndex& code, int depth,
+                      std::vector<std::string_view>& out) {
+  for (const Token token : tokens) {
+    const std::vector<const Definition*> macros = nearest_definitions(code, token);
+    if (macros.empty()) {
+      out.push_back(token.is("warpSize") ? "32" : token.text());
+      continue;
+    }
+    const auto agrees = [&](const Definition* other) {
+      return !other->parameters && other->body.compact() == macros.front()->body.compact();
+    };
+    if (depth == 0 || macros.size() > most_overloads || !std::ranges::all_of(macros, agrees) ||
+        !append_expansion(macros.front()->body, code, depth - 1, out)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::set<std::string_view> expand_words(const CodeIndex& code, std::string_view name) {
+  std::set<std::string_view> words;
+  for (std::vector pending{name}; !pending.empty();) {
+    const auto definitions = code.definitions(pending.back());
+    pending.pop_back();
+    for (const Definition* macro : definitions | std::views::filter(&Definition::is_macro)) {
+      const TokenSpan parameters = TokenSpan::inside(macro->parameters);
+      for (const Token token : macro->body) {
+        const bool is_parameter = token.is_identifier() && parameters.has(token.text());
+        if (!is_parameter && words.insert(token.text()).second) {
+          pending.push_back(token.text());
+        }
+      }
+    }
+  }
+  return words;
+}
+
+/// Whether the token declares a constant; nothing if it declares no name at all.
+std::optional<bool> declares_constant(const CodeIndex& code, Token name) {
+  const Token brace = name.enclosing();
+  if (brace.is("{") && name.previous().is_any({"{", ","}) &&
+      TokenSpan(statement_start(brace), brace).has("enum")) {
+    return true;
+  }
+  const TokenSpan type = type_declared_at(name);
+  if (type.empty()) {
+    return std::nullopt;
+  }
+  const bool is_fixed = type.has("const") && !name.previous().is("*") && !name.next().is("(") &&
+                        is_outside_functions(name) &&
+                        (type.has("static") || is_at_namespace_scope(name));
+  return is_fixed || type.find({"constexpr", "typedef"}) || find_mark(code, type, Mark::constant);
+}
+
+std::optional<PastedName> paste_for_call(const Definition& macro, TokenSpan chain, Token call) {
+  const std::vector<Token> parameters = macro.parameter_names();
+  const std::vector<TokenSpan> given = arguments(call_opener(call));
+  PastedName pasted{.macro = &macro, .chain = chain};
+  for (const TokenSpan piece : chain.split("##")) {
+    const auto parameter = std::ranges::find(parameters, piece.text(), &Token::text);
+    const auto position = static_cast<std::size_t>(parameter - parameters.begin());
+    if (parameter == parameters.end()) {
+      pasted.name += piece.text();
+    } else if (position < given.size()) {
+      pasted.argument = given[position].first();
+      pasted.name += pasted.argument.text();
+    }
+  }
+  return pasted.argument ? std::optional(pasted) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<const Definition*> nearest_definitions(const CodeIndex& code, Token name) {
+  const auto all = code.definitions(name.text());
+  std::vector<const Definition*> chosen;
+  const auto add_those_in = [&](const CodeFile& file) {
+    std::ranges::copy(std::ranges::equal_range(all, file.path(), {},
+                                               [](const Definition* each) -> const std::string& {
+                                                 return each->name.file().path();
+                                               }) |
+                          std::views::take(most_overloads + 1),
+                      std::back_inserter(chosen));
+  };
+  add_those_in(name.file());
+  if (chosen.empty() && all.size() > 1) {
+    for (const Include& include : name.file().includes()) {
+      for (const CodeFile* included : code.resolve(include)) {
+        add_those_in(*included);
+      }
+    }
+  }
+  if (chosen.empty()) {
+    std::ranges::copy(all | std::views::take(most_overloads + 1), std::back_inserter(chosen));
+  }
+  return chosen;
+}
+
+const Definition* macro_named(const CodeIndex& code, Token name) {
+  const auto all = code.definitions(name.text());
+  const auto definitions = all.first(std::min(all.size(), most_overloads));
+  const auto found = std::ranges::find_if(definitions, [&](const Definition* definition) {
+    return definition->is_macro() && (!definition->parameters || name.next().is("("));
+  });
+  return found == definitions.end() ? nullptr : *found;
+}
+
+const std::set<std::string_view>& expansion_words(const CodeIndex& code, Token name) {
+  static const std::set<std::string_view> none;
+  if (!name.is_identifier() || code.definitions(name.text()).empty()) {
+    return none;
+  }
+  const auto [entry, is_new] = code.memo<KnownNames>().expansions.try_emplace(name.text());
+  if (is_new) {
+    entry->second = expand_words(code, name.text());
+  }
+  return entry->second;
+}
+
+MaybeNumber constant_value(TokenSpan expression, const CodeIndex& code) {
+  std::vector<std::string_view> tokens;
+  return append_expansion(expression, code, deepest_macro, tokens) ? evaluate_condition(tokens, {})
+                                                                   : std::nullopt;
+}
+
+bool is_declared_constant(const CodeIndex& code, std::string_view name) {
+  const auto [entry, is_new] = code.memo<KnownNames>().constants.try_emplace(name, false);
+  for (const Token use : is_new ? code.find(name) : std::vector<Token>()) {
+    const std::optional<bool> is_constant = declares_constant(code, use);
+    entry->second = is_constant.value_or(entry->second);
+    if (is_constant == false) {
+      break;
+    }
+  }
+  return entry->second;
+}
+
+TokenSpan paste_chain(Token part) {
+  Token first = part;
+  Token last = part;
+  while (first.previous().is("##")) {
+    first = first.previous().previous();
+  }
+  while (last.next().is("##")) {
+    last = last.next().next();
+  }
+  return {first, last.next()};
+}
+
+std::vector<PastedName> names_pasted_by(const CodeIndex& code, TokenSpan chain) {
+  std::vector<PastedName> names;
+  const Definition* macro = chain.first().file().definition_at(chain.first());
+  for (const Token call : macro != nullptr ? code.find(macro->name.text()) : std::vector<Token>()) {
+    if (auto pasted = is_declared_here(call) ? std::nullopt : paste_for_call(*macro, chain, call)) {
+      names.push_back(std::move(*pasted));
+    }
+  }
+  return names;
+}
+
+std::vector<PastedName> pasted_names(const CodeIndex& code,
+                                     std::initializer_list<std::string_view> starts) {
+  std::vector<PastedName> names;
+  for (const std::string_view start : starts) {
+    for (const Token prefix : code.find(start)) {
+      if (prefix.next().is("##") && !prefix.previous().is("##")) {
+        append(names, names_pasted_by(code, paste_chain(prefix)));
+      }
+    }
+  }
+  return names;
+}
+
+}  // namespace cuready::port
