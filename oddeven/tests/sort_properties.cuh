@@ -17,7 +17,7 @@
 namespace oddeven_test {
 
 using Subject = ODDEVEN_CASE;
-using Config = oddeven::detail::Config<Subject::Key, Subject::Value, Subject::Order>;
+using Config = Subject::Config;
 using Offset = std::conditional_t<sizeof(Subject::Key) == 8, std::uint64_t, std::int32_t>;
 
 // The sizes at which the algorithm changes.
@@ -48,7 +48,7 @@ template <class Run>
 void for_next_trials(Run run, unsigned at_least = 1) {
   static unsigned number = 0;
   for (unsigned i = 0; i < (thorough ? 8 : at_least); ++i, ++number) {
-    const auto distribution = static_cast<Distribution>((number + number / 8) % distribution_count);
+    const auto distribution = static_cast<Distribution>(number % distribution_count);
     run(Trial<Subject>(Mode::numbered(number), distribution, number));
   }
 }
@@ -111,6 +111,21 @@ CASE_TEST(ODDEVEN_CASE, RowsOfOneBlock) {
   Trial<Subject>({false, false, true}, Distribution::uniform, 1).sort_rows(1, largest_tile);
 }
 
+CASE_TEST(ODDEVEN_CASE, TwinTiles) {
+  if (!oddeven::detail::HasTwinTiles<Config, oddeven::detail::RowTiles>::value) {
+    GTEST_SKIP() << "only 16-bit keys alone share their items";
+  }
+  const MergingDevice device;
+  // Enough tiles for the device, and an odd number of them.
+  const std::size_t tiles = thorough ? 1001 : 5;
+  for (const std::size_t length : {2, 64, 512}) {
+    check_rows(tiles * 2 * warp_items / length - 1, length);
+  }
+  for (const std::size_t length : {warp_items - 3, 3 * warp_items + 5, merged_above + 9}) {
+    check_rows(tiles, length, 2);
+  }
+}
+
 CASE_TEST(ODDEVEN_CASE, MergedRows) {
   const MergingDevice device;
   check_rows(1, merged_above + 1, 8);
@@ -133,6 +148,46 @@ CASE_TEST(ODDEVEN_CASE, LargeArrays) {
   Trial<Subject>({false, true, true}, Distribution::uniform, 1)
       .sort_rows(1, 301 * merged_above + 3);
   Trial<Subject>({true, true, true}, Distribution::few, 2).sort_rows(43, 7 * merged_above - 9);
+}
+
+CASE_TEST(ODDEVEN_CASE, StableMergesWithoutAWorkspace) {
+  const MergingDevice device;
+  for (const Distribution keys :
+       {Distribution::uniform, Distribution::few, Distribution::reversed}) {
+    Trial<Subject> trial({true, false, true}, keys, 3);
+    if (thorough) {
+      trial.sort_rows(3, 37 * merged_above + 11);
+    }
+    if (Config::ties_show && !Subject::is_indexed) {
+      trial.sort_rows(1, 2 * merged_above + merged_above / 2 + 11);
+    }
+  }
+}
+
+template <class Tested>
+void check_radix_sorts(std::false_type /*has_radix_sort*/) {
+  GTEST_SKIP() << "these types are always merged";
+}
+
+/// Between them, the distributions make every kind of plan.
+template <class Tested>
+void check_radix_sorts(std::true_type /*has_radix_sort*/) {
+  using Shape = typename oddeven::detail::RadixSort<typename Tested::Config>::Shape;
+  constexpr std::size_t tile = Shape::tile_keys;
+  for (unsigned number = 0; number < (thorough ? 2 : 1) * distribution_count; ++number) {
+    Trial<Tested> trial({number % 2 == 1, true, true},
+                        static_cast<Distribution>(number % distribution_count), number);
+    trial.radix_sort_rows(1, number == 0 ? 2 * tile + 1 : tile / 4 + number);
+    if (thorough) {
+      trial.radix_sort_rows(5, 3 * tile + number % 3 - 1);
+      trial.radix_sort_rows(1, (number < 2 ? 300 : 20) * tile + 77);
+    }
+  }
+  Trial<Tested>({true, true, true}, Distribution::uniform, 1).radix_sort_rows(3, 1000);
+}
+
+CASE_TEST(ODDEVEN_CASE, RadixSorts) {
+  check_radix_sorts<Subject>(oddeven::detail::HasRadixSort<Config>{});
 }
 
 CASE_TEST(ODDEVEN_CASE, RaggedSegments) {

@@ -68,7 +68,7 @@ template <class To, class From>
 ODDEVEN_DEVICE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From), "bit_cast keeps the size");
   To to;
-  memcpy(&to, &from, sizeof(To));
+  memcpy(static_cast<void*>(&to), &from, sizeof(To));
   return to;
 }
 
@@ -113,12 +113,45 @@ ODDEVEN_DEVICE void prefetch(const T& element) {
 #endif
 }
 
-/// The block's dynamic shared memory, as one `Storage` for each team.
+/// Starts bringing `count` elements into the L2 cache, where one instruction can.
+template <class T>
+ODDEVEN_DEVICE void prefetch_all(const T* first, int count) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12000
+  const std::size_t begin = (reinterpret_cast<std::size_t>(first) + 15) / 16 * 16;
+  const std::size_t end = reinterpret_cast<std::size_t>(first + count) / 16 * 16;
+  if (begin < end) {
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                 :
+                 : "l"(begin), "r"(static_cast<unsigned>(end - begin)));
+  }
+#else
+  static_cast<void>(first + count);
+#endif
+}
+
+/// Reads an element of global memory that this kernel does not write, so that the read need not
+/// wait for earlier writes.
+template <class T>
+ODDEVEN_DEVICE T read_only(const T& element) {
+#ifdef __CUDA_ARCH__
+  return __ldg(&element);
+#else
+  return element;
+#endif
+}
+
+/// The block's dynamic shared memory.
 template <class Storage>
-ODDEVEN_DEVICE Storage& team_storage() {
+ODDEVEN_DEVICE Storage& block_storage() {
   static_assert(alignof(Storage) <= alignof(uint4), "shared memory is aligned no further");
   extern __shared__ uint4 oddeven_shared_memory[];
-  return reinterpret_cast<Storage*>(oddeven_shared_memory)[threadIdx.y];
+  return *reinterpret_cast<Storage*>(oddeven_shared_memory);
+}
+
+/// The same, as one `Storage` for each team.
+template <class Storage>
+ODDEVEN_DEVICE Storage& team_storage() {
+  return (&block_storage<Storage>())[threadIdx.y];
 }
 
 /// Every kernel calls this before it touches global memory: from sm_90 on, Launcher lets a

@@ -66,9 +66,53 @@ struct Tuning {
   static constexpr int stored_split_tiles = 4;
   static constexpr int split_lanes = 4;
 
+  /// From this many tiles for each multiprocessor, 16-bit keys are sorted two tiles at a time.
+  static constexpr int least_twin_tiles = 4;
+
   /// Tiles of segments take uneven times to sort. This many waves of blocks even that out, and
   /// cost little when they find no work.
   static constexpr int segment_waves = 4;
+};
+
+/// The radix sort of long rows, for keys and values of these sizes.
+template <std::size_t KeyBytes, std::size_t ValueBytes>
+struct RadixTuning {
+  /// The registers that an element takes.
+  static constexpr int element_words = static_cast<int>((KeyBytes + 3) / 4 + (ValueBytes + 3) / 4);
+
+  /// The threads of a pass on one multiprocessor, and the elements of each. An odd number keeps
+  /// the bins of consecutive keys in different banks of shared memory.
+  static constexpr int resident_threads = 512;
+  static constexpr int thread_items = element_words == 1 ? 65 : (87 / element_words - 1) | 1;
+
+  /// One block of all those threads makes longer writes than two of half as many. That pays from
+  /// this many of its tiles for each multiprocessor, and in each row.
+  static constexpr bool has_large_blocks = ValueBytes != 0;
+  static constexpr std::size_t least_large_tiles = 8;
+
+  /// A block prefetches the tile that is this many after its own.
+  static constexpr unsigned prefetch_tiles = 66;
+
+  /// A look-back reads this many tiles at once.
+  static constexpr int look_back_tiles = 8;
+
+  /// The blocks for each multiprocessor that count digits, and that settle groups.
+  static constexpr int counting_blocks = 8;
+  static constexpr int settling_blocks = 16;
+
+  /// A prefix is long enough once a key is expected to share it with this many others.
+  static constexpr float most_companions = 1.5F;
+
+  /// Merging is faster for shorter rows, and for fewer keys to a multiprocessor.
+  static constexpr bool is_narrow = KeyBytes <= 2;
+  static constexpr bool is_wide_pair = KeyBytes == 8 && ValueBytes != 0;
+  static constexpr std::size_t least_length = 1 + (is_narrow || is_wide_pair ? 16384
+                                                   : ValueBytes != 0         ? 32768
+                                                                             : 65536);
+  static constexpr std::size_t least_keys_each = is_narrow || is_wide_pair ? 4000
+                                                 : ValueBytes != 0         ? 7000
+                                                 : KeyBytes == 8           ? 12000
+                                                                           : 18000;
 };
 
 }  // namespace detail

@@ -33,7 +33,7 @@ constexpr Pairs<Key, Value> pairs(Key* keys, Value* values) {
   return {keys, values};
 }
 
-/// Smallest first, for integers, float and double:
+/// Smallest first, for integers, float, double, __half and __nv_bfloat16:
 /// -infinity < ... < -0.0 < +0.0 < ... < +infinity < every NaN, whatever its sign.
 /// NaNs keep their bits, and have a fixed order among themselves.
 struct Ascending {};

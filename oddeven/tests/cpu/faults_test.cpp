@@ -95,7 +95,7 @@ TEST(WorkspaceBytes, AreZeroForShortRowsAndLittleMoreThanTheDataOtherwise) {
   EXPECT_EQ(oddeven::sort_rows_workspace_bytes<float>(1000000, 4096), 0U);
   EXPECT_EQ((oddeven::sort_rows_workspace_bytes<double, std::int64_t>(1000000, 2048)), 0U);
   EXPECT_GT(oddeven::sort_workspace_bytes<int>(1000000), 4000000U);
-  EXPECT_LT(oddeven::sort_workspace_bytes<int>(1000000), 4040000U);
+  EXPECT_LT(oddeven::sort_workspace_bytes<int>(1000000), 4200000U);
 }
 
 TEST(Launches, TheFirstFailureIsReturnedAndEndsTheCall) {

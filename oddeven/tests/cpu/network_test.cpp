@@ -209,10 +209,9 @@ TEST(ZeroOne, TileThatRisesAndFalls) {
                         in_team<Tile, Tile::log_team_threads>(Tile::team_threads, sort)));
 }
 
-Network chunk_network(std::size_t run, bool stable) {
+Network chunk_network(std::size_t run) {
   return [=](Wires& wires) {
-    for (ChunkNetwork round(wires.size(), run, stable); !round.done(); round.next_round()) {
-      ASSERT_TRUE(!stable || round.distance() == 1);
+    for (ChunkNetwork round(wires.size(), run); !round.done(); round.next_round()) {
       for (std::size_t chunk = 0; chunk < wires.size(); ++chunk) {
         if (round.compares(chunk)) {
           bit_exchange(wires[chunk], wires[chunk + round.distance()], 0);
@@ -223,12 +222,10 @@ Network chunk_network(std::size_t run, bool stable) {
 }
 
 TEST(ZeroOne, ChunksAcrossTheGrid) {
-  for (const bool stable : {false, true}) {
-    for (const std::size_t run : {2, 4, 8, 32}) {
-      for (std::size_t chunks = 1; chunks <= std::min(9 * run, 2 * run + 16); ++chunks) {
-        EXPECT_TRUE(sorts_all(sorted_runs(chunks, run), chunks, chunk_network(run, stable)))
-            << chunks << " chunks in runs of " << run << (stable ? ", stable" : "");
-      }
+  for (const std::size_t run : {2, 4, 8, 32}) {
+    for (std::size_t chunks = 1; chunks <= std::min(9 * run, 2 * run + 16); ++chunks) {
+      EXPECT_TRUE(sorts_all(sorted_runs(chunks, run), chunks, chunk_network(run)))
+          << chunks << " chunks in runs of " << run;
     }
   }
 }

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <utility>
 
@@ -57,6 +58,7 @@ struct Device {
   int multiprocessors = 2;
   int shared_bytes = 227 << 10;
   int block_threads = 1024;
+  int architecture = 90;
   /// Kernels launched so far, and the number of the one that is to fail, if any.
   int launches = 0;
   int failing_launch = -1;
@@ -99,7 +101,7 @@ cudaError_t cudaMemsetAsync(void* data, int value, std::size_t bytes, cudaStream
 
 template <class Kernel>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel*) {
-  *attributes = {emulator::device().block_threads, 53};
+  *attributes = {emulator::device().block_threads, emulator::device().architecture};
   return cudaSuccess;
 }
 
@@ -127,9 +129,20 @@ inline int __all_sync(unsigned mask, bool predicate) {
   return !__any_sync(mask, !predicate);
 }
 
+unsigned __match_any_sync(unsigned mask, unsigned value);
+
 template <class T>
 T __shfl_sync(unsigned, T value, int lane) {
-  return static_cast<T>(emulator::share_with_warp(value)[lane & 31]);
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof(T));
+  std::memcpy(&value, emulator::share_with_warp(bits) + (lane & 31), sizeof(T));
+  return value;
+}
+
+template <class T>
+T __shfl_up_sync(unsigned mask, T value, unsigned distance) {
+  const unsigned lane = threadIdx.x % 32;
+  return __shfl_sync(mask, value, static_cast<int>(lane < distance ? lane : lane - distance));
 }
 
 template <class T>
@@ -147,6 +160,22 @@ inline int __clz(int bits) {
   return bits == 0 ? 32 : __builtin_clz(static_cast<unsigned>(bits));
 }
 
+inline unsigned __vminu2(unsigned a, unsigned b) {
+  return (a >> 16 < b >> 16 ? a : b) >> 16 << 16 | ((a << 16 < b << 16 ? a : b) & 0xffff);
+}
+inline unsigned __vadd2(unsigned a, unsigned b) {
+  return ((a >> 16) + (b >> 16)) << 16 | ((a + b) & 0xffff);
+}
+inline unsigned __vmaxu2(unsigned a, unsigned b) {
+  return a ^ b ^ __vminu2(a, b);
+}
+
+inline unsigned atomicAdd(unsigned* address, unsigned value) {
+  return std::exchange(*address, *address + value);
+}
+inline void atomicOr(unsigned* address, unsigned value) {
+  *address |= value;
+}
 inline void atomicMax(unsigned long long* address, unsigned long long value) {
   *address = *address < value ? value : *address;
 }

@@ -185,6 +185,15 @@ unsigned __ballot_sync(unsigned, bool predicate) {
   return ballot;
 }
 
+unsigned __match_any_sync(unsigned, unsigned value) {
+  const std::uint64_t* const values = emulator::share_with_warp(value);
+  unsigned lanes = 0;
+  for (unsigned lane = 0; lane < lane_count; ++lane) {
+    lanes |= values[lane] == value ? 1U << lane : 0;
+  }
+  return lanes;
+}
+
 cudaError_t cudaGetDevice(int* device) {
   *device = 0;
   return cudaSuccess;

@@ -141,7 +141,7 @@ TEST(Scale, MoreThanFourBillionKeys) {
     GTEST_SKIP() << "needs 39 GB of device memory";
   }
   for (const std::size_t length :
-       {std::size_t{300}, std::size_t{512}, std::size_t{50000}, key_count}) {
+       {std::size_t{300}, std::size_t{512}, std::size_t{50000}, std::size_t{1} << 30U, key_count}) {
     const Rows rows(key_count, length);
     for (const Sort sort : both_sorts) {
       rows.shuffle();

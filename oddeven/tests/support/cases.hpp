@@ -48,6 +48,14 @@ using DoublePairs = Case<double, std::uint16_t, Ascending>;
 using Int8BlobPairs = Case<std::int8_t, Blob<25>, Ascending>;
 using Int16Descending = Case<std::int16_t, void, Descending>;
 using Uint8PairsDescending = Case<std::uint8_t, std::uint8_t, Descending>;
+using Half = Case<__half, void, Ascending>;
+using HalfPairsDescending = Case<__half, std::int32_t, Descending>;
+using Bfloat16Descending = Case<Bfloat16, void, Descending>;
+using Bfloat16Pairs = Case<Bfloat16, std::int64_t, Ascending>;
+using Int8Indexed = IndexedCase<std::int8_t, false>;
+using Bfloat16Indexed = IndexedCase<Bfloat16, false>;
+using FloatIndexedDescending = IndexedCase<float, true>;
+using DoubleIndexed = IndexedCase<double, false>;
 using Comparator = Case<std::uint32_t, void, ByResidue>;
 using StructPairs = Case<Blob<5>, std::uint32_t, ByLastWord>;
 

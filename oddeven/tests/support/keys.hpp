@@ -7,12 +7,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <limits>
 #include <random>
 #include <type_traits>
 #include <vector>
 
 #include "oddeven/types.hpp"
+#include "support/halves.hpp"
 
 namespace oddeven_test {
 
@@ -39,8 +39,10 @@ bool comes_before(oddeven::Ascending /*order*/, Key a, Key b) {
   return a < b;
 }
 
-template <class Key, std::enable_if_t<std::is_floating_point<Key>::value, int> = 0>
-bool comes_before(oddeven::Ascending /*order*/, Key a, Key b) {
+template <class Key, std::enable_if_t<!std::is_integral<Key>::value, int> = 0>
+bool comes_before(oddeven::Ascending /*order*/, Key first, Key second) {
+  const auto a = number_of(first);
+  const auto b = number_of(second);
   if (std::isnan(a) != std::isnan(b)) {
     return std::isnan(b);
   }
@@ -50,8 +52,19 @@ bool comes_before(oddeven::Ascending /*order*/, Key a, Key b) {
   if (std::signbit(a) != std::signbit(b)) {
     return std::signbit(b);
   }
-  return std::signbit(a) ? bits_of(b) < bits_of(a) : bits_of(a) < bits_of(b);
+  return std::signbit(a) ? bits_of(second) < bits_of(first) : bits_of(first) < bits_of(second);
 }
+
+/// The order of an indexed sort, as NumPy and PyTorch define it.
+template <bool IsDescending>
+struct Numerically {
+  template <class Key>
+  bool operator()(Key first, Key second) const {
+    const auto a = number_of(IsDescending ? second : first);
+    const auto b = number_of(IsDescending ? first : second);
+    return a < b || (!std::isnan(a) && std::isnan(b));
+  }
+};
 
 template <class Key>
 bool comes_before(oddeven::Descending /*order*/, Key a, Key b) {
@@ -66,12 +79,14 @@ auto comes_before(Compare compare, const Key& a, const Key& b) -> decltype(compa
 /// Keys at the ends of the order and where its rules change; among them the padding's bits.
 template <class Key>
 std::vector<Key> extreme_keys() {
-  using Limits = std::numeric_limits<Key>;
   const std::uint64_t sign = std::uint64_t{1} << (8 * std::min<std::size_t>(sizeof(Key), 8) - 1);
+  // The infinities of the floating-point formats of this size.
+  const std::uint64_t infinity = sizeof(Key) == 8   ? 0x7ff0000000000000
+                                 : sizeof(Key) == 4 ? 0x7f800000
+                                                    : 0x7c00;
   std::vector<Key> keys;
-  for (const Key limit : {Key{}, Limits::max(), Limits::infinity(), Limits::quiet_NaN()}) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &limit, std::min(sizeof(Key), sizeof(bits)));
+  for (const std::uint64_t bits :
+       {std::uint64_t{0}, infinity, std::uint64_t{0x7f80}, infinity | infinity >> 1U}) {
     for (const std::uint64_t nearby : {bits - 1, bits, bits + 1}) {
       keys.push_back(from_bits<Key>(nearby));
       keys.push_back(from_bits<Key>(nearby ^ sign));
@@ -80,22 +95,52 @@ std::vector<Key> extreme_keys() {
   return keys;
 }
 
-enum class Distribution : std::uint8_t { uniform, extremes, few, equal, sorted, reversed };
-constexpr unsigned distribution_count = 6;
+/// `narrow` keys differ only in their low 20 bits. `grouped` and `crowded` ones share all but their
+/// low 10 bits with some 30 and 200 others.
+enum class Distribution : std::uint8_t {
+  uniform,
+  extremes,
+  few,
+  equal,
+  sorted,
+  reversed,
+  narrow,
+  grouped,
+  crowded
+};
+constexpr unsigned distribution_count = 9;
+
+inline std::vector<std::uint64_t> make_bits(std::size_t count, Distribution distribution,
+                                            Random& random) {
+  std::size_t stem_count = 1;
+  std::uint64_t varying = ~std::uint64_t{0};
+  if (distribution == Distribution::few || distribution == Distribution::equal) {
+    stem_count = distribution == Distribution::few ? 5 : 1;
+    varying = 0;
+  } else if (distribution == Distribution::narrow) {
+    varying = 0xfffff;
+  } else if (distribution == Distribution::grouped || distribution == Distribution::crowded) {
+    stem_count += count / (distribution == Distribution::grouped ? 30 : 200);
+    varying = 0x3ff;
+  }
+  std::vector<std::uint64_t> stems(stem_count);
+  std::generate(stems.begin(), stems.end(), [&] { return random(); });
+  std::vector<std::uint64_t> bits(count);
+  for (std::uint64_t& key : bits) {
+    key = stems[random() % stem_count];
+    key ^= random() & varying;
+  }
+  return bits;
+}
 
 template <class Key, class Order>
 std::vector<Key> make_keys(std::size_t count, Distribution distribution, Order order,
                            Random& random) {
-  std::vector<Key> pool;
-  if (distribution == Distribution::extremes) {
-    pool = extreme_keys<Key>();
-  } else if (distribution == Distribution::few || distribution == Distribution::equal) {
-    pool.resize(distribution == Distribution::few ? 5 : 1);
-    std::generate(pool.begin(), pool.end(), [&] { return from_bits<Key>(random()); });
-  }
-  std::vector<Key> keys(count);
-  for (Key& key : keys) {
-    key = pool.empty() ? from_bits<Key>(random()) : pool[random() % pool.size()];
+  const std::vector<Key> extremes = extreme_keys<Key>();
+  std::vector<Key> keys;
+  for (const std::uint64_t bits : make_bits(count, distribution, random)) {
+    keys.push_back(distribution == Distribution::extremes ? extremes[bits % extremes.size()]
+                                                          : from_bits<Key>(bits));
   }
   if (distribution == Distribution::sorted || distribution == Distribution::reversed) {
     std::stable_sort(keys.begin(), keys.end(),

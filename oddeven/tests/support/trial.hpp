@@ -13,18 +13,11 @@
 #include <vector>
 
 #include "oddeven/oddeven.cuh"
+#include "support/calls.hpp"
 #include "support/device_array.hpp"
 #include "support/keys.hpp"
 
 namespace oddeven_test {
-
-/// The types of a sort. `ValueType` is void for keys alone.
-template <class KeyType, class ValueType, class OrderType>
-struct Case {
-  using Key = KeyType;
-  using Value = ValueType;
-  using Order = OrderType;
-};
 
 /// How a sort is called.
 struct Mode {
@@ -42,18 +35,25 @@ template <class Case>
 class Trial {
  public:
   Trial(Mode mode, Distribution distribution, std::uint64_t seed)
-      : mode_(mode), distribution_(distribution), seed_(seed) {}
+      : mode_(Case::is_indexed ? Mode{false, true, true} : mode),
+        distribution_(distribution),
+        seed_(seed) {}
 
   void sort_rows(std::size_t rows, std::size_t length) {
     SCOPED_TRACE(std::to_string(rows) + " rows of " + std::to_string(length));
-    std::vector<std::size_t> offsets(rows + 1);
-    for (std::size_t row = 0; row <= rows; ++row) {
-      offsets[row] = row * length;
-    }
-    run(rows * length, offsets, oddeven::sort_rows_workspace_bytes<Key, Value>(rows, length),
+    run(rows * length, row_offsets(rows, length), length,
+        oddeven::sort_rows_workspace_bytes<Key, Value>(rows, length),
         [&](auto in, auto out, oddeven::Workspace workspace, auto order) {
-          return rows == 1 ? oddeven::sort(in, out, length, workspace, nullptr, order)
-                           : oddeven::sort_rows(in, out, rows, length, workspace, nullptr, order);
+          return Case::sort_rows(in, out, rows, length, workspace, order);
+        });
+  }
+
+  /// Takes the radix sort, whether or not the library would at this size. It needs a workspace.
+  void radix_sort_rows(std::size_t rows, std::size_t length) {
+    SCOPED_TRACE(std::to_string(rows) + " rows of " + std::to_string(length) + ", by radix");
+    run(rows * length, row_offsets(rows, length), length, 0,
+        [&](auto in, auto out, oddeven::Workspace /*workspace*/, auto /*order*/) {
+          return oddeven_test::radix_sort_rows<Case>(in, out, rows, length);
         });
   }
 
@@ -62,11 +62,10 @@ class Trial {
     const std::size_t count = offsets.size() - 1;
     SCOPED_TRACE(std::to_string(count) + " segments in " + std::to_string(n));
     const DeviceArray<Offset> on_device(offsets);
-    run(n, {offsets.begin(), offsets.end()},
+    run(n, {offsets.begin(), offsets.end()}, n,
         oddeven::sort_segments_workspace_bytes<Key, Value>(n, count),
         [&on_device, n, count](auto in, auto out, oddeven::Workspace workspace, auto order) {
-          return oddeven::sort_segments(in, out, n, on_device.data(), count, workspace, nullptr,
-                                        order);
+          return Case::sort_segments(in, out, n, on_device.data(), count, workspace, order);
         });
   }
 
@@ -108,6 +107,14 @@ class Trial {
     }
   };
 
+  static std::vector<std::size_t> row_offsets(std::size_t rows, std::size_t length) {
+    std::vector<std::size_t> offsets(rows + 1);
+    for (std::size_t row = 0; row <= rows; ++row) {
+      offsets[row] = row * length;
+    }
+    return offsets;
+  }
+
   static bool by_key(const Record& a, const Record& b) {
     return comes_before(Order{}, a.key, b.key);
   }
@@ -142,12 +149,16 @@ class Trial {
            (mode_.workspace ? ", workspace" : "") + (mode_.stable ? ", stable" : "");
   }
 
+  /// An indexed sort's indices are expected to restart after each `period` keys.
   template <class Sort>
-  void run(std::size_t n, const std::vector<std::size_t>& offsets, std::size_t bytes, Sort sort) {
+  void run(std::size_t n, const std::vector<std::size_t>& offsets, std::size_t period,
+           std::size_t bytes, Sort sort) {
     SCOPED_TRACE(description());
     Random random(seed_);
     std::vector<Payload> values(n);
-    std::generate(values.begin(), values.end(), [&] { return from_bits<Payload>(random()); });
+    for (std::size_t i = 0; i < n; ++i) {
+      values[i] = from_bits<Payload>(Case::is_indexed ? i % period : random());
+    }
     const Arrays in(make_keys<Key>(n, distribution_, Order{}, random), values);
     const Arrays apart(mode_.in_place ? 0 : n);
     const Arrays& out = mode_.in_place ? in : apart;

@@ -1,11 +1,13 @@
 // A Placement says where the positions of a tile lie in global memory. Positions that lie nowhere
-// are padding. Its one operation,
+// are padding. Its main operation,
 //
 //   placement.for_each<Count, Stride>(array, first, visit)
 //
 // calls `visit(i, element)` for each of the positions `first + i * Stride`, `i < Count`, that has
 // an element in `array`. Each is written so that an element costs one test and at most one
 // multiply-add: the network itself takes only a few dozen instructions a key.
+//
+// The element at one filled position is `placement.origin() + placement.offset_of(position)`.
 #pragma once
 
 #include <cstddef>
@@ -20,14 +22,35 @@ struct Range {
   std::size_t begin;
   int count;
 
+  ODDEVEN_DEVICE std::size_t origin() const { return begin; }
+  ODDEVEN_DEVICE static unsigned offset_of(int position) { return static_cast<unsigned>(position); }
+
   template <int Count, int Stride, class T, class Visit>
   ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
-    T* const origin = global_origin(array, begin + static_cast<std::size_t>(first));
+    T* const start = global_origin(array, begin + static_cast<std::size_t>(first));
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
       if (i * Stride < count - first) {
-        visit(i, origin[i * Stride]);
+        visit(i, start[i * Stride]);
       }
+    }
+  }
+};
+
+/// A Range that mostly fills its tile. A thread whose positions are all filled skips the tests.
+struct WholeRange : Range {
+  ODDEVEN_DEVICE explicit WholeRange(Range range) : Range(range) {}
+
+  template <int Count, int Stride, class T, class Visit>
+  ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
+    if (Count == 1 || (Count - 1) * Stride >= count - first) {
+      Range::for_each<Count, Stride>(array, first, visit);
+      return;
+    }
+    T* const start = global_origin(array, begin + static_cast<std::size_t>(first));
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      visit(i, start[i * Stride]);
     }
   }
 };
@@ -42,6 +65,13 @@ struct TwoRanges {
   Range front;
   Range back;
 
+  ODDEVEN_DEVICE std::size_t origin() const { return front.begin; }
+  ODDEVEN_DEVICE std::size_t offset_of(int position) const {
+    return position < front.count
+               ? static_cast<std::size_t>(position)
+               : back.begin - front.begin + static_cast<std::size_t>(position - front.count);
+  }
+
   template <int Count, int Stride, class T, class Visit>
   ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
     front.for_each<Count, Stride>(array, first, visit);
@@ -51,11 +81,11 @@ struct TwoRanges {
   /// Visits the elements `first + i * Stride` of the back range, wherever that is inside it.
   template <int Count, int Stride, class T, class Visit>
   ODDEVEN_DEVICE void for_each_back(T* array, int first, Visit&& visit) const {
-    T* const origin = global_origin(array, back.begin + static_cast<std::size_t>(first));
+    T* const start = global_origin(array, back.begin + static_cast<std::size_t>(first));
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
       if (static_cast<unsigned>(first + i * Stride) < static_cast<unsigned>(back.count)) {
-        visit(i, origin[i * Stride]);
+        visit(i, start[i * Stride]);
       }
     }
   }
@@ -68,17 +98,22 @@ struct PaddedRows {
   int length;
   int level;
 
+  ODDEVEN_DEVICE std::size_t origin() const { return range.begin; }
+  ODDEVEN_DEVICE unsigned offset_of(int position) const {
+    return static_cast<unsigned>((position >> level) * length + (position & ((1 << level) - 1)));
+  }
+
   template <int Count, int Stride, class T, class Visit>
   ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
     const int column = first & ((1 << level) - 1);
     const int offset = (first >> level) * length + column;
     const int count = column < length ? range.count - offset : 0;
     const int stride = (Stride >> level) * length;
-    T* const origin = global_origin(array, range.begin + static_cast<std::size_t>(offset));
+    T* const start = global_origin(array, range.begin + static_cast<std::size_t>(offset));
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
       if (i * stride < count) {
-        visit(i, origin[i * stride]);
+        visit(i, start[i * stride]);
       }
     }
   }
@@ -98,15 +133,21 @@ struct SharePerThread {
   std::size_t begin;
   const Share<Index>* shares;
 
+  ODDEVEN_DEVICE std::size_t origin() const { return begin; }
+  ODDEVEN_DEVICE Index offset_of(int position) const {
+    return shares[position >> LogItems].offset +
+           static_cast<Index>(position & ((1 << LogItems) - 1));
+  }
+
   template <int Count, int Stride, class T, class Visit>
   ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
     const int column = first & ((1 << LogItems) - 1);
-    T* const origin = global_origin(array, begin + static_cast<std::size_t>(column));
+    T* const start = global_origin(array, begin + static_cast<std::size_t>(column));
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
       const Share<Index> share = shares[(first >> LogItems) + (i * Stride >> LogItems)];
       if (column < share.count) {
-        visit(i, origin[share.offset]);
+        visit(i, start[share.offset]);
       }
     }
   }

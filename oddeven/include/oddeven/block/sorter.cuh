@@ -7,6 +7,7 @@
 #include "oddeven/block/network.cuh"
 #include "oddeven/block/placement.cuh"
 #include "oddeven/block/tile.cuh"
+#include "oddeven/block/values.cuh"
 #include "oddeven/platform.cuh"
 #include "oddeven/thread/network.cuh"
 #include "oddeven/types.hpp"
@@ -15,16 +16,11 @@
 namespace oddeven {
 namespace detail {
 
-/// The bytes of one value, or 0 for keys alone.
-template <class Value>
-struct ValueBytes : std::integral_constant<std::size_t, sizeof(Value)> {};
-template <>
-struct ValueBytes<void> : std::integral_constant<std::size_t, 0> {};
-
 /// Sorts or merges tiles with a team of threads that all make the same calls. A team that merges
 /// has 2^LogThreads threads; one that sorts may have a smaller power of two.
 ///
-/// A tile is read in full before any of it is written, so `in` and `out` may be the same.
+/// A tile is read in full before any of it is written, so `in` and `out` may be the same,
+/// provided that the ordering's ranks differ.
 /// `Config` is defined in device/config.cuh.
 template <class Config, int LogThreads>
 class TileSorter {
@@ -37,8 +33,7 @@ class TileSorter {
   /// Values pass through the same bytes once the items have left.
   union Storage {
     typename Tile::Storage tile;
-    unsigned char values[Tile::slot_count *
-                         greater(ValueBytes<typename Config::Value>::value, std::size_t{1})];
+    unsigned char values[Tile::slot_count * greater(Config::moved_value_bytes, std::size_t{1})];
   };
 
   ODDEVEN_DEVICE TileSorter(Storage& storage, const Ordering& ordering)
@@ -46,7 +41,7 @@ class TileSorter {
 
   /// Sorts each aligned group of 2^level positions of `range`.
   ODDEVEN_DEVICE void sort_groups(Input in, Output out, Range range, int level) {
-    load(in, range);
+    load(in, WholeRange(range));
     // A group that fills the warp may start in any arrangement.
     if (level < log_warp_slots) {
       tile_.template transpose<striped, 0>();
@@ -55,7 +50,7 @@ class TileSorter {
     const bool vacant = __all_sync(all_lanes, first_striped_slot() >= range.count) != 0;
     const int filled_level = greater(ceil_log2(static_cast<unsigned>(range.count)), log_warp_slots);
     network().sort(lesser(level, filled_level), vacant);
-    store(in, out, range, range);
+    store(in, out, WholeRange(range), WholeRange(range));
   }
 
   /// Sorts each aligned group of 2^level positions, no more than a thread holds.
@@ -82,15 +77,16 @@ class TileSorter {
     // With everything after the front range reversed, the tile rises and then falls.
     const int first = recomputed(team_thread());
     const int mirror = Tile::slot_count - 1 - first;
-    Keys keys;
+    Keys keys(ordering_);
     source.front.for_each<thread_items, Tile::team_threads>(in.keys, first, keys);
     source.for_each_back<thread_items, -Tile::team_threads>(in.keys, mirror, keys);
-    prefetch_values(in, source, HasValues{});
+    prefetch_values<thread_items>(in.values, source);
 #pragma unroll
     for (int i = 0; i < thread_items; ++i) {
       const int step = i * Tile::team_threads;
       const bool rising = step < source.front.count - first;
-      tile_.items[i] = keys.item(i, rising ? first + step : source.front.count + mirror - step);
+      const int position = rising ? first + step : source.front.count + mirror - step;
+      tile_.items[i] = ordering_.item(keys.at[i], position, keys.filled[i]);
     }
     network().sort_bitonic();
     store(in, out, source, target);
@@ -98,8 +94,6 @@ class TileSorter {
 
  private:
   using Key = typename Config::Key;
-  using Value = typename Config::Value;
-  using HasValues = Bool<!std::is_void<Value>::value>;
   using Network = TileNetwork<Tile, decltype(Ordering::exchange), Config::Tuning::shuffle_levels>;
 
   static constexpr int thread_items = Tile::thread_items;
@@ -112,10 +106,10 @@ class TileSorter {
     Key at[thread_items];
     bool filled[thread_items];
 
-    ODDEVEN_DEVICE Keys() {
+    ODDEVEN_DEVICE explicit Keys(const Ordering& ordering) {
 #pragma unroll
       for (int i = 0; i < thread_items; ++i) {
-        at[i] = Ordering::padding();
+        at[i] = ordering.padding();
         filled[i] = false;
       }
     }
@@ -123,10 +117,6 @@ class TileSorter {
     ODDEVEN_DEVICE void operator()(int i, const Key& key) {
       at[i] = key;
       filled[i] = true;
-    }
-
-    ODDEVEN_DEVICE typename Ordering::Item item(int i, int position) const {
-      return Ordering::item(at[i], position, filled[i]);
     }
   };
 
@@ -144,13 +134,13 @@ class TileSorter {
   /// Reads the tile into the striped window.
   template <class Placement>
   ODDEVEN_DEVICE void load(Input in, Placement source) {
-    Keys keys;
+    Keys keys(ordering_);
     for_each_striped(source, in.keys, keys);
-    prefetch_values(in, source, HasValues{});
+    prefetch_values<thread_items>(in.values, source);
     const int first = first_striped_slot();
 #pragma unroll
     for (int i = 0; i < thread_items; ++i) {
-      tile_.items[i] = keys.item(i, first + i * warp_threads);
+      tile_.items[i] = ordering_.item(keys.at[i], first + i * warp_threads, keys.filled[i]);
     }
   }
 
@@ -159,44 +149,33 @@ class TileSorter {
   ODDEVEN_DEVICE void store(Input in, Output out, Source source, Target target) {
     tile_.template transpose<0, striped>();
     for_each_striped(target, out.keys,
-                     [&](int i, Key& key) { key = Ordering::key(tile_.items[i]); });
-    move_values(in, out, source, target, HasValues{});
+                     [&](int i, Key& key) { key = ordering_.key(tile_.items[i]); });
+    restore_keys(in, out, source, target, Bool<Ordering::ranks_differ>{});
+    write_values<Ordering>(tile_, storage_.values, in.values, out.values, source, target);
     Tile::sync_team();
   }
 
-  template <class Source>
-  ODDEVEN_DEVICE static void prefetch_values(Input, Source, Bool<false>) {}
-
-  template <class Source>
-  ODDEVEN_DEVICE static void prefetch_values(Input in, Source source, Bool<true>) {
-    source.template for_each<1, 0>(in.values, team_thread() * thread_items,
-                                   [](int, const Value& value) { prefetch(value); });
-  }
-
   template <class Source, class Target>
-  ODDEVEN_DEVICE void move_values(Input, Output, Source, Target, Bool<false>) {}
+  ODDEVEN_DEVICE void restore_keys(Input, Output, Source, Target, Bool<true>) {}
 
-  /// Permutes the values in shared memory, so that their global accesses coalesce too.
+  /// Copies from the input the keys that their items do not determine, such as zeros and NaNs.
   template <class Source, class Target>
-  ODDEVEN_DEVICE void move_values(Input in, Output out, Source source, Target target, Bool<true>) {
-    static_assert(alignof(Value) <= alignof(Storage), "values may be aligned to 16 bytes at most");
-    Value values[thread_items] = {};
-    for_each_striped(source, in.values, [&](int i, const Value& value) { values[i] = value; });
-    Value* const staged = reinterpret_cast<Value*>(storage_.values);
-    const int first = first_striped_slot();
-    Tile::sync_team();
+  ODDEVEN_DEVICE void restore_keys(Input in, Output out, Source source, Target target,
+                                   Bool<false>) {
+    bool any = false;
 #pragma unroll
     for (int i = 0; i < thread_items; ++i) {
-      staged[first + i * warp_threads] = values[i];
+      any |= ordering_.is_ambiguous(tile_.items[i]);
     }
-    Tile::sync_team();
-    // Padding reads too, from any slot, so that these reads need no branches.
-    const int last_slot = static_cast<int>(blockDim.x) * thread_items - 1;
-#pragma unroll
-    for (int i = 0; i < thread_items; ++i) {
-      values[i] = staged[Ordering::position(tile_.items[i]) & last_slot];
+    if (!any) {
+      return;
     }
-    for_each_striped(target, out.values, [&](int i, Value& value) { value = values[i]; });
+    const Key* const keys = global_origin(in.keys, source.origin());
+    for_each_striped(target, out.keys, [&](int i, Key& key) {
+      if (ordering_.is_ambiguous(tile_.items[i])) {
+        key = read_only(keys[source.offset_of(Ordering::position(tile_.items[i]))]);
+      }
+    });
   }
 
   Storage& storage_;

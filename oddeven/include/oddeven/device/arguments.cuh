@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "oddeven/block/sorter.cuh"
+#include "oddeven/block/values.cuh"
 #include "oddeven/types.hpp"
 
 namespace oddeven {
@@ -37,6 +37,11 @@ Pairs<Key, std::conditional_t<std::is_const<Key>::value, const void, void>> as_p
 template <class Key, class Value>
 Pairs<Key, Value> as_pairs(Pairs<Key, Value> data) {
   return data;
+}
+
+template <class Key>
+IndexedKeys<Key> as_pairs(IndexedKeys<Key> keys) {
+  return keys;
 }
 
 template <class OrderType>
@@ -87,11 +92,10 @@ inline Extent extent_of(const void* /*no_values*/, std::size_t /*count*/) {
 
 /// Whether every array is usable, and nothing that is written overlaps anything else, but for an
 /// output that is its own input. `offsets` and `workspace` may be empty.
-template <class Key, class Value>
-bool are_valid(Pairs<const Key, const Value> in, Pairs<Key, Value> out, std::size_t count,
-               Extent offsets, Extent workspace) {
+template <class Input, class Output>
+bool are_valid(Input in, Output out, std::size_t count, Extent offsets, Extent workspace) {
   const Extent keys_in = extent_of(in.keys, count);
-  const Extent values_in = extent_of(in.values, count);
+  const Extent values_in = extent_of(stored_values(in.values), count);
   const Extent keys_out = extent_of(out.keys, count);
   const Extent values_out = extent_of(out.values, count);
   const Extent arrays[] = {keys_in, values_in, keys_out, values_out, offsets};

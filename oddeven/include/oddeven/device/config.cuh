@@ -22,15 +22,27 @@ constexpr std::size_t most_shared_bytes = portable_shared_bytes;
 constexpr std::size_t most_shared_bytes = std::size_t{227} << 10;
 #endif
 
-/// `ValueType` is void for keys alone.
-template <class KeyType, class ValueType, class Order>
+/// `ValueType` is void for keys alone. An `Indexed` sort reads no values: each key's value is its
+/// index.
+template <class KeyType, class ValueType, class OrderType, bool Indexed = false>
 struct Config {
   using Key = KeyType;
   using Value = ValueType;
-  using Input = Pairs<const Key, const Value>;
+  using Order = OrderType;
+  using Input = std::conditional_t<Indexed, IndexedKeys<Key>, Pairs<const Key, const Value>>;
   using Output = Pairs<Key, Value>;
   using Ordering = OrderingFor<Key, Value, Order>;
-  using Tuning = detail::Tuning<greater(sizeof(typename Ordering::Item), ValueBytes<Value>::value),
+  /// The configuration of the kernels that read what an earlier one wrote.
+  using Stored = Config<Key, Value, Order>;
+
+  static constexpr bool is_indexed = Indexed;
+  static constexpr bool has_ranks = !IsCustomOrder<Order>::value;
+  /// The bytes of a value that passes through a tile.
+  static constexpr std::size_t moved_value_bytes = Indexed ? 0 : ValueBytes<Value>::value;
+
+  /// A value that moves takes a register beside its item, so the two count as 8 bytes or more.
+  using Tuning = detail::Tuning<greater(greater(sizeof(typename Ordering::Item), moved_value_bytes),
+                                        std::size_t{moved_value_bytes != 0 ? 8 : 0}),
                                 IsCustomOrder<Order>::value>;
 
   static_assert(std::is_trivially_copyable<Key>::value &&

@@ -12,12 +12,14 @@
 #include "oddeven/device/launcher.cuh"
 #include "oddeven/device/merge_in_place.cuh"
 #include "oddeven/device/merge_passes.cuh"
+#include "oddeven/device/merge_stably.cuh"
 #include "oddeven/device/row_layout.cuh"
 #include "oddeven/device/segment_layout.cuh"
 #include "oddeven/device/short_rows.cuh"
 #include "oddeven/device/short_segments.cuh"
 #include "oddeven/device/sort_tiles.cuh"
 #include "oddeven/device/workspace.cuh"
+#include "oddeven/radix/sort.cuh"
 #include "oddeven/tuning.cuh"
 #include "oddeven/types.hpp"
 
@@ -29,12 +31,15 @@ inline std::size_t count_elements(std::size_t rows, std::size_t length) {
   return length != 0 && rows > most_elements / length ? most_elements + 1 : rows * length;
 }
 
-/// One call of the public interface, whose arguments these are.
-template <class Data, class Order>
+/// One call of the public interface, whose arguments these are. An `Indexed` call takes
+/// IndexedKeys, and needs its workspace and an output apart from its input.
+template <class Data, class Order, bool Indexed = false>
 class Dispatch {
  public:
-  Dispatch(typename DataTraits<Data>::Input in, Data out, Workspace workspace, cudaStream_t stream,
-           Order order)
+  using Input = std::conditional_t<Indexed, IndexedKeys<typename DataTraits<Data>::Key>,
+                                   typename DataTraits<Data>::Input>;
+
+  Dispatch(Input in, Data out, Workspace workspace, cudaStream_t stream, Order order)
       : job_{as_pairs(in), as_pairs(out), {}, Ordering(OrderTraits<Order>::unwrap(order))},
         workspace_(workspace),
         stream_(stream) {}
@@ -50,8 +55,8 @@ class Dispatch {
     Launcher launcher(stream_);
     const RowLayout layout{rows, length};
     if (length <= WarpTeams<Config>::slot_count / 2) {
-      sort_short_rows(launcher, job_, layout);
-    } else {
+      sort_short_rows(launcher, wrapping_indices(job_, length), layout);
+    } else if (!try_radix_sort(launcher, job_, layout, scratch_.ledger)) {
       const int log_threads = team_for_rows(launcher, layout);
       sort_tiles(launcher, job_, layout, Lengths{0}, log_threads, log_threads + log_thread_items);
       merge(launcher, layout, log_threads + log_thread_items);
@@ -88,13 +93,14 @@ class Dispatch {
  private:
   using Key = typename DataTraits<Data>::Key;
   using Value = typename DataTraits<Data>::Value;
-  using Config = detail::Config<Key, Value, typename OrderTraits<Order>::Order>;
+  using Config = detail::Config<Key, Value, typename OrderTraits<Order>::Order, Indexed>;
   using Ordering = typename Config::Ordering;
 
   static constexpr int log_thread_items = Config::Tuning::log_thread_items;
   static constexpr int log_max_threads = Config::Tuning::log_max_threads;
   static constexpr int log_merge_threads = Config::Tuning::log_merge_threads;
-  static_assert(log_merge_threads <= largest_team<Config>(portable_shared_bytes),
+  static_assert(Merger<typename Config::Stored>::log_team_threads <=
+                    largest_team<typename Config::Stored>(portable_shared_bytes),
                 "a merge tile must fit every device");
 
   static std::size_t tile_of(int log_threads) {
@@ -105,7 +111,9 @@ class Dispatch {
   bool prepare(std::size_t elements, std::size_t longest, Extent offsets) {
     const WorkspacePlan<Key, Value> plan(elements, longest);
     const Extent workspace(workspace_.data, workspace_.bytes, 1);
-    if (elements > most_elements || (workspace_.bytes != 0 && workspace_.bytes < plan.bytes()) ||
+    const bool lacks_room = (Indexed || workspace_.bytes != 0) && workspace_.bytes < plan.bytes();
+    if (elements > most_elements || lacks_room ||
+        (Indexed && elements != 0 && job_.in.keys == job_.out.keys) ||
         !are_valid(job_.in, job_.out, elements, offsets, workspace)) {
       return false;
     }
@@ -133,12 +141,21 @@ class Dispatch {
       return;
     }
     if (job_.spare.keys != nullptr) {
-      merge_passes(launcher, job_, layout, level, scratch_.splits);
+      merge_passes(launcher, job_.stored(), layout, level, scratch_.splits);
     } else {
-      merge_in_place(launcher, job_, layout, level,
-                     OrderTraits<Order>::is_stable && Config::ties_show);
+      merge_without_workspace(launcher, layout, level, Bool<Indexed>{});
     }
   }
+
+  template <class Layout>
+  void merge_without_workspace(Launcher& launcher, const Layout& layout, int level,
+                               Bool<false> /*indexed*/) const {
+    merge_in_place(launcher, job_, layout, level,
+                   Bool<(OrderTraits<Order>::is_stable && Config::ties_show)>{});
+  }
+
+  template <class Layout>
+  void merge_without_workspace(Launcher&, const Layout&, int, Bool<true> /*indexed*/) const {}
 
   Job<Config> job_;
   Workspace workspace_;

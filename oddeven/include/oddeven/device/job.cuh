@@ -29,7 +29,12 @@ struct Job {
     return choose(spare.keys != nullptr && passes_left % 2 == 1, spare, out);
   }
 
-  ODDEVEN_DEVICE static Input readable(Output buffer) { return {buffer.keys, buffer.values}; }
+  ODDEVEN_HOST_DEVICE static typename Config::Stored::Input readable(Output buffer) {
+    return {buffer.keys, buffer.values};
+  }
+
+  /// The job of the kernels that no longer read `in`.
+  Job<typename Config::Stored> stored() const { return {readable(out), out, spare, ordering}; }
 };
 
 /// The tiles of `layout` that teams of 2^log_threads take, `size` keys at a time. Where blocks

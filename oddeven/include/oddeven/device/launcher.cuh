@@ -52,6 +52,12 @@ class Launcher {
     return attributes_of(kernel).maxThreadsPerBlock;
   }
 
+  /// The architecture that `kernel` was compiled for, such as 90.
+  template <class Kernel>
+  int architecture(Kernel* kernel) {
+    return attributes_of(kernel).ptxVersion;
+  }
+
   void zero(void* data, std::size_t bytes) {
     if (ok()) {
       status_ = cudaMemsetAsync(data, 0, bytes, stream_);
@@ -86,7 +92,7 @@ class Launcher {
 #if CUDART_VERSION >= 12030
     // A programmatic dependent launch, which graphs can capture from CUDA 12.3 on. Code built for
     // an older architecture lacks await_previous_kernel, even when it runs on a newer device.
-    if (may_overlap_next_ && attributes_of(kernel).ptxVersion >= 90) {
+    if (may_overlap_next_ && architecture(kernel) >= 90) {
       cudaLaunchAttribute overlap{};
       overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
       overlap.val.programmaticStreamSerializationAllowed = 1;

@@ -18,20 +18,19 @@ namespace oddeven {
 namespace detail {
 
 /// The rounds of a network over `chunks` wires, which are already sorted in runs of `run`.
-/// Batcher's odd-even merges take O(log^2 chunks) rounds. A stable sort may only merge
-/// neighbours, so it takes the `chunks` rounds of odd-even transposition.
+/// Batcher's odd-even merges take O(log^2 chunks) rounds. They merge chunks that are not
+/// neighbours, so they are not stable.
 class ChunkNetwork {
  public:
-  ODDEVEN_HOST_DEVICE ChunkNetwork(std::size_t chunks, std::size_t run, bool stable)
-      : chunks_(chunks), run_(run), distance_(stable ? 1 : run), stable_(stable) {}
+  ODDEVEN_HOST_DEVICE ChunkNetwork(std::size_t chunks, std::size_t run)
+      : chunks_(chunks), run_(run), distance_(run) {}
 
-  ODDEVEN_HOST_DEVICE bool done() const { return (stable_ ? round_ : run_) >= chunks_; }
+  ODDEVEN_HOST_DEVICE bool done() const { return run_ >= chunks_; }
 
   ODDEVEN_HOST_DEVICE void next_round() {
-    ++round_;
     if (distance_ > 1) {
       distance_ /= 2;
-    } else if (!stable_) {
+    } else {
       run_ *= 2;
       distance_ = run_;
     }
@@ -39,8 +38,7 @@ class ChunkNetwork {
 
   /// Whether this round compares `chunk` with `chunk + distance()`.
   ODDEVEN_HOST_DEVICE bool compares(std::size_t chunk) const {
-    return chunk + distance_ < chunks_ &&
-           (stable_ ? chunk % 2 != round_ % 2 : odd_even_compares(chunk, run_, distance_));
+    return chunk + distance_ < chunks_ && odd_even_compares(chunk, run_, distance_);
   }
 
   ODDEVEN_HOST_DEVICE std::size_t distance() const { return distance_; }
@@ -49,8 +47,6 @@ class ChunkNetwork {
   std::size_t chunks_;
   std::size_t run_;
   std::size_t distance_;
-  std::size_t round_ = 0;
-  bool stable_;
 };
 
 /// Two chunks make a merge tile.
@@ -58,8 +54,8 @@ template <class Config>
 struct Chunks {
   static constexpr int chunk_size = Merger<Config>::slot_count / 2;
 
-  ODDEVEN_HOST_DEVICE static ChunkNetwork network(std::size_t length, int level, bool stable) {
-    return {divide_up(length, chunk_size), (std::size_t{1} << level) / chunk_size, stable};
+  ODDEVEN_HOST_DEVICE static ChunkNetwork network(std::size_t length, int level) {
+    return {divide_up(length, chunk_size), (std::size_t{1} << level) / chunk_size};
   }
 
   /// Runs the comparator of this round that starts at `chunk`, if there is one.
@@ -91,13 +87,13 @@ __global__ void __launch_bounds__(Merger<Config>::team_threads,
 /// Every round, one block to a segment: the host does not know how many rounds there are.
 template <class Config, class Tiles>
 __global__ void __launch_bounds__(Merger<Config>::team_threads)
-    merge_segments_kernel(Job<Config> job, Tiles tiles, int level, bool stable) {
+    merge_segments_kernel(Job<Config> job, Tiles tiles, int level) {
   await_previous_kernel();
   tiles.for_each([&](Sequence segment, std::size_t tile) {
     if (tile != 0) {
       return;
     }
-    auto round = Chunks<Config>::network(segment.length(), level, stable);
+    auto round = Chunks<Config>::network(segment.length(), level);
     for (; !round.done(); round.next_round()) {
       for (std::size_t chunk = 0; chunk * Chunks<Config>::chunk_size < segment.length(); ++chunk) {
         Chunks<Config>::compare(job, segment, round, chunk);
@@ -109,9 +105,9 @@ __global__ void __launch_bounds__(Merger<Config>::team_threads)
 /// Finishes the rows, which consist of sorted runs of 2^level in `job.out`.
 template <class Config>
 void merge_in_place(Launcher& launcher, const Job<Config>& job, const RowLayout& layout, int level,
-                    bool stable) {
+                    Bool<false> /*stable*/) {
   const RowTiles chunks = layout.tiles(Chunks<Config>::chunk_size, Lengths{0}, 0);
-  auto round = Chunks<Config>::network(layout.length, level, stable);
+  auto round = Chunks<Config>::network(layout.length, level);
   for (; !round.done() && launcher.ok(); round.next_round()) {
     launcher.launch(merge_chunks_kernel<Config>, Merger<Config>::shape(chunks.blocks()), job,
                     chunks, round);
@@ -121,12 +117,12 @@ void merge_in_place(Launcher& launcher, const Job<Config>& job, const RowLayout&
 /// The same for the segments that are longer than one run.
 template <class Config, class Offset>
 void merge_in_place(Launcher& launcher, const Job<Config>& job, const SegmentLayout<Offset>& layout,
-                    int level, bool stable) {
+                    int level, Bool<false> /*stable*/) {
   const std::size_t run = std::size_t{1} << level;
   const auto tiles =
       plan_tiles<Config>(launcher, layout, Merger<Config>::log_team_threads, run, {run});
   launcher.launch(merge_segments_kernel<Config, SegmentTiles<Offset>>,
-                  Merger<Config>::shape(tiles.blocks()), job, tiles, level, stable);
+                  Merger<Config>::shape(tiles.blocks()), job, tiles, level);
 }
 
 }  // namespace detail

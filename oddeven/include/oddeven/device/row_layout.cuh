@@ -6,6 +6,7 @@
 //                                      whose length is in `lengths`
 //   tiles.blocks()                     the grid that covers them
 //   tiles.for_each(visit)              on the device: visit(sequence, tile) for this block's share
+//   Tiles::index_origin(sequence)      the element from which an indexed sort counts
 //
 // This file has the layout of equal rows; segment_layout.cuh has the other.
 #pragma once
@@ -41,6 +42,8 @@ struct RowTiles {
   std::size_t tiles_per_row;
 
   ODDEVEN_HOST_DEVICE std::size_t blocks() const { return rows * tiles_per_row; }
+
+  ODDEVEN_DEVICE static std::size_t index_origin(Sequence row) { return row.begin; }
 
   template <class Visit>
   ODDEVEN_DEVICE void visit_tile(unsigned index, Visit visit) const {

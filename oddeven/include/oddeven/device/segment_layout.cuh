@@ -45,6 +45,8 @@ struct SegmentTiles {
 
   std::size_t blocks() const { return grid; }
 
+  ODDEVEN_DEVICE static std::size_t index_origin(Sequence /*segment*/) { return 0; }
+
   /// Each lane makes one probe. Every warp makes the same ones, which saves a barrier.
   template <class Visit>
   ODDEVEN_DEVICE void for_each(Visit visit) const {

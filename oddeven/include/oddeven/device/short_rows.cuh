@@ -105,6 +105,13 @@ void launch_short_rows(Launcher& launcher, const Job<Config>& job, const RowLayo
                   layout.rows * layout.length, rows.rows() * length, length);
 }
 
+/// `job`, for tiles that hold several rows of `length`.
+template <class Config>
+Job<Config> wrapping_indices(Job<Config> job, std::size_t length) {
+  job.in = wrapped_at(job.in, static_cast<unsigned>(length));
+  return job;
+}
+
 template <class Config>
 void sort_short_rows(Launcher& launcher, const Job<Config>& job, const RowLayout& layout) {
   using Teams = WarpTeams<Config>;

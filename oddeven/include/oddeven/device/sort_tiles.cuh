@@ -8,6 +8,7 @@
 #include "oddeven/device/job.cuh"
 #include "oddeven/device/launcher.cuh"
 #include "oddeven/device/row_layout.cuh"
+#include "oddeven/device/twin_tiles.cuh"
 #include "oddeven/platform.cuh"
 
 namespace oddeven {
@@ -33,7 +34,8 @@ __global__ void __launch_bounds__(BlockTeams<Config>::most_threads,
     const Range range =
         clipped_range(sequence.begin + tile * slots, sequence.end, static_cast<int>(slots));
     Sorter(team_storage<typename Sorter::Storage>(), job.ordering)
-        .sort_groups(job.in, job.home_of_runs(sequence.length(), level), range, level);
+        .sort_groups(counted_from(job.in, Tiles::index_origin(sequence)),
+                     job.home_of_runs(sequence.length(), level), range, level);
   });
 }
 
@@ -60,9 +62,12 @@ void sort_tiles(Launcher& launcher, const Job<Config>& job, const Layout& layout
   const std::size_t slots = std::size_t{1} << (log_threads + Config::Tuning::log_thread_items);
   const auto tiles = plan_tiles<Config>(launcher, layout, log_threads, slots, lengths,
                                         Config::Tuning::segment_waves);
-  launcher.launch(sort_tiles_kernel<Config, typename Layout::Tiles>,
-                  {tiles.blocks(), 1 << log_threads, 1, team_shared_bytes<Config>(log_threads)},
-                  job, tiles, level);
+  const LaunchShape shape{tiles.blocks(), 1 << log_threads, 1,
+                          team_shared_bytes<Config>(log_threads)};
+  if (!try_twin_tiles(launcher, job, tiles, shape, level,
+                      HasTwinTiles<Config, typename Layout::Tiles>{})) {
+    launcher.launch(sort_tiles_kernel<Config, typename Layout::Tiles>, shape, job, tiles, level);
+  }
 }
 
 }  // namespace detail

@@ -7,6 +7,7 @@
 #include "oddeven/block/sorter.cuh"
 #include "oddeven/device/config.cuh"
 #include "oddeven/platform.cuh"
+#include "oddeven/radix/ledger.cuh"
 #include "oddeven/types.hpp"
 
 namespace oddeven {
@@ -18,11 +19,13 @@ constexpr std::size_t most_elements = ~std::size_t{0} >> 10;
 /// The parts of a workspace. All are null if there is none.
 template <class Key, class Value>
 struct Scratch {
-  /// The second copy of the data, which merge passes alternate with the output.
+  /// The second copy of the data, which passes alternate with the output.
   Pairs<Key, Value> spare;
   /// One for each tile of a merge pass.
   std::size_t* splits;
   unsigned long long* longest_segment;
+  /// The bytes of a radix sort's Ledger. They are those of `splits`: no call needs both.
+  void* ledger;
 };
 
 /// The plan depends on neither the order nor the device: it assumes the smallest tiles of any.
@@ -31,7 +34,7 @@ class WorkspacePlan {
  public:
   /// For `elements` in all, in sequences of at most `longest`.
   WorkspacePlan(std::size_t elements, std::size_t longest)
-      : elements_(longest > longest_without_workspace ? elements : 0) {}
+      : elements_(longest > longest_without_workspace ? elements : 0), longest_(longest) {}
 
   std::size_t bytes() const {
     if (elements_ > most_elements) {
@@ -49,7 +52,8 @@ class WorkspacePlan {
     char* const base = static_cast<char*>(workspace.data) + (aligned(address) - address);
     return {{part<Key>(base, 0), part<Value>(base, values_offset())},
             part<std::size_t>(base, splits_offset()),
-            part<unsigned long long>(base, longest_offset())};
+            part<unsigned long long>(base, longest_offset()),
+            part<void>(base, splits_offset())};
   }
 
  private:
@@ -77,10 +81,22 @@ class WorkspacePlan {
   }
   /// Only a row's last tile is partial, and a row that is merged has a full one too.
   std::size_t longest_offset() const {
-    return splits_offset() + 2 * divide_up(elements_, merge_tile) * sizeof(std::size_t);
+    const std::size_t splits = 2 * divide_up(elements_, merge_tile) * sizeof(std::size_t);
+    return splits_offset() + greater(splits, ledger_bytes());
+  }
+  /// This is enough for long rows of any length, so a workspace for one array also serves the
+  /// same elements as rows.
+  std::size_t ledger_bytes() const {
+    using Shape = RadixShape<Key, Value>;
+    if (!Shape::is_possible || longest_ < Shape::Tuning::least_length) {
+      return 0;
+    }
+    const std::size_t most_rows = elements_ / Shape::Tuning::least_length;
+    return Ledger::bytes<Shape>(most_rows, 1) + Ledger::bytes<Shape>(1, elements_);
   }
 
   std::size_t elements_;
+  std::size_t longest_;
 };
 
 }  // namespace detail

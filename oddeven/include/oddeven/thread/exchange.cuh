@@ -28,6 +28,18 @@ class WordSum {
     return high << 32 | other(part(a, 0), part(b, 0), part(known, 0));
   }
 
+  /// `taken ? other : mine`, as a multiplication under a predicate instead of a selection.
+  ODDEVEN_DEVICE std::uint32_t replace(std::uint32_t mine, std::uint32_t other, bool taken) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    asm("{ .reg .pred taken; setp.ne.u32 taken, %2, 0; @taken mul.lo.u32 %0, %1, %3; }"
+        : "+r"(mine)
+        : "r"(other), "r"(static_cast<unsigned>(taken)), "r"(one_));
+    return mine;
+#else
+    return taken ? other : mine;
+#endif
+  }
+
  private:
   ODDEVEN_DEVICE static std::uint32_t part(std::uint64_t word, int which) {
     return static_cast<std::uint32_t>(word >> (32 * which));
@@ -75,7 +87,14 @@ class WordExchange {
   }
 
   ODDEVEN_DEVICE void keep(Word& mine, Word other, bool high, bool enabled) const {
-    SwapExchange<Less>{}.keep(mine, other, high, enabled);
+    if (sizeof(Word) == 4) {
+      const Word offered = enabled ? other : mine;
+      mine = static_cast<Word>(sum_.replace(static_cast<std::uint32_t>(mine),
+                                            static_cast<std::uint32_t>(offered),
+                                            (offered < mine) != high));
+    } else {
+      SwapExchange<Less>{}.keep(mine, other, high, enabled);
+    }
   }
 
  private:
@@ -86,6 +105,25 @@ class WordExchange {
         sum_.other(static_cast<Bits>(a), static_cast<Bits>(b), static_cast<Bits>(known)));
   }
 
+  WordSum sum_;
+};
+
+/// Exchanges the two halves of 32-bit words, each on its own, as unsigned integers.
+class TwinExchange {
+ public:
+  ODDEVEN_DEVICE void operator()(std::uint32_t& low, std::uint32_t& high, int turn) const {
+    const std::uint32_t least = __vminu2(low, high);
+    const bool by_sum = turn % PipeTuning::period < PipeTuning::narrow_sums;
+    high = by_sum ? sum_.other(low, high, least) : __vmaxu2(low, high);
+    low = least;
+  }
+
+  ODDEVEN_DEVICE void keep(std::uint32_t& mine, std::uint32_t other, bool high,
+                           bool enabled) const {
+    mine = choose(enabled, high ? __vmaxu2(mine, other) : __vminu2(mine, other), mine);
+  }
+
+ private:
   WordSum sum_;
 };
 

@@ -6,6 +6,8 @@
 //   key(item)                    the key again
 //   position(item)               the position again, where the ordering carries it
 //   before(key, key)             the order itself
+//   ranks_differ                 whether keys that differ have different items. If not, `key(item)`
+//                                is wrong wherever `is_ambiguous(item)`.
 //   exchange                     the compare-exchange for items
 //
 // Wherever equivalent keys can be told apart, items carry their position and ties go by it.
@@ -18,57 +20,45 @@
 #include "oddeven/platform.cuh"
 #include "oddeven/thread/exchange.cuh"
 #include "oddeven/thread/key_code.cuh"
+#include "oddeven/thread/ranking.cuh"
 #include "oddeven/types.hpp"
 
 namespace oddeven {
 namespace detail {
 
-template <class Key, class Order>
-struct CodedOrdering {
-  using Code = KeyCode<Key, Order>;
-  using Word = typename Code::Word;
-
-  explicit CodedOrdering(Order /*order*/) {}
-
-  ODDEVEN_DEVICE static Key padding() { return Code::decode(Code::greatest_word); }
-  ODDEVEN_DEVICE static bool before(Key a, Key b) { return Code::encode(a) < Code::encode(b); }
-};
-
 /// Arithmetic keys alone. Padding may equal a key, which is harmless: they are the same bits.
 template <class Key, class Order>
-struct WordOrdering : CodedOrdering<Key, Order> {
-  using Base = CodedOrdering<Key, Order>;
-  using Base::Base;
-  using Item = typename Base::Word;
+struct WordOrdering : Ranking<Key, Order> {
+  using Ranking<Key, Order>::Ranking;
+  using Code = KeyCode<Key, Order>;
+  using Item = typename Code::Word;
 
   ODDEVEN_DEVICE static Item item(Key key, int /*position*/, bool /*filled*/) {
-    return Base::Code::encode(key);
+    return Code::encode(key);
   }
-  ODDEVEN_DEVICE static Key key(Item item) { return Base::Code::decode(item); }
+  ODDEVEN_DEVICE static Key key(Item item) { return Code::decode(item); }
 
   WordExchange<Item> exchange;
 };
 
-/// Arithmetic keys of up to 32 bits with values: the key's rank above its position, in 48 bits.
+/// Arithmetic keys of up to 32 bits with values: the key's rank above its position, in 32 bits
+/// where they fit and otherwise in 48.
 template <class Key, class Order>
-struct PackedOrdering : CodedOrdering<Key, Order> {
-  using Base = CodedOrdering<Key, Order>;
-  using Base::Base;
-  using Item = std::uint64_t;
+struct PackedOrdering : Ranking<Key, Order> {
+  using Ranking<Key, Order>::Ranking;
+  using Item = std::conditional_t<sizeof(Key) <= 2, std::uint32_t, std::uint64_t>;
 
-  static constexpr auto least_word = static_cast<std::uint32_t>(Base::Code::least_word);
-
-  ODDEVEN_DEVICE static Item item(Key key, int position, bool /*filled*/) {
-    const auto rank = static_cast<std::uint32_t>(Base::Code::encode(key)) - least_word;
-    return Item{rank} << 16 | static_cast<std::uint32_t>(position);
+  ODDEVEN_DEVICE Item item(Key key, int position, bool /*filled*/) const {
+    return Item{this->rank(key)} << 16 | static_cast<std::uint32_t>(position);
   }
-  ODDEVEN_DEVICE static Key key(Item item) {
-    return Base::Code::decode(
-        static_cast<typename Base::Word>(static_cast<std::uint32_t>(item >> 16) + least_word));
-  }
+  ODDEVEN_DEVICE Key key(Item item) const { return this->key_of(rank_in(item)); }
+  ODDEVEN_DEVICE bool is_ambiguous(Item item) const { return this->is_shared(rank_in(item)); }
   ODDEVEN_DEVICE static int position(Item item) { return static_cast<int>(item & 0xffff); }
+  ODDEVEN_DEVICE static std::uint32_t rank_in(Item item) {
+    return static_cast<std::uint32_t>(item >> 16);
+  }
 
-  SubnormalExchange exchange;
+  std::conditional_t<sizeof(Key) <= 2, WordExchange<Item>, SubnormalExchange> exchange;
 };
 
 /// The key is kept as plain words, since padding bytes would each take a register.
@@ -92,10 +82,9 @@ struct Positioned {
 
 /// Arithmetic keys of 64 bits with values.
 template <class Key, class Order>
-struct WideOrdering : CodedOrdering<Key, Order> {
-  using Base = CodedOrdering<Key, Order>;
-  using Base::Base;
-  using Item = Positioned<typename Base::Word>;
+struct WideOrdering : Ranking<Key, Order> {
+  using Ranking<Key, Order>::Ranking;
+  using Item = Positioned<std::uint64_t>;
 
   struct Before {
     ODDEVEN_DEVICE bool operator()(const Item& a, const Item& b) const {
@@ -103,10 +92,11 @@ struct WideOrdering : CodedOrdering<Key, Order> {
     }
   };
 
-  ODDEVEN_DEVICE static Item item(Key key, int position, bool /*filled*/) {
-    return Item::make(Base::Code::encode(key), position);
+  ODDEVEN_DEVICE Item item(Key key, int position, bool /*filled*/) const {
+    return Item::make(this->rank(key), position);
   }
-  ODDEVEN_DEVICE static Key key(const Item& item) { return Base::Code::decode(item.key()); }
+  ODDEVEN_DEVICE Key key(const Item& item) const { return this->key_of(item.key()); }
+  ODDEVEN_DEVICE bool is_ambiguous(const Item& item) const { return this->is_shared(item.key()); }
   ODDEVEN_DEVICE static int position(const Item& item) { return item.position; }
 
   SwapExchange<Before> exchange{};
@@ -117,6 +107,7 @@ template <class Key, class Compare>
 struct CustomOrdering {
   using Item = Positioned<Key>;
 
+  static constexpr bool ranks_differ = true;
   /// Greater than the position of any key in a tile.
   static constexpr int padding_position = 0xffff;
 
@@ -152,7 +143,8 @@ struct CustomOrdering {
 
 template <class Order>
 using IsCustomOrder =
-    Bool<!std::is_same<Order, Ascending>::value && !std::is_same<Order, Descending>::value>;
+    Bool<!std::is_same<Order, Ascending>::value && !std::is_same<Order, Descending>::value &&
+         !std::is_same<Order, NumericOrder>::value>;
 
 /// The cheapest ordering for these types. `Value` is void for keys alone.
 template <class Key, class Value, class Order>

@@ -1,0 +1,58 @@
+// Counting across the lanes of a warp. The whole warp makes each call.
+#pragma once
+
+#include "oddeven/platform.cuh"
+
+namespace oddeven {
+namespace detail {
+
+/// The sum of `value` over this lane and those below it.
+template <class T>
+ODDEVEN_DEVICE T sum_up_to_lane(T value) {
+#pragma unroll
+  for (int distance = 1; distance < warp_threads; distance *= 2) {
+    const T below = __shfl_up_sync(all_lanes, value, static_cast<unsigned>(distance));
+    value += lane() >= distance ? below : 0;
+  }
+  return value;
+}
+
+/// Finds the lanes that offer the same byte. It votes on each bit, since __match_any_sync takes
+/// longer where most bytes differ. As in WordSum, the factor reaches the kernel as an argument, so
+/// that inverting a vote is a multiply-add, on a pipe that would otherwise idle.
+class ByteMatcher {
+ public:
+  ODDEVEN_DEVICE unsigned lanes_with(unsigned byte) const {
+#ifdef __CUDA_ARCH__
+    unsigned lanes = agreeing(byte, 1) & agreeing(byte, 2);
+#pragma unroll
+    for (unsigned bit = 4; bit < 256; bit *= 4) {
+      asm("lop3.b32 %0, %0, %1, %2, 0x80;"
+          : "+r"(lanes)
+          : "r"(agreeing(byte, bit)), "r"(agreeing(byte, 2 * bit)));
+    }
+    return lanes;
+#else
+    return __match_any_sync(minus_one_, byte);
+#endif
+  }
+
+ private:
+#ifdef __CUDA_ARCH__
+  /// Written so, the tests of all bits become one instruction.
+  ODDEVEN_DEVICE unsigned agreeing(unsigned byte, unsigned bit) const {
+    unsigned lanes;
+    asm volatile(
+        "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+        "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.u32 %0, %0, %3, %3; }"
+        : "=&r"(lanes)
+        : "r"(byte), "r"(bit), "r"(minus_one_));
+    return lanes;
+  }
+#endif
+
+  unsigned minus_one_ = 0xffffffffU;
+};
+
+}  // namespace detail
+}  // namespace oddeven
