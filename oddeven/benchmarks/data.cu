@@ -1,6 +1,8 @@
 #include "data.hpp"
 
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 namespace benchmark {
 namespace {
@@ -15,27 +17,32 @@ __device__ std::uint64_t mix(std::uint64_t x) {
   return x ^ (x >> 31);
 }
 
-__device__ int make_key(Keys distribution, int index, std::uint32_t random) {
+__device__ std::int64_t make_key(Keys distribution, int index, std::uint64_t random) {
   switch (distribution) {
     case Keys::sorted:
       return index;
     case Keys::reversed:
       return -index;
     case Keys::few_valued:
-      return static_cast<int>(mix(random % 4));
+      return static_cast<std::int64_t>(mix(random % 4));
     case Keys::power_law:
-      return static_cast<int>(0x7fffffffU / (random / 2 + 1));
+      return static_cast<std::int64_t>(0x7fffffffU / ((random >> 33) + 1));
     default:
-      return static_cast<int>(random);
+      return static_cast<std::int64_t>(random);
   }
 }
 
-__global__ void fill_kernel(int* keys, int n, Keys distribution, bool floating,
-                            std::uint64_t seed) {
+template <class Key>
+__global__ void fill_kernel(Key* keys, int n, Keys distribution, std::uint64_t seed) {
   const int i = static_cast<int>(blockIdx.x * block_threads + threadIdx.x);
-  if (i < n) {
-    const int key = make_key(distribution, i, static_cast<std::uint32_t>(mix(seed + i) >> 32));
-    keys[i] = floating ? __float_as_int(static_cast<float>(key) / 1024) : key;
+  if (i >= n) {
+    return;
+  }
+  const std::int64_t key = make_key(distribution, i, mix(seed + i));
+  if constexpr (std::is_integral_v<Key>) {
+    keys[i] = static_cast<Key>(key);
+  } else {
+    keys[i] = Key(static_cast<float>(static_cast<int>(key)) / (sizeof(Key) == 2 ? 65536 : 1024));
   }
 }
 
@@ -50,8 +57,11 @@ __device__ int sequence_of(const Workload& work, int index) {
   return low;
 }
 
-__device__ std::uint64_t hash(int sequence, int key, const int* values, int index) {
-  return mix(mix(mix(sequence + 1) + key) + (values == nullptr ? 0 : values[index]));
+template <class Key>
+__device__ std::uint64_t hash(int sequence, Key key, const int* values, int index) {
+  std::uint64_t bits = 0;
+  memcpy(&bits, &key, sizeof(key));
+  return mix(mix(mix(sequence + 1) + bits) + (values == nullptr ? 0 : values[index]));
 }
 
 struct Faults {
@@ -60,18 +70,17 @@ struct Faults {
 };
 __device__ Faults faults;
 
-__global__ void verify_kernel(Workload work, bool floating) {
-  const auto* const in = static_cast<const int*>(work.keys_in);
-  const auto* const out = static_cast<const int*>(work.keys_out);
+template <class Key>
+__global__ void verify_kernel(Workload work) {
+  const auto* const in = static_cast<const Key*>(work.keys_in);
+  const auto* const out = static_cast<const Key*>(work.keys_out);
   unsigned long long difference = 0;
   for (int i = static_cast<int>(blockIdx.x * block_threads + threadIdx.x); i < work.n;
        i += static_cast<int>(gridDim.x * block_threads)) {
     const int sequence = sequence_of(work, i);
     difference +=
         hash(sequence, in[i], work.values_in, i) - hash(sequence, out[i], work.values_out, i);
-    if (i > 0 &&
-        (floating ? __int_as_float(out[i]) < __int_as_float(out[i - 1]) : out[i] < out[i - 1]) &&
-        sequence_of(work, i - 1) == sequence) {
+    if (i > 0 && out[i] < out[i - 1] && sequence_of(work, i - 1) == sequence) {
       atomicOr(&faults.descents, 1);
     }
   }
@@ -80,19 +89,30 @@ __global__ void verify_kernel(Workload work, bool floating) {
 
 }  // namespace
 
-void fill_keys(void* keys, int n, Keys distribution, bool floating, std::uint64_t seed) {
-  fill_kernel<<<(n + block_threads - 1) / block_threads, block_threads>>>(
-      static_cast<int*>(keys), n, distribution, floating, seed);
+template <class Key>
+void fill_keys(void* keys, int n, Keys distribution, std::uint64_t seed) {
+  fill_kernel<<<(n + block_threads - 1) / block_threads, block_threads>>>(static_cast<Key*>(keys),
+                                                                          n, distribution, seed);
   check(cudaGetLastError());
 }
 
-bool is_sorted_copy(const Workload& work, bool floating) {
+template <class Key>
+bool is_sorted_copy(const Workload& work) {
   Faults found{};
   check(cudaMemcpyToSymbol(faults, &found, sizeof(found)));
-  verify_kernel<<<1024, block_threads>>>(work, floating);
+  verify_kernel<Key><<<1024, block_threads>>>(work);
   check(cudaGetLastError());
   check(cudaMemcpyFromSymbol(&found, faults, sizeof(found)));
   return found.hash_difference == 0 && found.descents == 0;
 }
+
+template void fill_keys<std::int32_t>(void*, int, Keys, std::uint64_t);
+template bool is_sorted_copy<std::int32_t>(const Workload&);
+template void fill_keys<std::int64_t>(void*, int, Keys, std::uint64_t);
+template bool is_sorted_copy<std::int64_t>(const Workload&);
+template void fill_keys<float>(void*, int, Keys, std::uint64_t);
+template bool is_sorted_copy<float>(const Workload&);
+template void fill_keys<__half>(void*, int, Keys, std::uint64_t);
+template bool is_sorted_copy<__half>(const Workload&);
 
 }  // namespace benchmark

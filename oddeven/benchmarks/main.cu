@@ -14,7 +14,6 @@
 #include <memory>
 #include <random>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -26,7 +25,7 @@ namespace {
 
 constexpr int most_keys = 1 << 28;
 constexpr int batch_keys = 1 << 27;
-constexpr std::size_t scratch_bytes = std::size_t{3} << 30;
+constexpr std::size_t scratch_bytes = std::size_t{4} << 30;
 
 using DeviceMemory = std::unique_ptr<int, decltype(&cudaFree)>;
 
@@ -72,7 +71,7 @@ class Bench {
   explicit Bench(std::vector<std::string> arguments) : prefixes_(std::move(arguments)) {
     alone_ = !prefixes_.empty() && prefixes_.front() == "--alone";
     prefixes_.erase(prefixes_.begin(), prefixes_.begin() + (alone_ ? 1 : 0));
-    fill_keys(values_in_.get(), most_keys, Keys::sorted, false, 0);
+    fill_keys<int>(values_in_.get(), most_keys, Keys::sorted, 0);
   }
 
   template <class Element>
@@ -115,32 +114,35 @@ class Bench {
             scratch_bytes};
   }
 
-  static cudaError_t copy(const Workload& work) {
+  static cudaError_t copy(const Workload& work, std::size_t key_bytes) {
     const std::size_t bytes = work.n * sizeof(int);
     if (work.values_in != nullptr) {
       check(cudaMemcpyAsync(work.values_out, work.values_in, bytes, cudaMemcpyDeviceToDevice));
     }
-    return cudaMemcpyAsync(work.keys_out, work.keys_in, bytes, cudaMemcpyDeviceToDevice);
+    return cudaMemcpyAsync(work.keys_out, work.keys_in, work.n * key_bytes,
+                           cudaMemcpyDeviceToDevice);
   }
 
   template <class Element>
   void race(const std::string& name, const Workload& work, Keys keys) {
-    constexpr bool floating = std::is_floating_point_v<typename Element::Key>;
+    using Key = typename Element::Key;
     const int repeats = work.n < (1 << 24) ? 101 : 9;
-    fill_keys(keys_in_.get(), work.n, keys, floating, std::random_device{}());
+    fill_keys<Key>(keys_in_.get(), work.n, keys, std::random_device{}());
     std::printf("%-28s copy %.1f", name.c_str(),
-                median_microseconds([&] { return copy(work); }, repeats));
+                median_microseconds([&] { return copy(work, sizeof(Key)); }, repeats));
     std::vector<Contenders> groups{oddeven_sorts<Element>(work)};
     if (!alone_) {
       groups.push_back(cub_device_sorts<Element>(work));
-      groups.push_back(cub_built_kernels<Element>(work));
+      if constexpr (sizeof(Key) == 4) {
+        groups.push_back(cub_built_kernels<Element>(work));
+      }
     }
     for (const Contenders& group : groups) {
       for (const Contender& contender : group) {
-        check(cudaMemset(work.keys_out, 0x55, work.n * sizeof(int)));
+        check(cudaMemset(work.keys_out, 0x55, work.n * sizeof(Key)));
         check(cudaMemset(values_out_.get(), 0x55, work.n * sizeof(int)));
         const float time = median_microseconds(contender.sort, repeats);
-        if (is_sorted_copy(work, floating)) {
+        if (is_sorted_copy<Key>(work)) {
           std::printf(" | %s %.1f", contender.name.c_str(), time);
         } else {
           std::printf(" | %s WRONG", contender.name.c_str());
@@ -155,8 +157,8 @@ class Bench {
   std::vector<std::string> prefixes_;
   bool alone_ = false;
   bool all_right_ = true;
-  DeviceMemory keys_in_ = allocate(most_keys * sizeof(int));
-  DeviceMemory keys_out_ = allocate(most_keys * sizeof(int));
+  DeviceMemory keys_in_ = allocate(most_keys * sizeof(std::int64_t));
+  DeviceMemory keys_out_ = allocate(most_keys * sizeof(std::int64_t));
   DeviceMemory values_in_ = allocate(most_keys * sizeof(int));
   DeviceMemory values_out_ = allocate(most_keys * sizeof(int));
   DeviceMemory offsets_ = allocate((batch_keys + 1) * sizeof(int));
@@ -173,8 +175,16 @@ int power_law_length(std::mt19937& random) {
 }
 
 template <class Element>
+void run_arrays(Bench& bench, const std::string& type) {
+  for (const int n : {1000, 10000, 100000, 1000000, 1 << 21, 1 << 22, 1 << 24, most_keys}) {
+    bench.rows<Element>(type + "/array/" + std::to_string(n), 1, n);
+  }
+}
+
+template <class Element>
 void run_shapes(Bench& bench, const std::string& type) {
-  for (const int length : {8, 10, 16, 32, 64, 100, 128, 129, 256, 1000, 1024, 3000, 4096, 16384}) {
+  for (const int length :
+       {8, 10, 16, 32, 64, 100, 128, 129, 256, 1000, 1024, 3000, 4096, 16384, 131072}) {
     bench.rows<Element>(type + "/rows/" + std::to_string(length), batch_keys / length, length);
   }
   for (const int longest : {32, 256, 2048, 16384}) {
@@ -182,9 +192,7 @@ void run_shapes(Bench& bench, const std::string& type) {
                             uniform_lengths(longest));
   }
   bench.segments<Element>(type + "/segments/power-law", power_law_length);
-  for (const int n : {1000, 10000, 100000, 1000000, 1 << 24, most_keys}) {
-    bench.rows<Element>(type + "/array/" + std::to_string(n), 1, n);
-  }
+  run_arrays<Element>(bench, type);
 }
 
 void run_distribution(Bench& bench, const std::string& name, Keys keys) {
@@ -195,6 +203,8 @@ void run_distribution(Bench& bench, const std::string& name, Keys keys) {
   for (const int n : {1000000, 1 << 24}) {
     bench.rows<Int32>(name + "/array/" + std::to_string(n), 1, n, keys);
   }
+  bench.rows<Pairs>(name + "/pairs/" + std::to_string(1 << 24), 1, 1 << 24, keys);
+  bench.rows<Int64>(name + "/int64/" + std::to_string(1 << 24), 1, 1 << 24, keys);
 }
 
 bool run(std::vector<std::string> arguments) {
@@ -205,6 +215,9 @@ bool run(std::vector<std::string> arguments) {
   run_shapes<Int32>(bench, "int32");
   run_shapes<Float>(bench, "float");
   run_shapes<Pairs>(bench, "pairs");
+  run_shapes<Half>(bench, "half");
+  run_arrays<Int64>(bench, "int64");
+  run_arrays<Int64Pairs>(bench, "int64-pairs");
   run_distribution(bench, "sorted", Keys::sorted);
   run_distribution(bench, "reversed", Keys::reversed);
   run_distribution(bench, "few-valued", Keys::few_valued);

@@ -1,4 +1,5 @@
 #include <cstddef>
+#include <type_traits>
 
 #include "oddeven/oddeven.cuh"
 #include "workload.hpp"
@@ -14,8 +15,14 @@ Contenders sorts_of(const Workload& work, oddeven::InputFor<Data> in, Data out) 
                : oddeven::sort_segments(in, out, work.n, work.offsets, work.sequences, workspace);
   };
   Contenders sorts{{"oddeven", [=] { return sort({work.scratch, work.scratch_bytes}); }}};
+  constexpr bool with_values = !std::is_pointer_v<Data>;
   if (work.sequences == 1) {
     sorts.push_back({"without workspace", [=] { return sort({}); }});
+    if (with_values) {
+      sorts.push_back({"stable without workspace", [=] {
+                         return oddeven::sort(in, out, work.n, {}, nullptr, oddeven::stable());
+                       }});
+    }
   }
   return sorts;
 }

@@ -1,6 +1,7 @@
 // What is sorted, and by whom.
 #pragma once
 
+#include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
 #include <cstddef>
@@ -26,8 +27,11 @@ struct Element {
 using Int32 = Element<std::int32_t, false>;
 using Float = Element<float, false>;
 using Pairs = Element<std::int32_t, true>;
+using Int64 = Element<std::int64_t, false>;
+using Int64Pairs = Element<std::int64_t, true>;
+using Half = Element<__half, false>;
 
-/// `sequences` runs of `n` elements in all, in device memory. Keys and values are 4 bytes each.
+/// `sequences` runs of `n` elements in all, in device memory.
 struct Workload {
   int n;
   int sequences;
