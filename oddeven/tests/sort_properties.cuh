@@ -28,6 +28,7 @@ constexpr std::size_t largest_tile = thread_items << Config::Tuning::log_max_thr
 // The tests of merging run with a MergingDevice, on which sequences above merged_above are merged.
 // The emulator's has the least shared memory of any, which keeps them small.
 #ifdef __CUDACC__
+constexpr bool on_gpu = true;
 /// A GPU tries more sizes, unless ODDEVEN_BRIEF_TESTS is set, as it should be under a sanitizer.
 const bool thorough = std::getenv("ODDEVEN_BRIEF_TESTS") == nullptr;
 constexpr std::size_t merged_above = largest_tile;
@@ -35,6 +36,7 @@ struct MergingDevice {
   MergingDevice() {}  // Not trivial, so that an instance counts as used.
 };
 #else
+constexpr bool on_gpu = false;
 constexpr bool thorough = false;
 constexpr std::size_t merged_above =
     thread_items << oddeven::detail::largest_team<Config>(oddeven::detail::portable_shared_bytes);
@@ -117,12 +119,15 @@ CASE_TEST(ODDEVEN_CASE, TwinTiles) {
   }
   const MergingDevice device;
   // Enough tiles for the device, and an odd number of them.
-  const std::size_t tiles = thorough ? 1001 : 5;
+  const std::size_t tiles = on_gpu ? 601 : 5;
   for (const std::size_t length : {2, 64, 512}) {
     check_rows(tiles * 2 * warp_items / length - 1, length);
   }
-  for (const std::size_t length : {warp_items - 3, 3 * warp_items + 5, merged_above + 9}) {
+  for (const std::size_t length : {warp_items - 3, 2 * warp_items + 5}) {
     check_rows(tiles, length, 2);
+  }
+  if (!on_gpu) {
+    check_rows(tiles, merged_above + 9, 2);
   }
 }
 

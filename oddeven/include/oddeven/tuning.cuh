@@ -109,7 +109,7 @@ struct RadixTuning {
   static constexpr std::size_t least_length = 1 + (is_narrow || is_wide_pair ? 16384
                                                    : ValueBytes != 0         ? 32768
                                                                              : 65536);
-  static constexpr std::size_t least_keys_each = is_narrow || is_wide_pair ? 4000
+  static constexpr std::size_t least_keys_each = is_narrow || is_wide_pair ? 3000
                                                  : ValueBytes != 0         ? 7000
                                                  : KeyBytes == 8           ? 12000
                                                                            : 18000;

@@ -37,13 +37,14 @@ struct Range {
   }
 };
 
-/// A Range that mostly fills its tile. A thread whose positions are all filled skips the tests.
+/// A Range that mostly fills its tile. A warp whose positions are all filled skips the tests.
+/// Its lanes decide together, since a warp that took both paths would be slower than with neither.
 struct WholeRange : Range {
   ODDEVEN_DEVICE explicit WholeRange(Range range) : Range(range) {}
 
   template <int Count, int Stride, class T, class Visit>
   ODDEVEN_DEVICE void for_each(T* array, int first, Visit&& visit) const {
-    if (Count == 1 || (Count - 1) * Stride >= count - first) {
+    if (Count == 1 || (Count - 1) * Stride >= count - (first | (warp_threads - 1))) {
       Range::for_each<Count, Stride>(array, first, visit);
       return;
     }

@@ -63,7 +63,7 @@ class RadixSort {
   void make_passes(RadixStage stage, int passes) const {
     const int threads = block_threads();
     const RowTiles tiles =
-        layout_.tiles(static_cast<std::size_t>(threads * Tuning::thread_items), Lengths{0}, 0);
+        layout_.tiles(static_cast<std::size_t>(threads) * Tuning::thread_items, Lengths{0}, 0);
     const auto blocks_each = static_cast<std::size_t>(Tuning::resident_threads / threads);
     const LaunchShape shape{lesser(tiles.blocks(), launcher_.multiprocessors() * blocks_each),
                             threads, 1, Tile::shared_bytes(threads)};

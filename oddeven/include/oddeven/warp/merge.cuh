@@ -9,7 +9,7 @@ namespace detail {
 /// The `item` of lane `source`.
 template <class Item>
 ODDEVEN_DEVICE Item shuffle(const Item& item, int source) {
-  constexpr int word_count = static_cast<int>(sizeof(Item) / sizeof(unsigned));
+  constexpr int word_count = static_cast<int>(sizeof(Item)) / 4;
   struct Words {
     unsigned at[word_count];
   };
