@@ -1,5 +1,5 @@
-// Every number that affects speed and not results. They were measured on an H100, and are safe
-// from sm_53 up: a tile too large for a device's shared memory is passed over at run time.
+// Every number that affects speed and not results. They were measured on an H100 and an H200, and
+// are safe from sm_53 up: a tile too large for a device's shared memory is passed over at run time.
 #pragma once
 
 #include <cstddef>
