@@ -48,7 +48,10 @@ Result<SortedMatches> sort_matches(const HostReader& local, const FetchRequest& 
       return failure(here.error());
     }
     matches.has_current = true;
-    if (!is_as_fetched || !local.ask(StatFile{*here})) {
+    // One that once went beside a local file has still not taken its name.
+    const auto last = records.fetched.find(records.key_of(file));
+    const bool was_placed = is_as_fetched && last != records.fetched.end() && last->second.fetched;
+    if (!was_placed || !local.ask(StatFile{*here})) {
       matches.fresh.push_back({.there = file, .here = std::move(*here)});
     }
   }

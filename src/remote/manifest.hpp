@@ -20,7 +20,8 @@ struct SentEntry {
   bool executable = false;
   /// An object file, a library or a program, which the target's build may make anew.
   bool compiled = false;
-  /// It came from the target. That spares sending it back, and gives no right to delete it.
+  /// It came from the target. That spares sending it back, and gives no right to delete it there.
+  /// In the record of what was fetched, it means that cuready wrote the local file of that name.
   bool fetched = false;
   std::uint64_t size = 0;
   /// A fingerprint of its bytes or of a link's target, or "" while it may not have arrived.

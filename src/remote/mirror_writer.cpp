@@ -69,6 +69,10 @@ Result<void> MirrorWriter::backdate(const std::vector<std::string>& files) {
   return for_each({"touch", "-c", "-t", "198001020000"}, files).map(discard_output);
 }
 
+void MirrorWriter::await_next_second() {
+  std::ignore = target_->ask(Command{.words = {"sleep", "1"}});
+}
+
 Result<std::string> MirrorWriter::for_each(std::vector<std::string> words,
                                            const std::vector<std::string>& names) {
   if (names.empty()) {

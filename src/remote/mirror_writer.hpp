@@ -27,6 +27,8 @@ class MirrorWriter {
   Result<void> unpack(TreeArchive& archive);
   /// Dates them 1980, so that any build that can make them does.
   Result<void> backdate(const std::vector<std::string>& files);
+  /// Returns once the target's clock is in a later second.
+  void await_next_second();
 
  private:
   /// These two give what the command printed.

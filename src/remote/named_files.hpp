@@ -1,18 +1,17 @@
 #pragma once
 
-#include <functional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "build/build_tree.hpp"
 #include "host/host.hpp"
 
 // The files that a source, a command line or a message names.
 namespace cuready::remote {
 
-using PathSet = std::set<std::string, std::less<>>;
+using build::PathSet;
 
 /// `source` and what it includes by a relative path, directly or not, under any condition.
 PathSet included_files(const HostReader& local, const std::string& source);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <tuple>
 
 #include "remote/mirror_writer.hpp"
@@ -60,6 +61,16 @@ std::vector<std::string> files_to_backdate(const Manifest& written, const Mirror
   return names;
 }
 
+/// Lustre and some NFS servers keep whole seconds. There a file that a program rewrote at once,
+/// with the same size, would pass for the one that was sent.
+bool is_dated_in_seconds(const Manifest& written, const MirrorState& state) {
+  return std::ranges::any_of(written, [&](const auto& entry) {
+    const auto file = state.files.find(entry.first);
+    return !entry.second.compiled && file != state.files.end() && !file->second.is_link &&
+           file->second.modified % std::chrono::seconds(1) == std::chrono::seconds(0);
+  });
+}
+
 /// Whether the record on the target already says what `settled` does.
 bool is_recorded(const Manifest& settled, const MirrorState& state) {
   Manifest stored = state.sent;
@@ -114,6 +125,9 @@ class SyncRun {
         .and_then([&] { return read_mirror(*target_, *mirror_); })
         .and_then([&](const MirrorState& state) {
           result_->real_root = state.real_root;
+          if (is_dated_in_seconds(archive.written(), state)) {
+            writer_.await_next_second();
+          }
           return writer_.save(completed_manifest(plan_->settled, archive.written(), state));
         });
   }

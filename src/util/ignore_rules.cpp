@@ -134,7 +134,8 @@ std::string_view without_trailing_spaces(std::string_view line) {
 IgnoreRules::IgnoreRules(std::string_view text) {
   for (const std::string_view line : split_lines(without_bom(text))) {
     std::string_view pattern = without_trailing_spaces(line);
-    Rule rule{.only_directories = pattern.ends_with('/'), .negated = pattern.starts_with('!')};
+    IgnoreLine rule{.only_directories = pattern.ends_with('/'),
+                    .negated = pattern.starts_with('!')};
     pattern.remove_prefix(rule.negated ? 1 : 0);
     pattern.remove_suffix(rule.only_directories ? 1 : 0);
     if (pattern.empty() || line.starts_with('#')) {
@@ -150,7 +151,8 @@ IgnoreRules::IgnoreRules(std::string_view text) {
   std::ranges::reverse(rules_);
 }
 
-bool IgnoreRules::Rule::matches(std::span<const std::string_view> path, bool is_directory) const {
+bool IgnoreRules::IgnoreLine::matches(std::span<const std::string_view> path,
+                                      bool is_directory) const {
   return (is_directory || !only_directories) &&
          (is_anchored ? glob_matches_path(names, path)
                       : glob_matches_name(names.front(), path.back()));
@@ -158,7 +160,7 @@ bool IgnoreRules::Rule::matches(std::span<const std::string_view> path, bool is_
 
 std::optional<bool> IgnoreRules::ignores(std::string_view path, bool is_directory) const {
   const std::vector<std::string_view> names = split(path, '/');
-  for (const Rule& rule : rules_) {
+  for (const IgnoreLine& rule : rules_) {
     if (rule.matches(names, is_directory)) {
       return !rule.negated;
     }
@@ -168,7 +170,7 @@ std::optional<bool> IgnoreRules::ignores(std::string_view path, bool is_director
 
 bool IgnoreRules::takes_back_within(std::string_view directory) const {
   const std::vector<std::string_view> names = split(directory, '/');
-  return std::ranges::any_of(rules_, [&](const Rule& rule) {
+  return std::ranges::any_of(rules_, [&](const IgnoreLine& rule) {
     if (!rule.negated || !rule.is_anchored) {
       return false;
     }
@@ -183,7 +185,7 @@ bool IgnoreRules::takes_back_within(std::string_view directory) const {
 
 void IgnoreRules::spare(std::string_view path) {
   const std::vector<std::string_view> names = split(path, '/');
-  std::erase_if(rules_, [&](const Rule& rule) {
+  std::erase_if(rules_, [&](const IgnoreLine& rule) {
     bool ignores_place =
         rule.names.back().find_first_not_of('*') == no_position && rule.matches(names, false);
     for (std::size_t depth = 1; depth < names.size(); ++depth) {

@@ -25,7 +25,7 @@ class IgnoreRules {
   void spare(std::string_view path);
 
  private:
-  struct Rule {
+  struct IgnoreLine {
     /// The pattern, divided at its slashes.
     std::vector<std::string> names;
     /// Otherwise its one name matches at any depth.
@@ -36,7 +36,7 @@ class IgnoreRules {
     [[nodiscard]] bool matches(std::span<const std::string_view> path, bool is_directory) const;
   };
 
-  std::vector<Rule> rules_;
+  std::vector<IgnoreLine> rules_;
 };
 
 }  // namespace cuready

@@ -1,7 +1,9 @@
 // Which files a target gets, and what is said of the others.
 
+#include "project/disk/rule_files.hpp"
 #include "remote/missed_files.hpp"
 #include "remote/sending.hpp"
+#include "support/memory_host.hpp"
 #include "util/text.hpp"
 
 namespace cuready::test {
@@ -62,6 +64,25 @@ TEST_F(Selecting, EveryIgnoreFileOfGitsCounts) {
       "mkdir -p inner/.git/info; echo b >inner/.git/info/exclude");
   EXPECT_EQ(files_of(tree()), "Makefile by-default inner/a");
   EXPECT_EQ(files_of(tree("linked")), "Makefile");
+}
+
+TEST_F(Selecting, TheGlobalIgnoreFileCountsWithoutGit) {
+  here("touch diary");
+  box.write("home/.gitconfig", "[core]\r\n\texcludesfile = \"~/my rules\" # mine\r\n");
+  box.write("home/my rules", "diary\n");
+  local = host_at_home(box.path("bin"));
+  EXPECT_EQ(files_of(tree()), "Makefile");
+}
+
+TEST(RuleFiles, IgnoreLetterCaseOnlyOnWindows) {
+  for (const bool is_windows : {false, true}) {
+    MemoryHost host;
+    host.machine.is_windows = is_windows;
+    host.add_file("/p/.gitignore", "*.Log\n");
+    project::RuleFiles rules;
+    rules.read(host, "/p/.gitignore", "/p", "");
+    EXPECT_EQ(rules.ignores({.path = "/p/a.LOG"}).value_or(false), is_windows);
+  }
 }
 
 TEST_F(Selecting, AnIgnoreFileAsPowerShellWritesItCounts) {

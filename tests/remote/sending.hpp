@@ -24,18 +24,20 @@ using testing::IsEmpty;
 class Sending : public testing::Test {
  protected:
   void SetUp() override {
-    local = host_at_home();
+    local =
+        host_at_home(box.path("bin") + ":" + variable(local_host().facts().environment, "PATH"));
     target = open_target();
     box.write("p/Makefile", "");
   }
 
-  /// This machine, with the sandbox's home and cuready's folders in that.
-  [[nodiscard]] std::unique_ptr<Host> host_at_home() const {
+  /// This machine, with that PATH, the sandbox's home, and cuready's folders in that.
+  [[nodiscard]] std::unique_ptr<Host> host_at_home(const std::string& search_path) const {
     const Environment& usual = local_host().facts().environment;
     const auto set = [](const std::string& name, const std::string& value) {
       value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
     };
-    const Environment own = {{"HOME", box.path("home")},
+    const Environment own = {{"PATH", search_path},
+                             {"HOME", box.path("home")},
                              {"CUREADY_HOME", box.path("home/cuready")},
                              {"XDG_CONFIG_HOME", ""},
                              {"GIT_CONFIG_GLOBAL", ""}};

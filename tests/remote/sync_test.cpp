@@ -72,6 +72,15 @@ TEST_F(Sending, ALostRecordCostsNoResult) {
   EXPECT_EQ(in(result.kept_in, "cat b"), "result\n");
 }
 
+TEST_F(Sending, ARewriteIsNoticedOnADiskThatKeepsWholeSeconds) {
+  const std::string round_down = "touch -d @$(date +%s) input";
+  box.write_script("bin/tar", "PATH=${PATH#*:}; tar \"$@\" && " + round_down);
+  here("echo 1 >input");
+  sync();
+  there("echo 2 >input; " + round_down);
+  EXPECT_THAT(sync().kept, ElementsAre("input"));
+}
+
 TEST_F(Sending, ALinkThatAProgramChangedIsPutBack) {
   here("echo 1 >one; echo 2 >two; ln -s one input");
   sync();

@@ -3,6 +3,7 @@
 #include "host/conventions.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::project {
@@ -19,19 +20,37 @@ Command git_command(const std::string& directory, std::vector<std::string> argum
   return command;
 }
 
+/// core.excludesFile as the user's own configuration files set it, or "". A home directory may well
+/// be shared with a machine that has git.
+std::string excludes_file_in(const HostReader& local, const std::vector<ReadFile>& configurations,
+                             const std::string& home) {
+  static const Regex setting(R"re(^\s*(?:\[core\]\s*)?excludesfile\s*=\s*"?(~?)([^"#;\r\n]+))re",
+                             Regex::Case::ignored);
+  std::string file;
+  for (const ReadFile::Answer& bytes : local.ask_each(configurations)) {
+    const std::string text = bytes.value_or("");
+    for (const Match& match : setting.search_all(text)) {
+      file = (match[1].empty() ? "" : home) + std::string(trim(match[2]));
+    }
+  }
+  return file;
+}
+
 /// The file that core.excludesFile names for `directory`, or else Git's default.
 std::string global_ignore_file(const HostReader& local, const std::string& directory) {
   const HostFacts& facts = local.facts();
-  const Outcome configured =
+  const std::string home =
+      path_variable(facts, facts.environment.contains("HOME") ? "HOME" : "USERPROFILE");
+  const std::string xdg = path_variable(facts, "XDG_CONFIG_HOME");
+  const std::string settings = (xdg.empty() ? home + "/.config" : xdg) + "/git";
+  const Outcome asked =
       local.ask(git_command(directory, {"config", "--path", "--get", "core.excludesFile"}));
-  if (const std::string_view file = first_line(configured.out); !file.empty()) {
-    return path::join(directory, portable_path(facts, file));
-  }
-  const std::string settings = path_variable(facts, "XDG_CONFIG_HOME");
-  const std::string home = path_variable(facts, "HOME");
-  return settings.empty()
-             ? (home.empty() ? path_variable(facts, "USERPROFILE") : home) + "/.config/git/ignore"
-             : settings + "/git/ignore";
+  const std::string file =
+      asked.ending == Ending::exited
+          ? std::string(first_line(asked.out))
+          : excludes_file_in(
+                local, {{.path = settings + "/config"}, {.path = home + "/.gitconfig"}}, home);
+  return file.empty() ? settings + "/ignore" : path::join(directory, portable_path(facts, file));
 }
 
 /// In a submodule or a linked work tree, .git is a file that leads to the repository.

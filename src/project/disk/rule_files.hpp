@@ -24,6 +24,11 @@ class RuleFiles {
   [[nodiscard]] bool takes_back_within(const std::string& directory) const;
 
  private:
+  /// `file` from `directory`, as the patterns are compared with it.
+  [[nodiscard]] std::string name_under(const std::string& directory, const std::string& file) const;
+
+  /// On Windows, Git compares names whatever their case.
+  bool folds_case_ = false;
   std::map<std::string, IgnoreRules, std::less<>> by_directory_;
 };
 
