@@ -29,11 +29,16 @@ Command job_script(std::string_view name, const JobFolder& folder) {
 JobState parse_job_state(std::string_view text) {
   auto lines = split_lines(text);
   lines.resize(3);
-  const auto* name = std::ranges::find(phase_names, lines[0]);
-  return {.phase = name == phase_names.end() ? JobPhase::unknown
-                                             : static_cast<JobPhase>(name - phase_names.begin()),
-          .exit_status = parse_integer(lines[1]),
-          .reason = std::string(trim(lines[2]))};
+  const auto name = std::ranges::find(phase_names, lines[0]);
+  JobState state{.exit_status = parse_integer(lines[1]), .reason = std::string(trim(lines[2]))};
+  if (name != phase_names.end()) {
+    state.phase = static_cast<JobPhase>(name - phase_names.begin());
+  }
+  // A program that was stopped may well exit with 0.
+  if (state.phase != JobPhase::ended && state.exit_status == 0) {
+    state.exit_status.reset();
+  }
+  return state;
 }
 
 /// Their states are not yet known.

@@ -45,7 +45,7 @@ bool is_over(JobPhase phase);
 
 struct JobState {
   JobPhase phase = JobPhase::unknown;
-  /// As a shell reports it, if it is known.
+  /// As a shell reports it, if it is known. It is 0 only for a job that has ended by itself.
   std::optional<int> exit_status;
   /// Slurm's own words for why the job waits or was stopped, or "".
   std::string reason;

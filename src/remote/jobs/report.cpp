@@ -8,10 +8,6 @@
 namespace cuready::remote {
 namespace {
 
-bool has_succeeded(const JobState& state) {
-  return state.phase == JobPhase::ended && state.exit_status == 0;
-}
-
 std::string state_words(const JobState& state) {
   switch (state.phase) {
     case JobPhase::queued:
@@ -34,7 +30,7 @@ std::string state_words(const JobState& state) {
 std::vector<Finding> job_findings(const Job& job) {
   const JobState& state = job.state;
   const bool is_unknown = state.phase == JobPhase::unknown;
-  if (!is_unknown && (!is_over(state.phase) || has_succeeded(state))) {
+  if (!is_unknown && (!is_over(state.phase) || state.exit_status == 0)) {
     return {};
   }
   return {
@@ -88,9 +84,7 @@ Report job_end_report(const Job& job) {
       finding.fixes.clear();
     }
   }
-  // A program that was stopped may well exit with 0.
-  const int status = job.state.exit_status.value_or(1);
-  report.exit_status = has_succeeded(job.state) ? 0 : std::max(status, 1);
+  report.exit_status = job.state.exit_status.value_or(1);
   report.remarks_to_stderr = true;
   return report;
 }
