@@ -96,7 +96,9 @@ TEST_F(PortProject, LearnsFromDiagnosticsAndOneUndoTakesBackEveryRound) {
   EXPECT_EQ(report["build"]["rounds"], 2);
   EXPECT_EQ(report["edits"].size(), 3U);
   EXPECT_TRUE(report["patch"].is_null()) << "JSON cannot hold the GBK comment";
-  EXPECT_THAT(box.read("p/Makefile"), HasSubstr("FLAGS = -arch=sm_90 --expt-relaxed-constexpr\n"));
+  EXPECT_THAT(box.read("p/Makefile"),
+              HasSubstr("FLAGS = -arch=sm_90 -gencode=arch=compute_75,code=compute_75 "
+                        "--expt-relaxed-constexpr\n"));
 
   EXPECT_EQ(box.cuready({"undo", "p"}).status, 0);
   EXPECT_EQ(snapshot(), before);
@@ -233,7 +235,9 @@ TEST_F(PortProject, NeedsNoToolkitForASmallerPort) {
   box.write("p/Makefile", "FLAGS = -arch=sm_20 -L/usr/local/cuda-8.0/lib64\n");
   const std::vector<std::string> old_target = {"port", "p", "--cuda", "10.0", "--arch", "sm_75"};
   const Outcome outcome = box.cuready(old_target);
-  EXPECT_THAT(outcome.out, HasSubstr("+FLAGS = -arch=sm_75 -L/usr/local/cuda/lib64\n"));
+  EXPECT_THAT(outcome.out,
+              HasSubstr("+FLAGS = -arch=sm_75 -gencode=arch=compute_70,code=compute_70 "
+                        "-L/usr/local/cuda/lib64\n"));
   EXPECT_THAT(outcome.out, testing::Not(HasSubstr("main.cu")));
 
   const std::string before = snapshot();

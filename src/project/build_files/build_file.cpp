@@ -4,6 +4,7 @@
 
 #include "project/build_files/byte_set.hpp"
 #include "project/build_files/roles.hpp"
+#include "util/regex.hpp"
 
 namespace cuready::project {
 namespace {
@@ -21,6 +22,25 @@ Pieces tokenise_as(SourceKind language, std::string_view bytes) {
     default:
       return tokenise_shell(bytes);
   }
+}
+
+/// The arguments of AC_MSG_WARN and its like are prose, over however many lines.
+Pieces with_autoconf_prose(Pieces pieces, const SourceFile& source) {
+  static const Regex prose(
+      R"(\b(?:AC_MSG_\w+|A[CS]_HELP_STRING)(?<inside>\((?:[^()]++|(?&inside))*\)))");
+  if (!is_autoconf_input(source.path)) {
+    return pieces;
+  }
+  auto piece = pieces.begin();
+  for (const Match& match : prose.search_all(source.bytes)) {
+    const std::string_view text = match[0];
+    for (; piece != pieces.end() && piece->text.data() < text.data() + text.size(); ++piece) {
+      if (piece->text.data() >= text.data() && piece->kind != PieceKind::end) {
+        piece->kind = PieceKind::comment;
+      }
+    }
+  }
+  return pieces;
 }
 
 bool is_filler(const Piece& piece) {
@@ -61,7 +81,9 @@ bool BuildStatement::has_word(std::string_view wanted) const {
 }
 
 BuildFile::BuildFile(const SourceFile& source, SourceKind language)
-    : source_(source), language_(language), pieces_(tokenise_as(language, source.bytes)) {
+    : source_(source),
+      language_(language),
+      pieces_(with_autoconf_prose(tokenise_as(language, source.bytes), source)) {
   int depth = 0;
   for (std::size_t index = 0; index < pieces_.size(); ++index) {
     if (is_filler(pieces_[index])) {
@@ -74,6 +96,10 @@ BuildFile::BuildFile(const SourceFile& source, SourceKind language)
         0, depth + assign_role(statement, std::span(pieces_).subspan(first, index - first)));
     statements_.push_back(std::move(statement));
   }
+}
+
+bool is_autoconf_input(std::string_view path) {
+  return path.ends_with(".ac") || path.ends_with(".m4") || path.ends_with("configure.in");
 }
 
 std::vector<Reference> references_in(std::string_view word) {

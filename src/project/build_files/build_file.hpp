@@ -98,6 +98,9 @@ class BuildFile {
   std::vector<BuildStatement> statements_;
 };
 
+/// Whether m4 reads the file before a shell does.
+bool is_autoconf_input(std::string_view path);
+
 /// The variables that a word refers to as `$(NAME)`, `${NAME}`, `$NAME` or `@NAME@`.
 struct Reference {
   /// With its dollar sign and brackets.

@@ -69,7 +69,7 @@ std::vector<std::string> statements_of(const std::string& path, const std::strin
   tree.put(path, text);
   const BuildIndex index(tree);
   std::vector<std::string> lines;
-  for (const Statement* statement : index.active()) {
+  for (const BuildStatement* statement : index.active()) {
     std::string line = statement->sets_variable() ? std::string(statement->variable) + " =" : ">";
     for (const Word& word : statement->words) {
       line.append(" <").append(word.text).append(">");
@@ -142,7 +142,7 @@ TEST(BuildVariables, FlowThroughIncludedFragmentsAndNoFurther) {
   const BuildIndex index(tree);
   EXPECT_THAT(index.expand(index.files().front(), "$(CC)"),
               ElementsAre("/opt/cuda/bin/nvcc", "$(CC)"));
-  const std::vector<const Statement*> commands = commands_of(index, Tool::nvcc);
+  const std::vector<const BuildStatement*> commands = commands_of(index, Tool::nvcc);
   ASSERT_EQ(commands.size(), 1U);
   EXPECT_EQ(commands[0]->file->path(), "a/Makefile");
 }

@@ -62,27 +62,27 @@ PieceRange with_one_separator(const BuildFile& file, PieceRange range) {
   return {range.begin, wide.end};
 }
 
-std::size_t line_start(const Statement& statement) {
+std::size_t line_start(const BuildStatement& statement) {
   const BuildFile& file = *statement.file;
   const std::size_t start = file.bytes().substr(0, file.offset_of(statement.text)).rfind('\n') + 1;
   return std::max(start, file.offset_of(without_bom(file.bytes())));
 }
 
-std::size_t line_end(const Statement& statement) {
+std::size_t line_end(const BuildStatement& statement) {
   const BuildFile& file = *statement.file;
   const std::size_t end = file.offset_of(statement.text) + statement.text.size();
   return std::min(file.bytes().find_first_of("\r\n", end), file.bytes().size());
 }
 
-std::string indented_lines(const Statement& statement, std::string_view lines) {
+std::string indented_lines(const BuildStatement& statement, std::string_view lines) {
   const std::string_view line = statement.file->bytes().substr(line_start(statement));
   const std::string indent(line.substr(0, line.find_first_not_of(" \t")));
   return indent + replace_all(lines, "\n", '\n' + indent);
 }
 
 /// CMake passes these variables' text on as it is, so their flags must share one argument.
-bool is_flag_string(const Statement& statement) {
-  return statement.file->language() == FileKind::cmake &&
+bool is_flag_string(const BuildStatement& statement) {
+  return statement.file->language() == SourceKind::cmake &&
          (statement.command == "string" || statement.has_word("COMPILE_FLAGS") ||
           (statement.variable.starts_with("CMAKE_") && contains(statement.variable, "_FLAGS")));
 }
@@ -125,7 +125,7 @@ std::vector<Edit> remove_words(const BuildFile& file, std::span<const WordRun> r
   return edits;
 }
 
-Edit remove_statement(const Statement& statement) {
+Edit remove_statement(const BuildStatement& statement) {
   const BuildFile& file = *statement.file;
   const std::size_t start = line_start(statement);
   const std::size_t end =
@@ -134,10 +134,10 @@ Edit remove_statement(const Statement& statement) {
   return replace(file, trim(line) == statement.text ? line : statement.text, "");
 }
 
-Edit add_words_after(const Statement& statement, const Word& word,
+Edit add_words_after(const BuildStatement& statement, const Word& word,
                      std::span<const std::string> added) {
   const BuildFile& file = *statement.file;
-  const FileKind language = file.language();
+  const SourceKind language = file.language();
   const Pieces& pieces = file.pieces();
   if (is_flag_string(statement) && !is_in_quotes(file, word)) {
     return replace(file, word.text, '"' + std::string(word.text) + ' ' + join(added, " ") + '"');
@@ -145,32 +145,32 @@ Edit add_words_after(const Statement& statement, const Word& word,
   const bool is_own_string = kind_at(file, word.piece - 1) == PieceKind::open_quote &&
                              kind_at(file, word.piece + 1) == PieceKind::close_quote;
   const bool is_whole_value = statement.sets_variable() && statement.words.size() == 1 &&
-                              language != FileKind::setup_py && statement.command != "list";
+                              language != SourceKind::setup_py && statement.command != "list";
   std::string separator = " ";
   if (is_own_string && !is_flag_string(statement) && !is_whole_value) {
     separator = std::string(pieces[word.piece + 1].text) +
-                (language == FileKind::setup_py ? ", " : " ") +
+                (language == SourceKind::setup_py ? ", " : " ") +
                 std::string(pieces[word.piece - 1].text);
-  } else if (language == FileKind::vcxproj ||
+  } else if (language == SourceKind::vcxproj ||
              (word.piece > 0 && pieces[word.piece - 1].text == ";") ||
              (kind_at(file, word.piece + 1) == PieceKind::gap &&
               pieces[word.piece + 1].text == ";")) {
     separator = ";";
-  } else if (language == FileKind::shell && statement.sets_variable() &&
-             statement.role != Role::loop && statement.words.size() == 1 &&
+  } else if (language == SourceKind::shell && statement.sets_variable() &&
+             statement.role != StatementRole::loop && statement.words.size() == 1 &&
              !is_in_quotes(file, word)) {
     separator = "\\ ";
   }
   return insert_after(file, word.text, separator + join(added, separator));
 }
 
-Edit add_lines_before(const Statement& statement, std::string_view lines) {
+Edit add_lines_before(const BuildStatement& statement, std::string_view lines) {
   const BuildFile& file = *statement.file;
   return replace(file, file.bytes().substr(line_start(statement), 0),
                  indented_lines(statement, lines) + '\n');
 }
 
-Edit add_lines_after(const Statement& statement, std::string_view lines) {
+Edit add_lines_after(const BuildStatement& statement, std::string_view lines) {
   const BuildFile& file = *statement.file;
   return replace(file, file.bytes().substr(line_end(statement), 0),
                  '\n' + indented_lines(statement, lines));

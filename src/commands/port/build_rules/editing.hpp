@@ -18,14 +18,14 @@ Edit insert_after(const BuildFile& file, std::string_view part, std::string text
 /// Removes the runs, which are in order, each with its own quotes and one of its separators.
 std::vector<Edit> remove_words(const BuildFile& file, std::span<const WordRun> runs);
 /// With its line, if it has that to itself.
-Edit remove_statement(const Statement& statement);
+Edit remove_statement(const BuildStatement& statement);
 
 /// Adds arguments after `word`, quoted and parted as it is.
-Edit add_words_after(const Statement& statement, const Word& word,
+Edit add_words_after(const BuildStatement& statement, const Word& word,
                      std::span<const std::string> added);
 /// Adds lines, indented as the statement is.
-Edit add_lines_before(const Statement& statement, std::string_view lines);
-Edit add_lines_after(const Statement& statement, std::string_view lines);
+Edit add_lines_before(const BuildStatement& statement, std::string_view lines);
+Edit add_lines_after(const BuildStatement& statement, std::string_view lines);
 
 /// A change whose note points at `part`.
 Change change_at(const BuildFile& file, std::string_view part, Grade grade, std::string message,

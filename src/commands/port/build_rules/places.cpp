@@ -12,7 +12,8 @@ namespace cuready::port::build {
 namespace {
 
 /// Outside the system's folders, a folder named cuda is as likely to hold sources or cuDNN.
-bool is_surely_toolkit(const Statement& statement, const Match& match, std::string_view after) {
+bool is_surely_toolkit(const BuildStatement& statement, const Match& match,
+                       std::string_view after) {
   static const Regex variable(R"(cuda_?(?:home|root|dir|path|install\w*|toolkit\w*)?$)",
                               Regex::Case::ignored);
   const std::string_view root = match[1];
@@ -41,7 +42,7 @@ bool is_compiler_option(std::string_view text) {
 
 }  // namespace
 
-std::vector<ToolkitMention> toolkits_in(const Statement& statement, const Word& word) {
+std::vector<ToolkitMention> toolkits_in(const BuildStatement& statement, const Word& word) {
   static const std::string start = R"((?:^|(?<=[=:,"'])|(?<=-[IL]|:-)))";
   static const Regex by_name(
       start + R"((/(?:[\w.+-]+/)*?(?:cuda|CUDA)(?:-?toolkit)?)"
@@ -73,7 +74,7 @@ std::vector<ToolkitMention> toolkits_in(const Statement& statement, const Word& 
   return mentions;
 }
 
-std::optional<CompilerMention> compiler_in(const Statement& statement, const Word& word) {
+std::optional<CompilerMention> compiler_in(const BuildStatement& statement, const Word& word) {
   static const Regex compiler(
       R"((?:[-\w]+=)?(?:\$\{\w+:?[-=])?((/[\w.+/-]*/|)(gcc|g\+\+|clang\+\+|clang)(-?[\d.]+|-?\$[({]\w+[)}]|))\}?)");
   static const Regex folder(R"(((?:-ccbin|--compiler-bindir)=|)(/[\w.+/-]+))");
@@ -99,9 +100,9 @@ std::optional<CompilerMention> compiler_in(const Statement& statement, const Wor
   return std::nullopt;
 }
 
-std::string_view outside_file_in(const Statement& statement) {
+std::string_view outside_file_in(const BuildStatement& statement) {
   static const Regex outside(R"((?:~|\$[({]?HOME[)}]?|)/[^$*]+)");
-  const bool is_outside = statement.role == Role::include && statement.words.size() == 1 &&
+  const bool is_outside = statement.role == StatementRole::include && statement.words.size() == 1 &&
                           outside.match(statement.words[0].text);
   return is_outside ? statement.words[0].text : "";
 }
@@ -110,7 +111,7 @@ std::set<std::string> places_named_by(const SourceTree& tree) {
   const BuildIndex index(tree);
   std::set<std::string> places;
   for (const BuildFile& file : index.files()) {
-    for (const Statement& statement : file.statements()) {
+    for (const BuildStatement& statement : file.statements()) {
       places.emplace(outside_file_in(statement));
       for (const Word& word : statement.words) {
         if (const auto compiler = compiler_in(statement, word)) {
@@ -128,8 +129,8 @@ std::set<std::string> places_named_by(const SourceTree& tree) {
 }
 
 bool is_tested_for(const BuildFile& file, std::string_view place) {
-  return std::ranges::any_of(file.statements(), [&](const Statement& statement) {
-    return statement.role == Role::condition && contains(statement.text, place);
+  return std::ranges::any_of(file.statements(), [&](const BuildStatement& statement) {
+    return statement.role == StatementRole::condition && contains(statement.text, place);
   });
 }
 

@@ -17,7 +17,7 @@ struct ToolkitMention {
   /// The version in that path, which may be a variable, or nothing.
   std::string_view version;
 };
-std::vector<ToolkitMention> toolkits_in(const Statement& statement, const Word& word);
+std::vector<ToolkitMention> toolkits_in(const BuildStatement& statement, const Word& word);
 
 /// A C or C++ compiler that is named by its version or its path, or the folder of one.
 struct CompilerMention {
@@ -25,10 +25,10 @@ struct CompilerMention {
   /// Its plain name, such as "g++", or nothing for a folder.
   std::string_view program;
 };
-std::optional<CompilerMention> compiler_in(const Statement& statement, const Word& word);
+std::optional<CompilerMention> compiler_in(const BuildStatement& statement, const Word& word);
 
 /// The file that an `include` reads from an absolute path or a home directory, or nothing.
-std::string_view outside_file_in(const Statement& statement);
+std::string_view outside_file_in(const BuildStatement& statement);
 
 /// Each of the above in the tree: absolute paths, paths from `~`, and programs to find on PATH.
 std::set<std::string> places_named_by(const SourceTree& tree);

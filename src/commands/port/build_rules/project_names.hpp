@@ -21,7 +21,5 @@ using project::StatementRole;
 using project::Tool;
 using project::Word;
 using project::WordRun;
-using Statement = project::BuildStatement;
-using Role = project::StatementRole;
 
 }  // namespace cuready::port::build

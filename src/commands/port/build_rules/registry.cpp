@@ -6,6 +6,7 @@ namespace cuready::port {
 
 std::span<const PortRule> build_rules() {
   static constexpr auto registered = std::to_array<PortRule>({
+      {"visual-studio-only", build::visual_studio_only},
       {"copied-findcuda", build::copied_findcuda},
       {"cmake-minimum", build::cmake_minimum},
       {"cmake-location", build::cmake_location},
@@ -33,6 +34,7 @@ std::span<const PortRule> build_rules() {
       {"copied-header", build::copied_header},
       {"sample-search", build::sample_search},
       {"removed-library", build::removed_library},
+      {"unused-library", build::unused_library},
       {"removed-option", build::removed_option},
       {"link-order", build::link_order},
       {"link-runtime", build::link_runtime},

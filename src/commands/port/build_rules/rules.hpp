@@ -37,8 +37,10 @@ Changes sample_search(const RuleContext& context);
 Changes toolkit_path(const RuleContext& context);
 Changes toolkit_variable(const RuleContext& context);
 Changes toolkit_version(const RuleContext& context);
+Changes unused_library(const RuleContext& context);
 Changes version_ladder(const RuleContext& context);
 Changes version_test(const RuleContext& context);
+Changes visual_studio_only(const RuleContext& context);
 Changes warnings_as_errors(const RuleContext& context);
 
 }  // namespace cuready::port::build

@@ -28,7 +28,7 @@ Change defaulted(const BuildFile& file, std::string_view part, const PortTarget&
                    std::move(edits));
 }
 
-Change default_shell_call(const Statement& statement, std::string_view call,
+Change default_shell_call(const BuildStatement& statement, std::string_view call,
                           const PortTarget& target) {
   const std::string digits = lowest_arch(target).digits();
   return defaulted(*statement.file, call, target,
@@ -36,7 +36,7 @@ Change default_shell_call(const Statement& statement, std::string_view call,
 }
 
 /// `sm_$(shell probe)`, and `ARCH := $(shell probe)` before `sm_$(ARCH)`.
-void default_in_make(const Statement& user, const RuleContext& context, Changes& changes) {
+void default_in_make(const BuildStatement& user, const RuleContext& context, Changes& changes) {
   static const Regex in_place(arch_prefix + shell_call);
   static const Regex variable(arch_prefix + R"(\$[({](\w+)[)}](?![\w$]))");
   static const Regex whole_value(R"(\A[^=]*=\s*)" + shell_call + R"(\z)");
@@ -44,7 +44,7 @@ void default_in_make(const Statement& user, const RuleContext& context, Changes&
     changes.push_back(default_shell_call(user, match.named.at("call"), context.target));
   }
   for (const Match& match : variable.search_all(user.text)) {
-    for (const Statement* setting : context.build.settings(*user.file, match[1])) {
+    for (const BuildStatement* setting : context.build.settings(*user.file, match[1])) {
       if (const auto value = whole_value.search(setting->text)) {
         changes.push_back(default_shell_call(*setting, value->named.at("call"), context.target));
       }
@@ -55,13 +55,13 @@ void default_in_make(const Statement& user, const RuleContext& context, Changes&
 /// Whether nothing but an argument, the environment or a command's output gives the variable.
 bool may_be_empty(const BuildIndex& index, const BuildFile& file, std::string_view name) {
   static const Regex from_outside(R"(=["']?(?:\$\(|`|\$\{?\d\}?["']?\z))");
-  return std::ranges::all_of(index.settings(file, name), [](const Statement* setting) {
-    return setting->role == Role::assignment && from_outside.search(setting->text);
+  return std::ranges::all_of(index.settings(file, name), [](const BuildStatement* setting) {
+    return setting->role == StatementRole::assignment && from_outside.search(setting->text);
   });
 }
 
 /// `sm_$1` and `sm_${ARCH}`
-void default_in_script(const Statement& user, const RuleContext& context, Changes& changes) {
+void default_in_script(const BuildStatement& user, const RuleContext& context, Changes& changes) {
   static const Regex variable(arch_prefix + R"((\$(?|\{(\w+)\}|(\w+)))(?![\w$]))");
   const std::string digits = lowest_arch(context.target).digits();
   for (const Match& match : variable.search_all(user.text)) {
@@ -74,11 +74,11 @@ void default_in_script(const Statement& user, const RuleContext& context, Change
 }
 
 /// Whether every way to the statement passes a default for the variable, or a `use` that gets one.
-bool is_defaulted_earlier(const Statement& user, std::string_view use, std::string_view name) {
+bool is_defaulted_earlier(const BuildStatement& user, std::string_view use, std::string_view name) {
   const std::string test = fmt::format("if(NOT {})", name);
   std::vector<bool> by_open_branch{false};
   bool follows_test = false;
-  for (const Statement& earlier : user.file->statements()) {
+  for (const BuildStatement& earlier : user.file->statements()) {
     if (&earlier == &user) {
       break;
     }
@@ -100,7 +100,7 @@ bool is_defaulted_earlier(const Statement& user, std::string_view use, std::stri
 }
 
 /// `sm_${ARCH}`. A loop's variable and a parameter are never empty for want of a GPU.
-void default_in_cmake(const Statement& user, const RuleContext& context, Changes& changes) {
+void default_in_cmake(const BuildStatement& user, const RuleContext& context, Changes& changes) {
   static const Regex variable(arch_prefix + R"(\$\{([A-Za-z_]\w*)\}(?![\w$]))");
   const BuildFile& file = *user.file;
   const auto match = variable.search(user.text);
@@ -128,12 +128,12 @@ Changes arch_default(const RuleContext& context) {
   if (std::ranges::none_of(context.diagnostics, is_arch_empty)) {
     return changes;
   }
-  for (const Statement* user : context.build.active()) {
-    if (user->file->language() == FileKind::make) {
+  for (const BuildStatement* user : context.build.active()) {
+    if (user->file->language() == SourceKind::make) {
       default_in_make(*user, context, changes);
-    } else if (user->file->language() == FileKind::shell) {
+    } else if (user->file->language() == SourceKind::shell) {
       default_in_script(*user, context, changes);
-    } else if (user->file->language() == FileKind::cmake) {
+    } else if (user->file->language() == SourceKind::cmake) {
       default_in_cmake(*user, context, changes);
     }
   }

@@ -8,6 +8,8 @@
 #include <algorithm>
 
 #include "commands/port/build_rules/architectures/arch_groups.hpp"
+#include "commands/port/build_rules/architectures/older_gpus.hpp"
+#include "commands/port/build_rules/architectures/repeated_options.hpp"
 #include "commands/port/build_rules/rules.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
@@ -109,9 +111,40 @@ SortedGroup sort_out(const ArchGroup& group, const RuleContext& context) {
   return sorted;
 }
 
+/// Gives the GPUs before the target their PTX, in an option that would go or else in a new one.
+/// Returns the oldest of them, if it did.
+std::optional<Arch> keep_older_gpus(const ArchGroup& group, const SortedGroup& sorted,
+                                    const RuleContext& context, ArchOptions& surplus,
+                                    std::vector<Edit>& edits) {
+  std::vector<Arch> kept;
+  for (const ArchOption* option : sorted.kept) {
+    append(kept, option->named());
+  }
+  const auto oldest = oldest_gpu_lost(sorted.refused_archs, kept, context.target);
+  if (!oldest || has_form(group, OptionForm::code) || may_take_one_arch(group, context.build)) {
+    return std::nullopt;
+  }
+  if (!surplus.empty() && !surplus.front()->code_text.empty()) {
+    const ArchOption& spare = *surplus.front();
+    edits.push_back(replace(*spare.statement->file, spare.arch_text, oldest->compute()));
+    edits.push_back(
+        set_codes(spare, spare.form == OptionForm::gencode ? oldest->compute() : oldest->sm()));
+    surplus.erase(surplus.begin());
+    return oldest;
+  }
+  const auto added = surplus.empty()
+                         ? add_ptx_option(*sorted.refused.front(), *oldest, context.build)
+                         : std::nullopt;
+  if (added) {
+    edits.push_back(*added);
+  }
+  return added ? oldest : std::nullopt;
+}
+
 /// The first refused option becomes the target's, unless the others already serve it.
 Change replace_refused(const ArchGroup& group, const SortedGroup& sorted,
-                       const PortTarget& target) {
+                       const RuleContext& context) {
+  const PortTarget& target = context.target;
   const Embedded kept = embedded_by(sorted.kept);
   std::vector<Arch> wanted = lacking_machine_code(kept, target);
   std::vector<Edit> edits;
@@ -133,18 +166,20 @@ Change replace_refused(const ArchGroup& group, const SortedGroup& sorted,
       is_served = true;
     }
   }
+  const auto oldest = keep_older_gpus(group, sorted, context, surplus, edits);
   append(edits, remove_options(surplus));
   const ArchOption& first = *sorted.refused.front();
   return change_at(*first.statement->file, first.words.last->text, Grade::exact,
-                   fmt::format("{}; now builds for {}", refusal_text(sorted.refused_archs, target),
-                               join_archs(target.archs)),
+                   fmt::format("{}; now builds for {}{}",
+                               refusal_text(sorted.refused_archs, target), join_archs(target.archs),
+                               oldest ? ", and runs on GPUs from " + oldest->sm() + " on" : ""),
                    std::move(edits));
 }
 
 /// Statements such as `GENCODE_SM80 = ...` or a lone `+=` are each a part of one list.
 bool is_partial(const ArchGroup& group) {
-  const Statement& statement = *group.front().statement;
-  return statement.role == Role::append ||
+  const BuildStatement& statement = *group.front().statement;
+  return statement.role == StatementRole::append ||
          (statement.sets_variable() &&
           (statement.variable.find_first_of("0123456789") != std::string_view::npos ||
            contains(statement.text, fmt::format("{{{}}}", statement.variable))));
@@ -182,11 +217,14 @@ Changes port_arch_flags(const BuildFile& file, const RuleContext& context) {
   const std::vector<ArchGroup> groups = arch_groups_in(file);
   for (const ArchGroup& group : groups) {
     if (const SortedGroup sorted = sort_out(group, context); !sorted.refused.empty()) {
-      changes.push_back(replace_refused(group, sorted, context.target));
+      changes.push_back(replace_refused(group, sorted, context));
     }
   }
   if (!changes.empty()) {
     return changes;
+  }
+  if (auto merged = merge_repeated_options(file, groups, context)) {
+    return {std::move(*merged)};
   }
   ArchOptions parts;
   for (const ArchGroup& group : groups) {

@@ -8,16 +8,16 @@
 namespace cuready::port::build {
 namespace {
 
-bool is_own_reference(const Statement& statement, const Word& word) {
+bool is_own_reference(const BuildStatement& statement, const Word& word) {
   const std::vector<Reference> references = references_in(word.text);
   return references.size() == 1 && references[0].text == word.text &&
          references[0].name == statement.variable;
 }
 
 /// `X += a`, or `set(X ${X} a)`.
-bool extends_variable(const Statement& statement) {
-  return statement.role == Role::append ||
-         (statement.role == Role::assignment && !statement.words.empty() &&
+bool extends_variable(const BuildStatement& statement) {
+  return statement.role == StatementRole::append ||
+         (statement.role == StatementRole::assignment && !statement.words.empty() &&
           is_own_reference(statement, statement.words.front()));
 }
 
@@ -26,23 +26,23 @@ bool continues_group(const ArchOption& last, const ArchOption& next) {
     return last.words.last->list == next.words.last->list;
   }
   // The line of a Python or shell statement does not tell which block it is in.
-  const FileKind language = next.statement->file->language();
-  return (language == FileKind::make || language == FileKind::cmake) &&
+  const SourceKind language = next.statement->file->language();
+  return (language == SourceKind::make || language == SourceKind::cmake) &&
          std::next(last.statement) == next.statement && extends_variable(*next.statement) &&
          last.statement->variable == next.statement->variable &&
          !contains(last.statement->text, "$(if") && !contains(next.statement->text, "$(if");
 }
 
-bool asks_for_cubin(const Statement& statement) {
+bool asks_for_cubin(const BuildStatement& statement) {
   return statement.has_word("-cubin") || statement.has_word("--cubin");
 }
 
-std::vector<Edit> remove_from(const Statement& statement, std::span<const WordRun> runs) {
+std::vector<Edit> remove_from(const BuildStatement& statement, std::span<const WordRun> runs) {
   std::size_t left = statement.words.size();
   for (const WordRun& run : runs) {
     left -= static_cast<std::size_t>(run.last - run.first) + 1;
   }
-  if (extends_variable(statement) && left == (statement.role == Role::append ? 0U : 1U)) {
+  if (extends_variable(statement) && left == (statement.role == StatementRole::append ? 0U : 1U)) {
     return {remove_statement(statement)};
   }
   return remove_words(*statement.file, runs);
@@ -52,7 +52,7 @@ std::vector<Edit> remove_from(const Statement& statement, std::span<const WordRu
 
 std::vector<ArchGroup> arch_groups_in(const BuildFile& file) {
   std::vector<ArchGroup> groups;
-  for (const Statement& statement : file.statements()) {
+  for (const BuildStatement& statement : file.statements()) {
     if (!statement.is_active()) {
       continue;
     }
@@ -67,12 +67,12 @@ std::vector<ArchGroup> arch_groups_in(const BuildFile& file) {
 }
 
 bool makes_cubin(const ArchGroup& group) {
-  const Statement& own = *group.front().statement;
+  const BuildStatement& own = *group.front().statement;
   if (!own.sets_variable()) {
     return asks_for_cubin(own);
   }
   return contains(own.file->bytes(), "-cubin") &&
-         std::ranges::any_of(own.file->statements(), [&](const Statement& user) {
+         std::ranges::any_of(own.file->statements(), [&](const BuildStatement& user) {
            const std::vector<Reference> used = references_in(user.text);
            return asks_for_cubin(user) &&
                   (&user == &own || std::ranges::count(used, own.variable, &Reference::name) > 0);

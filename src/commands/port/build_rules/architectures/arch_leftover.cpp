@@ -28,10 +28,10 @@ std::set<std::string_view> refused_digits(std::span<const Diagnostic> diagnostic
 }
 
 /// `sm_$(CAPABILITY)`, with the variable left to the command line.
-void give_defaults(const Statement& user, const RuleContext& context, Changes& changes) {
+void give_defaults(const BuildStatement& user, const RuleContext& context, Changes& changes) {
   static const Regex use(R"((?<!\w)(?:sm|compute)_\$[({]([A-Za-z_]\w*)[)}])");
   const BuildFile& file = *user.file;
-  const auto match = file.language() == FileKind::make ? use.search(user.text) : std::nullopt;
+  const auto match = file.language() == SourceKind::make ? use.search(user.text) : std::nullopt;
   if (!match || !context.build.settings(file, (*match)[1]).empty() ||
       Regex(fmt::format(R"(foreach\s+{}\s*,)", (*match)[1])).search(file.bytes())) {
     return;
@@ -49,7 +49,7 @@ void give_defaults(const Statement& user, const RuleContext& context, Changes& c
 
 /// In a script that writes the flags, for example. A pattern's is followed by its delimiter and a
 /// replacement, and a file's name by its extension.
-void replace_bare_names(const Statement& statement, const std::set<std::string_view>& refused,
+void replace_bare_names(const BuildStatement& statement, const std::set<std::string_view>& refused,
                         const RuleContext& context, Changes& changes) {
   static const Regex name(R"((?<![\w.])(?<!\bs[/|#,])(?:sm|compute)_(\d+)(?![\w.]))");
   const Arch wanted = lowest_arch(context.target);
@@ -74,7 +74,7 @@ Changes arch_leftover(const RuleContext& context) {
   if (refused.empty()) {
     return changes;
   }
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     if (refused.contains("")) {
       give_defaults(*statement, context, changes);
     }

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "commands/port/build_rules/architectures/arch_tests.hpp"
 #include "commands/port/build_rules/architectures/composed_ptx.hpp"
 #include "commands/port/build_rules/architectures/coverage.hpp"
+#include "commands/port/build_rules/architectures/older_gpus.hpp"
 #include "commands/port/build_rules/rules.hpp"
 #include "project/archs/lists.hpp"
 #include "project/archs/variables.hpp"
@@ -24,13 +26,13 @@ using project::ListedArch;
 bool is_selector_value(const ArchList& list, const BuildIndex& index) {
   const BuildFile& file = *list.statement->file;
   return std::ranges::any_of(file.statements(),
-                             [&](const Statement& other) {
-                               return other.role == Role::condition &&
+                             [&](const BuildStatement& other) {
+                               return other.role == StatementRole::condition &&
                                       contains(other.text, list.variable) &&
                                       contains(other.text, list.entries.front().text);
                              }) ||
          std::ranges::any_of(index.scope_of(file), [&](const BuildFile* member) {
-           return std::ranges::any_of(member->statements(), [&](const Statement& other) {
+           return std::ranges::any_of(member->statements(), [&](const BuildStatement& other) {
              return (calls_arch_selector(other) && contains(other.text, list.variable)) ||
                     (!list.entries.front().prefix.empty() &&
                      other.variable.ends_with(list.entries.front().text));
@@ -43,7 +45,8 @@ std::string spelled_like(const ListedArch& model, Arch arch) {
 }
 
 /// A list that nvcc takes may still hold nothing for the target's GPUs.
-std::optional<Change> serve_with_ptx(const ArchList& list, std::span<const Statement* const> uses,
+std::optional<Change> serve_with_ptx(const ArchList& list,
+                                     std::span<const BuildStatement* const> uses,
                                      const RuleContext& context) {
   Embedded embedded;
   std::ranges::transform(list.entries, std::back_inserter(embedded.machine_code),
@@ -86,10 +89,11 @@ std::vector<Edit> rewrite_entries(const ArchList& list, std::span<const ListedAr
   return edits;
 }
 
-std::optional<Change> port_list(const ArchList& list, std::span<const Statement* const> uses,
+std::optional<Change> port_list(const ArchList& list, std::span<const BuildStatement* const> uses,
                                 const RuleContext& context) {
   std::vector<ListedArch> refused;
   std::vector<Arch> refused_archs;
+  std::vector<Arch> kept;
   std::vector<Arch> wanted = context.target.archs;
   std::ranges::sort(wanted);
   for (const ListedArch& entry : list.entries) {
@@ -97,6 +101,7 @@ std::optional<Change> port_list(const ArchList& list, std::span<const Statement*
       refused.push_back(entry);
       refused_archs.push_back(entry.arch);
     } else {
+      kept.push_back(entry.arch);
       std::erase(wanted, entry.arch);
     }
   }
@@ -106,9 +111,17 @@ std::optional<Change> port_list(const ArchList& list, std::span<const Statement*
   if (uses.empty() && is_selector_value(list, context.build)) {
     return std::nullopt;
   }
+  const std::string value = spelled_like(refused.front(), lowest_arch(context.target));
+  if (const auto oldest = oldest_gpu_lost(refused_archs, kept, context.target);
+      oldest && refused.size() > wanted.size()) {
+    wanted.insert(wanted.begin(), *oldest);
+  }
   std::vector<Edit> edits = rewrite_entries(list, refused, wanted);
+  // Of several GPUs that the build chose for, the newest is the most like the target.
+  append(edits, keep_choices(context.build, *list.statement->file, list.variable,
+                             std::ranges::max(refused, {}, &ListedArch::arch).text, value));
   append(edits, add_composed_ptx(context.build, uses));
-  const bool is_python = list.statement->file->language() == FileKind::setup_py;
+  const bool is_python = list.statement->file->language() == SourceKind::setup_py;
   if (is_python && context.target.any_gpu) {
     append(edits, ptx_for_machine_code(*list.statement->file));
   }
@@ -127,7 +140,7 @@ std::optional<Change> port_list(const ArchList& list, std::span<const Statement*
 /// When nvcc still refuses an architecture, any variable of such numbers in its file is suspect.
 bool is_suspect(const ArchList& list, const RuleContext& context) {
   return contains(list.statement->file->bytes(), "compute_") &&
-         list.statement->role != Role::loop &&
+         list.statement->role != StatementRole::loop &&
          std::ranges::any_of(context.diagnostics, [&](const Diagnostic& diagnostic) {
            return diagnostic.kind == kinds::refused_architecture &&
                   diagnostic.name.ends_with('_' + list.entries.front().arch.digits());
@@ -139,7 +152,7 @@ bool is_suspect(const ArchList& list, const RuleContext& context) {
 Changes arch_lists(const RuleContext& context) {
   auto flows = settings_used_as_archs(context.build);
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     const auto list = arch_list_in(*statement);
     if (!list || calls_arch_selector(*statement)) {
       continue;

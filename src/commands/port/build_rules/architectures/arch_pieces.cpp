@@ -8,6 +8,7 @@
 
 #include "commands/port/build_rules/architectures/composed_ptx.hpp"
 #include "commands/port/build_rules/architectures/coverage.hpp"
+#include "commands/port/build_rules/architectures/older_gpus.hpp"
 #include "commands/port/build_rules/editing.hpp"
 #include "commands/port/build_rules/rules.hpp"
 #include "project/archs/runs.hpp"
@@ -25,11 +26,13 @@ using project::ArchRun;
 std::optional<Change> port_run(const ArchRun& run, const RuleContext& context) {
   const std::vector<project::RunEntry> entries = entries_of(run);
   std::vector<Arch> refused;
+  std::vector<Arch> kept_archs;
   std::vector<std::string> kept;
   for (const project::RunEntry& entry : entries) {
     if (is_refused(entry.arch, *run.statement, context)) {
       refused.push_back(entry.arch);
     } else {
+      kept_archs.push_back(entry.arch);
       kept.emplace_back(entry.text);
     }
   }
@@ -37,8 +40,14 @@ std::optional<Change> port_run(const ArchRun& run, const RuleContext& context) {
     return std::nullopt;
   }
   const bool is_list = entries.size() > 1;
-  for (const Arch arch :
-       is_list ? context.target.archs : std::vector{lowest_arch(context.target)}) {
+  std::vector<Arch> wanted =
+      is_list ? context.target.archs : std::vector{lowest_arch(context.target)};
+  // A list of `sm_` names goes with a virtual architecture, which is set elsewhere.
+  if (const auto oldest = oldest_gpu_lost(refused, kept_archs, context.target);
+      oldest && is_list && entries[0].prefix.empty()) {
+    wanted.insert(wanted.begin(), *oldest);
+  }
+  for (const Arch arch : wanted) {
     add_once(kept, std::string(entries[0].prefix) +
                        (contains(entries[0].text, ".") ? arch.dotted() : arch.digits()));
   }
@@ -53,7 +62,7 @@ std::optional<Change> port_run(const ArchRun& run, const RuleContext& context) {
   static const Regex tuple_end(R"(\A["']?(?=\s*\)))");
   const auto end = tuple_end.search(file.bytes().substr(edits[0].end));
   const bool has_commas = is_list && contains(run.text, ", ");
-  if (end && has_commas && kept.size() == 1 && file.language() == FileKind::setup_py) {
+  if (end && has_commas && kept.size() == 1 && file.language() == SourceKind::setup_py) {
     edits.push_back(insert_after(file, (*end)[0], ","));
   }
   if (context.target.any_gpu) {
@@ -69,13 +78,13 @@ std::optional<Change> port_run(const ArchRun& run, const RuleContext& context) {
 }
 
 /// `sm_$(MAJOR)$(MINOR)`
-std::optional<Change> port_digits(const Statement& user, const RuleContext& context) {
+std::optional<Change> port_digits(const BuildStatement& user, const RuleContext& context) {
   const auto pair = digit_pair_used_by(context.build, user);
   if (!pair || !is_refused(pair->arch, *pair->first, context)) {
     return std::nullopt;
   }
-  const Statement* major = pair->first;
-  const Statement* minor = pair->second;
+  const BuildStatement* major = pair->first;
+  const BuildStatement* minor = pair->second;
   const Arch wanted = lowest_arch(context.target);
   return change_at(
       *major->file, major->words[0].text, Grade::review,
@@ -86,7 +95,7 @@ std::optional<Change> port_digits(const Statement& user, const RuleContext& cont
        replace(*minor->file, minor->words[0].text, std::to_string(wanted.minor_part()))});
 }
 
-Changes port_pieces_of(const Statement& user, const RuleContext& context) {
+Changes port_pieces_of(const BuildStatement& user, const RuleContext& context) {
   std::vector<std::optional<Change>> found{port_digits(user, context)};
   for (const ArchRun& run : runs_used_by(context.build, user)) {
     found.push_back(port_run(run, context));
@@ -105,7 +114,7 @@ Changes port_pieces_of(const Statement& user, const RuleContext& context) {
 
 Changes arch_pieces(const RuleContext& context) {
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     if (contains(statement->text, "sm_") || contains(statement->text, "compute_")) {
       append(changes, port_pieces_of(*statement, context));
     }

@@ -27,7 +27,7 @@ Changes arch_scraping(const RuleContext& context) {
   if (archs.empty() || archs.back().major_part() < 10) {
     return changes;
   }
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     for (const Word& word : statement->words) {
       if (!contains(word.text, "sm") && !contains(word.text, "compute")) {
         continue;

@@ -16,14 +16,14 @@ namespace {
 bool has_own_selector(const SourceTree& tree) {
   return std::ranges::any_of(tree.files(), [](const auto& entry) {
     const std::string text =
-        entry.second.kind == FileKind::cmake ? to_lower(entry.second.bytes) : "";
+        entry.second.kind == SourceKind::cmake ? to_lower(entry.second.bytes) : "";
     return contains(text, "select_nvcc_arch_flags(out_") ||
            contains(text, "select_nvcc_arch_flags out_");
   });
 }
 
 /// CMake's own selector knows the toolkits before CUDA 12, and a copy those before CUDA 9.
-bool selects_badly(const Statement& call, const RuleContext& context) {
+bool selects_badly(const BuildStatement& call, const RuleContext& context) {
   bool is_literal = call.words.size() > 1;
   for (const Word& word : std::span(call.words).subspan(1)) {
     for (const std::string& value : context.build.expand(*call.file, word.text)) {
@@ -44,7 +44,7 @@ Changes arch_selector(const RuleContext& context) {
   std::vector<Arch> archs = context.target.archs;
   std::ranges::sort(archs);
   Changes changes;
-  for (const Statement* call : context.build.active()) {
+  for (const BuildStatement* call : context.build.active()) {
     if (!calls_arch_selector(*call) || !selects_badly(*call, context)) {
       continue;
     }

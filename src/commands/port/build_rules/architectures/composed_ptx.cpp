@@ -26,7 +26,7 @@ bool adds_own_ptx(const BuildFile& file) {
 }
 
 /// In `code=sm_$(SM)`, and Python's `code=sm_{0}` or `code=sm_%(cc)s`.
-void repeat_placeholder(const Statement& statement, std::vector<Edit>& edits) {
+void repeat_placeholder(const BuildStatement& statement, std::vector<Edit>& edits) {
   static const Regex code(R"((,|\$[({]\w+[)}])code=(\\?"|)(sm_((?:)" + variable_use +
                           R"(|\{\w+\}|%\(\w+\)[sd])+))(?![\w,$]))");
   for (const Match& match : code.search_all(statement.text)) {
@@ -37,7 +37,7 @@ void repeat_placeholder(const Statement& statement, std::vector<Edit>& edits) {
 }
 
 /// In `-arch=compute_$(SM) -code=sm_$(SM)`.
-void repeat_in_code_option(const Statement& statement, std::vector<Edit>& edits) {
+void repeat_in_code_option(const BuildStatement& statement, std::vector<Edit>& edits) {
   static const Regex code(R"(\s--?(?:gpu-)?code[= ]sm_((?:)" + variable_use + R"()+)(?![\w,$]))");
   for (const Match& match : code.search_all(statement.text)) {
     if (contains(statement.text, fmt::format("compute_{}", match[1]))) {
@@ -48,7 +48,7 @@ void repeat_in_code_option(const Statement& statement, std::vector<Edit>& edits)
 }
 
 /// In `arch=$(VIRTUAL),code=$(REAL)` and `-arch=$(VIRTUAL) -code=$(REAL)`.
-void repeat_virtual_arch(const BuildIndex& index, const Statement& statement,
+void repeat_virtual_arch(const BuildIndex& index, const BuildStatement& statement,
                          std::vector<Edit>& edits) {
   static const Regex pair("arch(?:itecture)?[= ](" + variable_use +
                           R"()(,|\s+-+(?:gpu-)?)code[= ]()" + variable_use + R"()(?![\w,$]))");
@@ -68,9 +68,9 @@ void repeat_virtual_arch(const BuildIndex& index, const Statement& statement,
 }  // namespace
 
 std::vector<Edit> add_composed_ptx(const BuildIndex& index,
-                                   std::span<const Statement* const> statements) {
+                                   std::span<const BuildStatement* const> statements) {
   std::map<const BuildFile*, std::vector<Edit>> by_file;
-  for (const Statement* statement : statements) {
+  for (const BuildStatement* statement : statements) {
     if (contains(statement->text, "code")) {
       std::vector<Edit>& edits = by_file[statement->file];
       repeat_placeholder(*statement, edits);

@@ -11,7 +11,7 @@ namespace cuready::port::build {
 /// Gives PTX to each option of the statements that a variable completes, such as `code=sm_${SM}`
 /// or `code=$(REAL)`, unless the project adds PTX itself.
 std::vector<Edit> add_composed_ptx(const BuildIndex& index,
-                                   std::span<const Statement* const> statements);
+                                   std::span<const BuildStatement* const> statements);
 
 /// Whether the file completes `code=sm_` in a way that add_composed_ptx() cannot repeat, such as
 /// `%s`, and holds no PTX.

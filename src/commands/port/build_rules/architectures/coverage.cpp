@@ -28,7 +28,7 @@ bool is_named_by_diagnostic(Arch arch, std::span<const Diagnostic> diagnostics) 
 
 }  // namespace
 
-bool is_refused(Arch arch, const Statement& statement, const RuleContext& context) {
+bool is_refused(Arch arch, const BuildStatement& statement, const RuleContext& context) {
   const std::vector<Arch> taken = archs_of_release(context.target.cuda);
   if (has(taken, arch.plain()) || has(context.target.archs, arch)) {
     return false;
@@ -61,9 +61,8 @@ std::string code_list(std::span<const Arch> archs) {
 }
 
 std::string bracketed(std::string_view codes, const BuildFile& file) {
-  const bool is_m4 = file.path().ends_with(".ac") || file.path().ends_with(".m4") ||
-                     file.path().ends_with("configure.in");
-  return is_m4 ? fmt::format("@<:@{}@:>@", codes) : fmt::format("[{}]", codes);
+  return project::is_autoconf_input(file.path()) ? fmt::format("@<:@{}@:>@", codes)
+                                                 : fmt::format("[{}]", codes);
 }
 
 std::string gencode_value(std::span<const Arch> archs) {

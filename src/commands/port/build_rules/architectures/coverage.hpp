@@ -12,7 +12,7 @@ namespace cuready::port::build {
 
 /// Whether nvcc would refuse `arch` there. One that is too new counts only outside conditionals,
 /// which usually test the toolkit's version, or if a diagnostic names it.
-bool is_refused(Arch arch, const Statement& statement, const RuleContext& context);
+bool is_refused(Arch arch, const BuildStatement& statement, const RuleContext& context);
 
 /// The target's architectures for which there is no machine code, sorted.
 std::vector<Arch> lacking_machine_code(const Embedded& embedded, const PortTarget& target);

@@ -21,7 +21,7 @@ struct LocationRead {
   std::string_view target;
 };
 
-std::optional<LocationRead> location_read(const Statement& statement) {
+std::optional<LocationRead> location_read(const BuildStatement& statement) {
   const std::vector<Word>& words = statement.words;
   if (words.empty() || words.back().text != "LOCATION") {
     return std::nullopt;
@@ -38,7 +38,7 @@ std::optional<LocationRead> location_read(const Statement& statement) {
 /// By CMake's own commands, or by a macro that is named like them.
 bool builds_target(const BuildIndex& index, std::string_view target) {
   static const Regex adding(R"(\w*add_\w*(?:library|executable))");
-  return std::ranges::any_of(index.active(), [&](const Statement* statement) {
+  return std::ranges::any_of(index.active(), [&](const BuildStatement* statement) {
     return !statement->words.empty() && statement->words[0].text == target &&
            adding.match(statement->command) && !statement->has_word("IMPORTED");
   });
@@ -53,7 +53,7 @@ bool is_location_refused(const LocationRead& read, const BuildFile& file,
          (context.target.cmake >= Version{4} && builds_target(context.build, read.target));
 }
 
-Change compute_location(const Statement& statement, const LocationRead& read,
+Change compute_location(const BuildStatement& statement, const LocationRead& read,
                         const SourceTree& tree) {
   const BuildFile& file = *statement.file;
   Change change = change_at(
@@ -82,7 +82,7 @@ Change compute_location(const Statement& statement, const LocationRead& read,
 
 Changes cmake_location(const RuleContext& context) {
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     const auto read = location_read(*statement);
     if (read && path::file_name(statement->file->path()) != location_module &&
         is_location_refused(*read, *statement->file, context)) {

@@ -17,7 +17,7 @@ bool faces_cmake_4(const RuleContext& context) {
   return context.target.cmake >= Version{4} || has_kind(context.diagnostics, kinds::cmake_too_old);
 }
 
-std::optional<Change> raise_cmake_version(const Statement& statement) {
+std::optional<Change> raise_cmake_version(const BuildStatement& statement) {
   const std::string_view newest = cmake_versions_in(statement).value().policies;
   const auto version = Version::parse(newest);
   if (!version || *version >= Version{3, 5}) {
@@ -30,7 +30,7 @@ std::optional<Change> raise_cmake_version(const Statement& statement) {
                    {replace(*statement.file, newest, "3.5")});
 }
 
-std::optional<Change> drop_old_policy(const Statement& statement) {
+std::optional<Change> drop_old_policy(const BuildStatement& statement) {
   if (statement.words.size() != 3 || statement.words[2].text != "OLD" ||
       statement.words[1].text > last_removed_policy) {
     return std::nullopt;
@@ -49,7 +49,7 @@ Changes cmake_minimum(const RuleContext& context) {
   if (!faces_cmake_4(context)) {
     return changes;
   }
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     if ((statement->command != "cmake_minimum_required" && statement->command != "cmake_policy") ||
         statement->words.size() < 2) {
       continue;

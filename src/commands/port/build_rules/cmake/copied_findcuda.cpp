@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "commands/port/build_rules/rules.hpp"
 #include "util/path.hpp"
@@ -30,21 +31,38 @@ std::string staleness(const SourceFile& module, const RuleContext& context) {
   return is_blamed ? "fails with this toolkit" : "";
 }
 
-/// A command that the copy adds to CMake's and that the project calls, or nothing.
-std::string own_command_in_use(const SourceFile& module, const RuleContext& context) {
-  static const Regex definition(R"(^\s*(?:macro|function)\s*\(\s*(\w+))", Regex::Case::ignored);
+/// The definitions of the commands that the copy adds to CMake's, if the project calls them or
+/// another such command does. Each has a line end after it.
+std::string own_commands_in_use(const SourceFile& module, const RuleContext& context) {
   static const Regex standard(
       R"(cuda_(?:add_(?:executable|library|cublas_to_target|cufft_to_target)|build_clean_target)"
       R"(|compile(?:_ptx|_fatbin|_cubin)?|compute_\w+|include_\w+|link_separable\w+|wrap_srcs)"
       R"(|select_nvcc_arch_flags|get_sources_and_options|find_\w+)|find_cuda_helper_libs)");
-  for (const Match& match : definition.search_all(module.bytes)) {
-    std::string name = to_lower(match[1]);
-    if (!standard.match(name) &&
-        std::ranges::count(context.build.active(), name, &Statement::command) > 0) {
-      return name;
+  const BuildFile file(module, SourceKind::cmake);
+  std::map<std::string, std::span<const BuildStatement>> own;
+  const BuildStatement* head = nullptr;
+  int depth = 0;
+  for (const BuildStatement& statement : file.statements()) {
+    if (statement.command == "macro" || statement.command == "function") {
+      head = depth++ == 0 && !statement.words.empty() ? &statement : head;
+    } else if ((statement.command == "endmacro" || statement.command == "endfunction") &&
+               depth > 0 && --depth == 0 && head != nullptr) {
+      own[to_lower(head->words[0].text)] = {head, std::next(&statement)};
     }
   }
-  return {};
+  std::erase_if(own, [](const auto& entry) { return standard.match(entry.first).has_value(); });
+  std::string definitions;
+  std::vector<const BuildStatement*> calls = context.build.active();
+  for (std::size_t next = 0; next < calls.size(); ++next) {
+    if (const auto used = own.extract(calls[next]->command)) {
+      definitions += file.between(used.mapped().front().text, used.mapped().back().text);
+      definitions += '\n';
+      for (const BuildStatement& inner : used.mapped()) {
+        calls.push_back(&inner);
+      }
+    }
+  }
+  return replace_all(definitions, "\r\n", "\n");
 }
 
 }  // namespace
@@ -59,24 +77,21 @@ Changes copied_findcuda(const RuleContext& context) {
     if (reason.empty()) {
       continue;
     }
-    Change change{
-        .grade = Grade::manual, .path = path, .message = "this copy of FindCUDA " + reason};
-    if (const std::string command = own_command_in_use(module, context); !command.empty()) {
-      change.message += fmt::format("; move {} out of it, and use CMake's own module", command);
-    } else {
-      const std::size_t start = module.bytes.size() - without_bom(module.bytes).size();
-      change.grade = Grade::review;
-      change.message += "; CMake's own now stands in, assuming that the copy was not customised";
-      change.edits = {
-          {.path = path,
-           .begin = start,
-           .end = start,
-           .text = fmt::format("# CMake's own module knows newer toolkits than this copy.\n"
-                               "if(EXISTS \"{0}\")\n  include(\"{0}\")\n  return()\n"
-                               "endif()\n\n",
-                               own_module)}};
-    }
-    changes.push_back(std::move(change));
+    const std::size_t start = module.bytes.size() - without_bom(module.bytes).size();
+    const std::string commands = own_commands_in_use(module, context);
+    const std::string handover = fmt::format(
+        "# CMake's own module knows newer toolkits than this copy.\n"
+        "if(EXISTS \"{0}\")\n  include(\"{0}\")\n{1}  return()\nendif()\n\n",
+        own_module,
+        commands.empty() ? ""
+                         : "  # The project also calls these, which CMake's lacks.\n" + commands);
+    changes.push_back({.grade = Grade::review,
+                       .path = path,
+                       .message = fmt::format(
+                           "this copy of FindCUDA {}; CMake's own now stands in, assuming "
+                           "that the copy was not customised{}",
+                           reason, commands.empty() ? "" : " but for the commands that it adds"),
+                       .edits = {{.path = path, .begin = start, .end = start, .text = handover}}});
   }
   return changes;
 }

@@ -18,8 +18,8 @@ bool compiles(const BuildIndex& index, const BuildFile& file, std::string_view s
 
 bool lacks_flag(const BuildIndex& index, const BuildFile& file, const AddedFlag& flag) {
   const auto has_it = [&](const BuildFile* member) { return contains(member->bytes(), flag.text); };
-  return file.language() == FileKind::cmake ? !has_it(&file)
-                                            : std::ranges::none_of(index.scope_of(file), has_it);
+  return file.language() == SourceKind::cmake ? !has_it(&file)
+                                              : std::ranges::none_of(index.scope_of(file), has_it);
 }
 
 /// The flag, or a command that prints it if `nvcc` knows it.
@@ -28,22 +28,23 @@ std::string shell_form(const AddedFlag& flag, const BuildFile& file, std::string
     return flag.text;
   }
   return fmt::format("$({}{} --help | grep -q -e {} && echo {})",
-                     file.language() == FileKind::make ? "shell " : "", nvcc,
+                     file.language() == SourceKind::make ? "shell " : "", nvcc,
                      flag.text.substr(0, flag.text.find('=')), flag.text);
 }
 
 /// The one plain setting of a variable of flags that the command uses and the other tool does not.
-const Statement* flags_variable(const BuildIndex& index, const Statement& command,
-                                const std::set<const Statement*>& shared) {
+const BuildStatement* flags_variable(const BuildIndex& index, const BuildStatement& command,
+                                     const std::set<const BuildStatement*>& shared) {
   static const Regex flags_name(R"(^(?!LD|LINK|LFLAG).*(?:FLAG|OPT))", Regex::Case::ignored);
   for (const Reference& reference : references_in(command.text)) {
-    const std::vector<const Statement*> settings = index.settings(*command.file, reference.name);
+    const std::vector<const BuildStatement*> settings =
+        index.settings(*command.file, reference.name);
     if (flags_name.search(reference.name) && !settings.empty() && settings[0]->depth == 0 &&
         settings[0]->sign != "?=" && !shared.contains(settings[0]) &&
         !contains(command.text, '"' + std::string(reference.text)) &&
-        settings[0]->file->language() == FileKind::make &&
-        std::ranges::count(std::span(settings).subspan(1), Role::assignment, &Statement::role) ==
-            0) {
+        settings[0]->file->language() == SourceKind::make &&
+        std::ranges::count(std::span(settings).subspan(1), StatementRole::assignment,
+                           &BuildStatement::role) == 0) {
       return settings[0];
     }
   }
@@ -56,7 +57,7 @@ std::vector<Edit> add_to_commands(const BuildIndex& index, const AddedFlag& flag
       statements_feeding(index, flag.tool == Tool::nvcc ? Tool::host_compiler : Tool::nvcc);
   const bool is_for_linker = flag.cmake_variable == "CMAKE_EXE_LINKER_FLAGS";
   std::vector<Edit> edits;
-  for (const Statement* command : commands_of(index, flag.tool)) {
+  for (const BuildStatement* command : commands_of(index, flag.tool)) {
     if (!compiles(index, *command->file, source) || !lacks_flag(index, *command->file, flag) ||
         command->has_word("--version") || (is_for_linker && command->has_word("-c"))) {
       continue;
@@ -67,7 +68,7 @@ std::vector<Edit> add_to_commands(const BuildIndex& index, const AddedFlag& flag
     const std::string_view name = parts.size() > 1 && program.text.ends_with(parts.back().text)
                                       ? parts.back().text
                                       : program.text;
-    const Statement* variable =
+    const BuildStatement* variable =
         flag.needs_cuda_13 || is_for_linker ? nullptr : flags_variable(index, *command, shared);
     add_once(edits, variable != nullptr
                         ? insert_after(*variable->file, variable->text, ' ' + flag.text)
@@ -88,7 +89,7 @@ std::vector<Edit> add_for_findcuda(const BuildFile& file, const AddedFlag& flag)
   static const Regex compiling(R"(cuda_(?:add_executable|add_library|compile\w*|wrap_srcs))");
   const std::string line = fmt::format("list(APPEND CUDA_NVCC_FLAGS {})", flag.text);
   std::vector<Edit> edits;
-  for (const Statement& statement : file.statements()) {
+  for (const BuildStatement& statement : file.statements()) {
     if (compiling.match(statement.command)) {
       edits.push_back(add_lines_before(statement, cmake_form(flag, line, "CUDA_VERSION")));
       if (statement.depth == 0) {
@@ -103,8 +104,8 @@ std::vector<Edit> add_for_findcuda(const BuildFile& file, const AddedFlag& flag)
 std::vector<Edit> add_for_language(const BuildFile& file, const AddedFlag& flag) {
   const bool is_cuda = flag.tool == Tool::nvcc;
   const std::string_view variable = is_cuda ? "CMAKE_CUDA_FLAGS" : flag.cmake_variable;
-  const Statement* last = nullptr;
-  for (const Statement& statement : file.statements()) {
+  const BuildStatement* last = nullptr;
+  for (const BuildStatement& statement : file.statements()) {
     const bool enables =
         (statement.command == "project" || statement.command == "enable_language") &&
         (!is_cuda || statement.has_word("CUDA"));
@@ -134,7 +135,7 @@ std::vector<Edit> add_for_python(const BuildFile& file, const AddedFlag& flag) {
 }  // namespace
 
 bool is_flag_given(const BuildIndex& index, const AddedFlag& flag, std::string_view source) {
-  return std::ranges::any_of(index.active(), [&](const Statement* statement) {
+  return std::ranges::any_of(index.active(), [&](const BuildStatement* statement) {
     return statement->has_word(flag.text) && compiles(index, *statement->file, source);
   });
 }
@@ -146,10 +147,10 @@ std::vector<Edit> add_flag(const BuildIndex& index, const AddedFlag& flag,
     if (!compiles(index, file, source) || !lacks_flag(index, file, flag)) {
       continue;
     }
-    if (file.language() == FileKind::cmake) {
+    if (file.language() == SourceKind::cmake) {
       append(edits, flag.tool == Tool::nvcc ? add_for_findcuda(file, flag) : std::vector<Edit>());
       append(edits, add_for_language(file, flag));
-    } else if (file.language() == FileKind::setup_py && flag.tool == Tool::nvcc) {
+    } else if (file.language() == SourceKind::setup_py && flag.tool == Tool::nvcc) {
       append(edits, add_for_python(file, flag));
     }
   }

@@ -71,7 +71,7 @@ class FlagReach {
         for_host_(statements_feeding(index, Tool::host_compiler)) {}
 
   /// Flags that reach only the host compiler stay as they are unless a host source has the need.
-  [[nodiscard]] bool bears_on(const Statement& statement, const StandardNeed& need) const {
+  [[nodiscard]] bool bears_on(const BuildStatement& statement, const StandardNeed& need) const {
     const bool is_host_only = for_host_.contains(&statement) && !for_nvcc_.contains(&statement);
     return need.users.empty() || std::ranges::any_of(need.users, [&](const CodeFile* user) {
              return (!is_host_only || is_host_source(user)) &&
@@ -81,8 +81,8 @@ class FlagReach {
 
  private:
   const BuildIndex* index_;
-  std::set<const Statement*> for_nvcc_;
-  std::set<const Statement*> for_host_;
+  std::set<const BuildStatement*> for_nvcc_;
+  std::set<const BuildStatement*> for_host_;
 };
 
 }  // namespace
@@ -94,7 +94,7 @@ Changes cxx_standard(const RuleContext& context) {
   }
   const FlagReach reach(context.build);
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     for (const Word& word : statement->words) {
       const std::string_view digits = standard_in(*statement, word);
       const StandardNeed* need = find_first(needs, [&](const StandardNeed& candidate) {

@@ -12,7 +12,7 @@
 namespace cuready::port::build {
 namespace {
 
-std::string installed_compiler(const CompilerMention& mention, const Statement& statement,
+std::string installed_compiler(const CompilerMention& mention, const BuildStatement& statement,
                                const PortTarget& target) {
   const bool is_for_nvcc = mention.program.empty() || contains(statement.text, "ccbin") ||
                            contains(statement.text, "bindir") ||
@@ -35,9 +35,9 @@ bool is_compiler_absent(const CompilerMention& mention, const BuildFile& file,
 }
 
 /// A choice for macOS is absent from every other machine.
-bool is_for_another_system(const CompilerMention& mention, const Statement& statement) {
+bool is_for_another_system(const CompilerMention& mention, const BuildStatement& statement) {
   return mention.program.starts_with("clang") &&
-         (statement.depth > 0 || statement.file->language() == FileKind::setup_py);
+         (statement.depth > 0 || statement.file->language() == SourceKind::setup_py);
 }
 
 /// Intel's classic compilers, which it no longer ships. A tree often has them beside GCC for those
@@ -50,7 +50,7 @@ void replace_intel_compilers(const RuleContext& context, Changes& changes) {
   if (std::ranges::none_of(context.diagnostics, says_absent)) {
     return;
   }
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     for (const Word& word : statement->depth == 0 ? statement->words : std::vector<Word>()) {
       if (const auto match = name.match(word.text)) {
         const bool is_for_cxx = (*match)[1] == "icpc" || contains(statement->text, "ccbin") ||
@@ -73,7 +73,7 @@ void replace_intel_compilers(const RuleContext& context, Changes& changes) {
 Changes host_compiler(const RuleContext& context) {
   Changes changes;
   replace_intel_compilers(context, changes);
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     const BuildFile& file = *statement->file;
     for (const Word& word : statement->words) {
       const auto mention = compiler_in(*statement, word);

@@ -18,7 +18,7 @@ namespace {
 constexpr int first_standard = 3;
 
 struct NamedStandard {
-  const Statement* statement = nullptr;
+  const BuildStatement* statement = nullptr;
   /// Empty for `-ansi`.
   std::string_view digits;
   int number = first_standard;
@@ -34,7 +34,7 @@ std::vector<NamedStandard> standards_near_nvcc(const BuildIndex& index) {
   const auto for_nvcc = statements_feeding(index, Tool::nvcc);
   const auto for_host = statements_feeding(index, Tool::host_compiler);
   std::vector<NamedStandard> named;
-  for (const Statement* statement : index.active()) {
+  for (const BuildStatement* statement : index.active()) {
     if (for_host.contains(statement) && !for_nvcc.contains(statement)) {
       continue;
     }
@@ -54,7 +54,7 @@ bool is_read_by_nvcc(const NamedStandard& named, const BuildIndex& index) {
   static const Regex own_flags("nvcc|cuda|^cu|^nv", Regex::Case::ignored);
   static const Regex passed_on(
       R"((?:-Xcompiler|--compiler-options)[= ;]\s*(?:\\?["'][^"']*|[^\s;"']*)\z)");
-  const Statement& statement = *named.statement;
+  const BuildStatement& statement = *named.statement;
   return !named.digits.empty() &&
          (own_flags.search(statement.variable) ||
           program_word(index, statement, Tool::nvcc) != nullptr) &&

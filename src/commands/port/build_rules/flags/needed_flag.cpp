@@ -58,7 +58,7 @@ bool misses_inline_body(const Diagnostic& diagnostic, const RuleContext& context
     return diagnostic.kind == kinds::inline_never_defined;
   }
   return std::ranges::any_of(context.code.definitions(diagnostic.signature), [](const auto* each) {
-    return each->name.file().kind() == FileKind::c && each->specifiers().has("inline") &&
+    return each->name.file().kind() == SourceKind::c && each->specifiers().has("inline") &&
            !each->specifiers().has("static");
   });
 }
@@ -68,7 +68,7 @@ bool host_misses_cccl(const Diagnostic& diagnostic, const RuleContext& context) 
   static const Symptom misses_cccl = of_kind(kinds::missing_header, "(?:thrust|cub|cuda/std)/.+");
   const CodeFile* file = context.code.file(diagnostic.path);
   return misses_cccl(diagnostic, context) && context.target.cuda >= Version{13} &&
-         file != nullptr && file->kind() != FileKind::cuda &&
+         file != nullptr && file->kind() != SourceKind::cuda &&
          std::ranges::any_of(cccl_users(context.code), is_host_source);
 }
 

@@ -42,7 +42,7 @@ bool is_refused(const Regex& name, std::span<const Diagnostic> diagnostics) {
   });
 }
 
-void remove_option(const Statement& statement, const GoneOption& option, Changes& changes) {
+void remove_option(const BuildStatement& statement, const GoneOption& option, Changes& changes) {
   for (const Word& word : statement.words) {
     const Word* last = &word;
     std::string text(word.text);
@@ -60,7 +60,7 @@ void remove_option(const Statement& statement, const GoneOption& option, Changes
 }
 
 /// `-Xptxas "-abi=no -v"` and `-Xptxas -v,-abi=no` keep their other parts.
-void remove_from_list(const Statement& statement, Changes& changes) {
+void remove_from_list(const BuildStatement& statement, Changes& changes) {
   static const Regex part(R"((?<=["'])-abi=no +| +-abi=no(?=["'])|-abi=no,|,-abi=no)");
   for (const Match& match : part.search_all(statement.text)) {
     changes.push_back(change_at(*statement.file, match[0], Grade::review,
@@ -72,7 +72,7 @@ void remove_from_list(const Statement& statement, Changes& changes) {
 /// `-po NAME=VALUE` passed an option to ptxas.
 void respell_ptxas_options(const BuildIndex& index, Changes& changes) {
   static const Regex option(R"((?<![^\s="'])-po[= ]-*(?=\w+=))");
-  for (const Statement* statement : index.active()) {
+  for (const BuildStatement* statement : index.active()) {
     for (const Match& match : option.search_all(statement->text)) {
       changes.push_back(change_at(*statement->file, match[0], Grade::exact,
                                   "nvcc no longer takes -po; -Xptxas passes the option on",
@@ -92,7 +92,7 @@ bool lacks_level(const Word* next, std::span<const Diagnostic> diagnostics) {
 
 /// To other programs, such as `curl`, `-O` means something else.
 void add_optimisation_levels(const RuleContext& context, Changes& changes) {
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     const BuildFile& file = *statement->file;
     for (const Word& word : statement->words) {
       const Word* next = &word == &statement->words.back() ? nullptr : std::next(&word);
@@ -118,7 +118,7 @@ Changes removed_option(const RuleContext& context) {
   }
   for (const GoneOption& option : gone_options()) {
     if (is_refused(option.refused, context.diagnostics)) {
-      for (const Statement* statement : context.build.active()) {
+      for (const BuildStatement* statement : context.build.active()) {
         const std::size_t before = changes.size();
         if (option.may_be_in_list) {
           remove_from_list(*statement, changes);

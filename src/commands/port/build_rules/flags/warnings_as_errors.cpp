@@ -22,7 +22,8 @@ std::set<std::string> promoted_warnings(std::span<const Diagnostic> diagnostics)
   return warnings;
 }
 
-std::optional<Edit> demote(const Statement& statement, const Word& word, const std::string& flag) {
+std::optional<Edit> demote(const BuildStatement& statement, const Word& word,
+                           const std::string& flag) {
   static const Regex werror(R"((?:^|[,="'])(-Werror)(?=$|[,"']))");
   static const Regex nvcc_kind(R"(cross-execution.*|all-warnings|reorder|deprecated-decl.*)");
   const auto match = werror.search(word.text);
@@ -42,7 +43,7 @@ Changes warnings_as_errors(const RuleContext& context) {
   Changes changes;
   for (const std::string& warning : promoted_warnings(context.diagnostics)) {
     const std::string flag = "-Wno-error=" + warning;
-    for (const Statement* statement : context.build.active()) {
+    for (const BuildStatement* statement : context.build.active()) {
       if (!contains(statement->text, "-Werror") || contains(statement->text, flag)) {
         continue;
       }

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::string_view cccl_moved = "CUDA 13 keeps Thrust and CUB in include/cccl";
 
-bool is_toolkit_include(const Statement& statement, const Word& word, const BuildIndex& index) {
+bool is_toolkit_include(const BuildStatement& statement, const Word& word,
+                        const BuildIndex& index) {
   static const Regex folder(R"(cuda.*/include/*"?$|^\$\{(?:CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES)"
                             R"(|CUDAToolkit_INCLUDE_DIRS)\}$)",
                             Regex::Case::ignored);
@@ -29,7 +30,7 @@ bool is_toolkit_include(const Statement& statement, const Word& word, const Buil
          });
 }
 
-std::optional<Edit> add_cccl_folder(const Statement& statement, const BuildIndex& index) {
+std::optional<Edit> add_cccl_folder(const BuildStatement& statement, const BuildIndex& index) {
   if (statement.command == "find_package" && statement.has_word("CUDA")) {
     return add_lines_after(statement, "include_directories(SYSTEM ${CUDA_TOOLKIT_INCLUDE}/cccl)");
   }
@@ -58,7 +59,7 @@ Changes cccl_include(const RuleContext& context) {
   const auto for_nvcc = statements_feeding(context.build, Tool::nvcc);
   const auto for_host = statements_feeding(context.build, Tool::host_compiler);
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     const BuildFile& file = *statement->file;
     const std::optional<Edit> edit = add_cccl_folder(*statement, context.build);
     if (edit && !contains(file.bytes(), "/cccl") &&

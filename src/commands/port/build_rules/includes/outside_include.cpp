@@ -35,9 +35,9 @@ std::string seen_from(std::string folder, std::string_view file) {
 Changes outside_include(const RuleContext& context) {
   Changes changes;
   for (const BuildFile& file : context.build.files()) {
-    for (const Statement& statement : file.statements()) {
+    for (const BuildStatement& statement : file.statements()) {
       const std::string_view outside = outside_file_in(statement);
-      if (file.language() != FileKind::make || !context.target.absent.contains(outside) ||
+      if (file.language() != SourceKind::make || !context.target.absent.contains(outside) ||
           !statement.text.starts_with("include") || is_tested_for(file, outside)) {
         continue;
       }

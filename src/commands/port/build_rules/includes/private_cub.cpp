@@ -65,7 +65,8 @@ bool are_compiled_together(const CubNeighbours& neighbours, const CodeIndex& cod
       return neighbours.is_on_path &&
              build_folder_of(*file, tree) == build_folder_of(*source, tree);
     };
-    return source->kind() == FileKind::cuda && std::ranges::any_of(neighbours.of_thrust, is_part) &&
+    return source->kind() == SourceKind::cuda &&
+           std::ranges::any_of(neighbours.of_thrust, is_part) &&
            (std::ranges::any_of(neighbours.of_copy, shares_flags) ||
             std::ranges::any_of(neighbours.of_copy, is_part));
   });
@@ -103,7 +104,7 @@ std::vector<std::string> superseded_cub_copies(const SourceTree& tree, const Cod
 }
 
 bool is_set_aside(const std::string& copy, const SourceTree& tree) {
-  return tree.find(path::join(copy, "cub.cuh"))->kind == FileKind::other;
+  return tree.find(path::join(copy, "cub.cuh"))->kind == SourceKind::other;
 }
 
 }  // namespace cuready::port::build

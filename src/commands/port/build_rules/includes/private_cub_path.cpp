@@ -25,7 +25,7 @@ std::vector<std::string> refused_releases(const RuleContext& context) {
 }
 
 /// A variable with one folder is left, since it may be used in other ways: it goes at each use.
-bool lists_include_folders(const Statement& statement) {
+bool lists_include_folders(const BuildStatement& statement) {
   return statement.command.ends_with("include_directories") ||
          (statement.words.size() > 1 && contains(to_lower(statement.variable), "inc"));
 }
@@ -42,7 +42,7 @@ Changes private_cub_path(const RuleContext& context) {
     return std::ranges::count(releases, path::file_name(folder)) > 0;
   };
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     const BuildFile& file = *statement->file;
     const bool lists_folders = lists_include_folders(*statement);
     for (const Word& word : statement->words) {

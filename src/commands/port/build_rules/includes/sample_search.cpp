@@ -25,7 +25,7 @@ bool is_sought_in_vain(const Word& word, const RuleContext& context) {
 
 Changes sample_search(const RuleContext& context) {
   Changes changes;
-  for (const Statement* search : context.build.active()) {
+  for (const BuildStatement* search : context.build.active()) {
     if (search->command != "find_path") {
       continue;
     }

@@ -40,7 +40,7 @@ std::vector<const CodeFile*> cccl_users(const CodeIndex& code) {
 }
 
 bool is_host_source(const CodeFile* file) {
-  return file->kind() == FileKind::cxx;
+  return file->kind() == SourceKind::cxx;
 }
 
 }  // namespace cuready::port::build

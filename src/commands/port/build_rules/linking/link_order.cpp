@@ -57,7 +57,7 @@ std::vector<std::string> libraries_missed(std::span<const Diagnostic> diagnostic
   return libraries;
 }
 
-bool has_failed(const Statement& command, const RuleContext& context) {
+bool has_failed(const BuildStatement& command, const RuleContext& context) {
   return std::ranges::count(failed_recipes(context), &command, &FailedRecipe::command) > 0;
 }
 
@@ -67,7 +67,7 @@ bool may_need_libraries(const std::string& word) {
   return input.match(word).has_value();
 }
 
-std::optional<Change> link_last(const Statement& command, const std::string& option,
+std::optional<Change> link_last(const BuildStatement& command, const std::string& option,
                                 const RuleContext& context) {
   const std::vector<std::string> words = expanded_words(context.build, command);
   const auto last = std::find(words.rbegin(), words.rend(), option);
@@ -88,15 +88,15 @@ std::optional<Change> link_last(const Statement& command, const std::string& opt
 
 /// FindCUDA's macros link the runtime ahead of whatever the project adds.
 bool is_made_by_find_cuda(std::string_view target, const BuildIndex& index) {
-  return std::ranges::any_of(index.active(), [&](const Statement* statement) {
+  return std::ranges::any_of(index.active(), [&](const BuildStatement* statement) {
     return (statement->command == "cuda_add_executable" ||
             statement->command == "cuda_add_library") &&
            !statement->words.empty() && statement->words.front().text == target;
   });
 }
 
-std::optional<Change> link_last_in_cmake(const Statement& statement, const std::string& library,
-                                         const BuildIndex& index) {
+std::optional<Change> link_last_in_cmake(const BuildStatement& statement,
+                                         const std::string& library, const BuildIndex& index) {
   constexpr std::string_view runtime = "${CUDA_LIBRARIES}";
   const Word* place = nullptr;
   std::string_view name = runtime;
@@ -128,8 +128,8 @@ std::optional<Change> link_last_in_cmake(const Statement& statement, const std::
 std::optional<Change> link_last_implicitly(const BuildFile& file,
                                            const std::vector<std::string>& libraries,
                                            const BuildIndex& index) {
-  const Statement* last = nullptr;
-  for (const Statement& statement : file.statements()) {
+  const BuildStatement* last = nullptr;
+  for (const BuildStatement& statement : file.statements()) {
     if (statement.depth == 0 &&
         (statement.variable == "LDFLAGS" || statement.variable == "LDLIBS")) {
       last = &statement;
@@ -140,7 +140,7 @@ std::optional<Change> link_last_implicitly(const BuildFile& file,
   for (const std::string& library : libraries) {
     options += has(linked, "-l" + library) ? "" : " -l" + library;
   }
-  if (file.language() != FileKind::make || last == nullptr || options.empty()) {
+  if (file.language() != SourceKind::make || last == nullptr || options.empty()) {
     return std::nullopt;
   }
   return change_at(file, last->text, Grade::exact,
@@ -161,7 +161,7 @@ Changes link_order(const RuleContext& context) {
     }
   }
   for (const std::string& library : libraries) {
-    for (const Statement* statement : context.build.active()) {
+    for (const BuildStatement* statement : context.build.active()) {
       std::optional<Change> change;
       if (statement->command == "target_link_libraries") {
         change = link_last_in_cmake(*statement, library, context.build);

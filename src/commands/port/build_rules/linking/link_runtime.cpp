@@ -16,7 +16,7 @@
 namespace cuready::port::build {
 namespace {
 
-bool links_runtime_as_c(const BuildIndex& index, const Statement& command) {
+bool links_runtime_as_c(const BuildIndex& index, const BuildStatement& command) {
   const Word* program = program_word(index, command, Tool::host_compiler);
   const std::vector<std::string> names = index.expand(*command.file, program->text);
   const auto knows_cxx = [](const std::string& name) {
@@ -28,7 +28,7 @@ bool links_runtime_as_c(const BuildIndex& index, const Statement& command) {
          (has(words, "-lcudart") || has(words, "-lcudart_static"));
 }
 
-Change link_cxx_library(const Statement& command) {
+Change link_cxx_library(const BuildStatement& command) {
   return change_at(*command.file, command.text, Grade::exact,
                    "CUDA 13's kernel launches need the C++ library, which a C compiler does not "
                    "link unasked",
@@ -50,7 +50,7 @@ void add_cxx_runtime_where_missed(const RuleContext& context, Changes& changes) 
 void add_cxx_runtime(const RuleContext& context, Changes& changes) {
   std::vector<const CodeFile*> kernels = context.code.files();
   std::erase_if(kernels, [](const CodeFile* file) { return !file->mentions("__global__"); });
-  for (const Statement* command : commands_of(context.build, Tool::host_compiler)) {
+  for (const BuildStatement* command : commands_of(context.build, Tool::host_compiler)) {
     const BuildFile& file = *command->file;
     const auto is_built_here = [&](const CodeFile* source) {
       return context.build.may_compile(file, source->path());
@@ -66,8 +66,8 @@ void add_cxx_runtime(const RuleContext& context, Changes& changes) {
 void complete_computed_libraries(const RuleContext& context, Changes& changes) {
   static const Regex libraries(R"((?:CUDA|NVCC)\w*(?:LIBS|LIBRARIES))");
   const std::string root = context.target.toolkit_root.value_or("/usr/local/cuda");
-  for (const Statement* setting : context.build.active()) {
-    if (setting->file->language() == FileKind::make && libraries.match(setting->variable) &&
+  for (const BuildStatement* setting : context.build.active()) {
+    if (setting->file->language() == SourceKind::make && libraries.match(setting->variable) &&
         contains(setting->text, "$(shell ") && !contains(setting->text, "-lcudart")) {
       changes.push_back(change_at(
           *setting->file, setting->text, Grade::review,
@@ -85,7 +85,7 @@ void find_driver_stub(const BuildIndex& index, Changes& changes) {
   const auto links_driver = [](const BuildFile& file) {
     return contains(file.bytes(), "${CUDA_CUDA_LIBRARY}");
   };
-  for (const Statement* search : index.active()) {
+  for (const BuildStatement* search : index.active()) {
     if (search->command == "find_package" && search->has_word("CUDA") &&
         !contains(search->file->bytes(), "stubs") &&
         std::ranges::any_of(index.files(), links_driver)) {
@@ -95,6 +95,37 @@ void find_driver_stub(const BuildIndex& index, Changes& changes) {
           {add_lines_after(*search,
                            "find_library(CUDA_CUDA_LIBRARY cuda PATHS "
                            "${CUDA_TOOLKIT_ROOT_DIR}/lib64/stubs)")}));
+    }
+  }
+}
+
+/// CMake links the runtime only into a target that has CUDA sources. Before CMake 3.17 the others
+/// could get it from CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES.
+void link_runtime_in_cmake(const RuleContext& context, Changes& changes) {
+  static const Regex of_runtime(R"(cuda(?!Thread|(?:Un)?[bB]ind)[A-Z]\w*)");
+  const auto misses_runtime = [&](const Diagnostic& diagnostic) {
+    return diagnostic.kind == kinds::undefined_symbol && of_runtime.match(diagnostic.name) &&
+           context.code.definitions(diagnostic.name).empty();
+  };
+  const auto links_it = [](const BuildFile& file) {
+    return file.language() == SourceKind::cmake &&
+           (contains(file.bytes(), "cudart") || contains(file.bytes(), "{CUDA_LIBRARIES}"));
+  };
+  if (context.target.cmake.value_or(Version{3, 17}) < Version{3, 17} ||
+      std::ranges::none_of(context.diagnostics, misses_runtime) ||
+      std::ranges::any_of(context.build.files(), links_it)) {
+    return;
+  }
+  for (const BuildStatement* statement : context.build.active()) {
+    if ((statement->command == "project" || statement->command == "enable_language") &&
+        statement->has_word("CUDA")) {
+      changes.push_back(change_at(
+          *statement->file, statement->text, Grade::review,
+          "CMake no longer links the CUDA runtime into a target without CUDA sources; now every "
+          "target gets it, assuming that the static one will do",
+          {add_lines_after(*statement,
+                           "find_package(CUDAToolkit REQUIRED)\n"
+                           "link_libraries(CUDA::cudart_static)")}));
     }
   }
 }
@@ -109,6 +140,7 @@ bool is_undefined(std::string_view prefix, std::span<const Diagnostic> diagnosti
 
 Changes link_runtime(const RuleContext& context) {
   Changes changes;
+  link_runtime_in_cmake(context, changes);
   if (context.target.cuda >= Version{13}) {
     add_cxx_runtime(context, changes);
   }

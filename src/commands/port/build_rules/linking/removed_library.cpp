@@ -46,13 +46,13 @@ bool is_gone_library(std::string_view name) {
          });
 }
 
-bool follows_lone_option(const Statement& statement, const Word& word) {
+bool follows_lone_option(const BuildStatement& statement, const Word& word) {
   return &word != statement.words.data() && std::prev(&word)->text == "-l";
 }
 
 /// Whether the variable's words become libraries, as by `$(NAMES:%=-l%)`, `$(addprefix
 /// -l,$(NAMES))` or `target_link_libraries(app ${NAMES})`.
-bool holds_library_names(const Statement& setting, const BuildIndex& index) {
+bool holds_library_names(const BuildStatement& setting, const BuildIndex& index) {
   static const Regex plain(R"(\w+)");
   if (!setting.sets_variable() || !plain.match(setting.variable)) {
     return false;
@@ -67,7 +67,7 @@ bool holds_library_names(const Statement& setting, const BuildIndex& index) {
 }
 
 /// The library's name, if the word is one of the ways to link it.
-std::string_view linked_name(const Statement& statement, const Word& word,
+std::string_view linked_name(const BuildStatement& statement, const Word& word,
                              const BuildIndex& index) {
   static const Regex spelling(
       R"(-l(.+)|\$\{CUDA_(\w+)_LIBRARY\}|CUDA::(\w+)|\S*/lib([\w$(){}]+)\.(?:so|a))"
@@ -84,24 +84,25 @@ std::string_view linked_name(const Statement& statement, const Word& word,
       follows_lone_option(statement, word) ||
       (contains(before, "addprefix") && prefixed.search(before)) ||
       statement.command.ends_with("link_libraries") ||
-      (statement.file->language() == FileKind::setup_py && contains(statement.text, "libraries") &&
-       !contains(statement.text, "append(")) ||
+      (statement.file->language() == SourceKind::setup_py &&
+       contains(statement.text, "libraries") && !contains(statement.text, "append(")) ||
       (is_gone_library(word.text) && holds_library_names(statement, index));
   return is_bare_name ? word.text : "";
 }
 
 /// The first library of a `find_library` with at least two arguments.
-std::string_view sought_name(const Statement& search) {
+std::string_view sought_name(const BuildStatement& search) {
   const bool has_keyword = search.words[1].text == "NAMES" && search.words.size() > 2;
   return search.words[has_keyword ? 2 : 1].text;
 }
 
 /// The library that `find_library(NAME library)` looked for, if the word is `${NAME}`.
-std::string_view found_name(const Statement& statement, const Word& word, const BuildIndex& index) {
+std::string_view found_name(const BuildStatement& statement, const Word& word,
+                            const BuildIndex& index) {
   if (!statement.command.ends_with("link_libraries") || !word.text.starts_with("${")) {
     return "";
   }
-  for (const Statement* search : index.active()) {
+  for (const BuildStatement* search : index.active()) {
     if (search->command == "find_library" && search->words.size() > 1 &&
         word.text == fmt::format("${{{}}}", search->words[0].text)) {
       return sought_name(*search);
@@ -118,7 +119,7 @@ bool is_built_here(std::string_view name, const SourceTree& tree) {
   });
 }
 
-std::vector<Edit> replace_library(const Statement& statement, const Word& word,
+std::vector<Edit> replace_library(const BuildStatement& statement, const Word& word,
                                   std::string_view name, std::span<const std::string> successors) {
   if (successors.empty()) {
     const Word* first = follows_lone_option(statement, word) ? std::prev(&word) : &word;
@@ -133,7 +134,7 @@ std::vector<Edit> replace_library(const Statement& statement, const Word& word,
           add_words_after(statement, word, others)};
 }
 
-std::optional<Change> port_library(const Statement& statement, const Word& word,
+std::optional<Change> port_library(const BuildStatement& statement, const Word& word,
                                    const RuleContext& context) {
   const BuildFile& file = *statement.file;
   const std::string_view name = linked_name(statement, word, context.build);
@@ -171,7 +172,7 @@ bool has_cmake_failed(const RuleContext& context) {
 }
 
 /// The result may be tested or passed on, so it becomes a library that is always there.
-std::optional<Change> end_search(const Statement& search, const RuleContext& context) {
+std::optional<Change> end_search(const BuildStatement& search, const RuleContext& context) {
   if (!contains(search.command, "find_library") || search.words.size() < 2) {
     return std::nullopt;
   }
@@ -192,7 +193,7 @@ std::optional<Change> end_search(const Statement& search, const RuleContext& con
 
 Changes removed_library(const RuleContext& context) {
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     if (auto change = end_search(*statement, context)) {
       changes.push_back(std::move(*change));
       continue;

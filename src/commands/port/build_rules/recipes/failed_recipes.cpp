@@ -13,8 +13,8 @@ std::vector<FailedRecipe> failed_recipes(const RuleContext& context) {
         continue;
       }
       const LineTable lines(file.bytes());
-      for (const Statement& statement : file.statements()) {
-        if (statement.role == Role::command &&
+      for (const BuildStatement& statement : file.statements()) {
+        if (statement.role == StatementRole::command &&
             lines.line_of(file.offset_of(statement.text)) == hint.line) {
           recipes.push_back({.command = &statement, .target = hint.name});
         }

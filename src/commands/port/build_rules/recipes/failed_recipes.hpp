@@ -9,7 +9,7 @@
 namespace cuready::port::build {
 
 struct FailedRecipe {
-  const Statement* command = nullptr;
+  const BuildStatement* command = nullptr;
   /// What Make was making.
   std::string_view target;
 };

@@ -36,7 +36,7 @@ Folders absent_output_folders(std::span<const Diagnostic> diagnostics) {
 }
 
 /// Whether a line put before the command would run before it, in the same folder.
-bool starts_own_line(const Statement& command) {
+bool starts_own_line(const BuildStatement& command) {
   static const Regex lead(R"((?:\A|(?<![\\\r])\r?\n)[ \t]*\z)");
   constexpr std::size_t longest_lead = 64;
   const std::size_t start = command.file->offset_of(command.text);
@@ -44,12 +44,12 @@ bool starts_own_line(const Statement& command) {
   return lead.search(before.substr(start - std::min(start, longest_lead))).has_value();
 }
 
-bool follows_mkdir(const Statement& command) {
+bool follows_mkdir(const BuildStatement& command) {
   return &command != command.file->statements().data() && std::prev(&command)->has_word("mkdir");
 }
 
 /// The absent folder that the command writes to, in the build file's own words, or nothing.
-std::string folder_to_make(const Statement& command, const Folders& folders,
+std::string folder_to_make(const BuildStatement& command, const Folders& folders,
                            const RuleContext& context) {
   const auto option = std::ranges::find(command.words, "-o", &Word::text);
   if (command.words.end() - option < 2) {
@@ -72,13 +72,13 @@ std::string folder_to_make(const Statement& command, const Folders& folders,
   if (const std::size_t slash = output.rfind('/'); slash != std::string_view::npos) {
     return std::string(output.substr(0, slash));
   }
-  const bool is_make = command.file->language() == FileKind::make;
+  const bool is_make = command.file->language() == SourceKind::make;
   return fmt::format("$({} {})", is_make ? "dir" : "dirname", output);
 }
 
-using Commands = std::vector<const Statement*>;
+using Commands = std::vector<const BuildStatement*>;
 
-Change make_folder(const Statement& command, Edit edit) {
+Change make_folder(const BuildStatement& command, Edit edit) {
   return change_at(*command.file, command.text, Grade::exact,
                    "nothing makes the folder that this writes to", {std::move(edit)});
 }
@@ -87,7 +87,7 @@ Change make_folder(const Statement& command, Edit edit) {
 void make_folder_for(const Commands& commands, const std::string& folder, Changes& changes) {
   constexpr std::size_t most_repeats = 2;
   const BuildFile& file = *commands.front()->file;
-  const bool is_make = file.language() == FileKind::make;
+  const bool is_make = file.language() == SourceKind::make;
   const std::string once = fmt::format("$(shell mkdir -p {})", folder);
   if (contains(file.bytes(), once)) {
     return;
@@ -98,7 +98,7 @@ void make_folder_for(const Commands& commands, const std::string& folder, Change
         make_folder(*commands.front(), insert_after(file, file.bytes(), gap + once + '\n')));
     return;
   }
-  for (const Statement* command : commands) {
+  for (const BuildStatement* command : commands) {
     const std::string line = fmt::format("{}mkdir -p {}", is_make ? "@" : "", folder);
     changes.push_back(make_folder(*command, add_lines_before(*command, line)));
   }
@@ -115,7 +115,7 @@ Changes output_folder(const RuleContext& context) {
   Commands commands = commands_of(context.build, Tool::nvcc);
   append(commands, commands_of(context.build, Tool::host_compiler));
   std::map<std::pair<std::string, std::string>, Commands> by_file_and_folder;
-  for (const Statement* command : commands) {
+  for (const BuildStatement* command : commands) {
     const std::string folder = folder_to_make(*command, folders, context);
     if (!folder.empty() && starts_own_line(*command) && !follows_mkdir(*command)) {
       by_file_and_folder[{command->file->path(), folder}].push_back(command);

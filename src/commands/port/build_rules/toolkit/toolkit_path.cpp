@@ -34,19 +34,19 @@ bool is_stale_toolkit(const ToolkitMention& mention, const BuildFile& file,
 }
 
 /// CMake's find commands pass over a folder that is not there.
-bool is_only_a_hint(const Statement& statement) {
+bool is_only_a_hint(const BuildStatement& statement) {
   return statement.command.starts_with("find_") || contains(statement.text, "$(wildcard");
 }
 
 /// `ln -s /usr/local/cuda-6.5 /usr/local/cuda` would come to link the toolkit to itself.
-bool links_a_toolkit(const Statement& statement, std::string_view root) {
+bool links_a_toolkit(const BuildStatement& statement, std::string_view root) {
   return statement.has_word("ln") && statement.words.back().text == root;
 }
 
 /// A Makefile's `CUDA_DIR = path` becomes `CUDA_DIR ?= path`, which the environment can override.
-bool can_yield_to_environment(const Statement& statement, const ToolkitMention& mention,
+bool can_yield_to_environment(const BuildStatement& statement, const ToolkitMention& mention,
                               const BuildIndex& index) {
-  return statement.file->language() == FileKind::make &&
+  return statement.file->language() == SourceKind::make &&
          (statement.sign == "=" || statement.sign == ":=") && statement.words.size() == 1 &&
          statement.words[0].text.size() <= mention.root.size() + 1 &&
          contains(statement.variable, "CUDA") && statement.variable != "CUDA" &&
@@ -54,10 +54,10 @@ bool can_yield_to_environment(const Statement& statement, const ToolkitMention& 
 }
 
 /// The variable of the same Makefile that was given this path earlier, as a reference, or nothing.
-std::string variable_holding(const ToolkitMention& mention, const Statement& statement,
+std::string variable_holding(const ToolkitMention& mention, const BuildStatement& statement,
                              const BuildIndex& index) {
-  for (const Statement& earlier : std::span(statement.file->statements().data(), &statement)) {
-    if (earlier.file->language() == FileKind::make && earlier.role == Role::assignment &&
+  for (const BuildStatement& earlier : std::span(statement.file->statements().data(), &statement)) {
+    if (earlier.file->language() == SourceKind::make && earlier.role == StatementRole::assignment &&
         earlier.depth == 0 && earlier.words.size() == 1 && earlier.words[0].text == mention.root &&
         index.settings(*earlier.file, earlier.variable).size() == 1) {
       return fmt::format("$({})", earlier.variable);
@@ -74,19 +74,19 @@ bool is_absent_search_path(const ToolkitMention& mention, const Word& word,
 }
 
 /// Make keeps the blanks between a value and its comment, which would split `$(ROOT)/include`.
-std::string_view blanks_kept_after(const ToolkitMention& mention, const Statement& statement) {
+std::string_view blanks_kept_after(const ToolkitMention& mention, const BuildStatement& statement) {
   static const Regex blanks(R"(\A/?([ \t]+)(?=[#\r\n]))");
   const BuildFile& file = *statement.file;
   const auto match =
       blanks.search(file.bytes().substr(file.offset_of(mention.root) + mention.root.size()));
-  const bool is_value = file.language() == FileKind::make && statement.role == Role::assignment &&
-                        statement.words.size() == 1;
+  const bool is_value = file.language() == SourceKind::make &&
+                        statement.role == StatementRole::assignment && statement.words.size() == 1;
   const bool is_prefix = contains(file.bytes(), fmt::format("$({})/", statement.variable));
   return match && is_value && is_prefix ? (*match)[1] : std::string_view();
 }
 
-Change repoint(const ToolkitMention& mention, const Statement& statement, const std::string& root,
-               const RuleContext& context) {
+Change repoint(const ToolkitMention& mention, const BuildStatement& statement,
+               const std::string& root, const RuleContext& context) {
   const BuildFile& file = *statement.file;
   if (root.find_first_of(" \t\n\"'`$#;&|()<>\\") != std::string::npos) {
     return change_at(
@@ -115,7 +115,7 @@ Changes toolkit_path(const RuleContext& context) {
   const auto for_nvcc = statements_feeding(context.build, Tool::nvcc);
   const auto for_host = statements_feeding(context.build, Tool::host_compiler);
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
+  for (const BuildStatement* statement : context.build.active()) {
     const BuildFile& file = *statement->file;
     const bool is_for_nvcc_alone = for_nvcc.contains(statement) && !for_host.contains(statement);
     for (const Word& word : statement->words) {

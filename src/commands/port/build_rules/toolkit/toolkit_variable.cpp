@@ -15,7 +15,7 @@ namespace {
 void set_default_root(const BuildFile& file, const std::string& root, const BuildIndex& index,
                       Changes& changes) {
   static const Regex use(R"(\$[({](\w+)[)}]/+bin/nvcc\b)");
-  const auto match = file.language() == FileKind::make ? use.search(file.bytes()) : std::nullopt;
+  const auto match = file.language() == SourceKind::make ? use.search(file.bytes()) : std::nullopt;
   if (!match || file.statements().empty() || !index.settings(file, (*match)[1]).empty()) {
     return;
   }
@@ -35,8 +35,8 @@ bool spells_folder(std::string_view text, std::string_view folder) {
 }
 
 /// The folder before `/bin/nvcc`, written in place or as the value of the variable that is there.
-void repoint_root(const Statement& statement, std::string_view missing, const std::string& root,
-                  const BuildIndex& index, Changes& changes) {
+void repoint_root(const BuildStatement& statement, std::string_view missing,
+                  const std::string& root, const BuildIndex& index, Changes& changes) {
   static const Regex use(R"(([^\s"'=@]+)/bin/nvcc\b)");
   const auto repoint = [&](const BuildFile& file, std::string_view text) {
     if (spells_folder(text, missing)) {
@@ -48,7 +48,7 @@ void repoint_root(const Statement& statement, std::string_view missing, const st
   for (const Match& match : use.search_all(statement.text)) {
     repoint(*statement.file, match[1]);
     for (const Reference& reference : references_in(match[1])) {
-      for (const Statement* setting : index.settings(*statement.file, reference.name)) {
+      for (const BuildStatement* setting : index.settings(*statement.file, reference.name)) {
         if (setting->words.size() == 1) {
           repoint(*setting->file, setting->words[0].text);
         }
@@ -59,8 +59,8 @@ void repoint_root(const Statement& statement, std::string_view missing, const st
 
 /// Wherever else the folder is spelt out, as in `BIN = folder/bin` or a script that writes a
 /// Makefile.
-void repoint_mentions(const Statement& statement, std::string_view missing, const std::string& root,
-                      Changes& changes) {
+void repoint_mentions(const BuildStatement& statement, std::string_view missing,
+                      const std::string& root, Changes& changes) {
   static const Regex folder(
       R"((?<![\w.})/])(?:~|\$[({]?HOME[)}]?)?(?:/[\w.+-]+)+?(?=/bin\b|/?(?![\w.+/-])))");
   for (const Word& word : statement.words) {
@@ -81,7 +81,7 @@ void repoint_mentions(const Statement& statement, std::string_view missing, cons
 void repoint_everywhere(std::string_view missing, const std::string& root, const BuildIndex& index,
                         Changes& changes) {
   const bool is_shared = missing == "/usr" || missing == "/usr/local";
-  for (const Statement* statement : index.active()) {
+  for (const BuildStatement* statement : index.active()) {
     if (contains(statement->text, "/bin/nvcc")) {
       repoint_root(*statement, missing, root, index, changes);
     } else if (!is_shared) {

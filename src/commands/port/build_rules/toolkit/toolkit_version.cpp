@@ -10,7 +10,7 @@
 namespace cuready::port::build {
 namespace {
 
-Changes repin_visual_studio(const Statement& statement, const Version& cuda) {
+Changes repin_visual_studio(const BuildStatement& statement, const Version& cuda) {
   Changes changes;
   for (const project::MsbuildPin& pin : msbuild_pins_in(statement)) {
     const std::string wanted =
@@ -26,7 +26,7 @@ Changes repin_visual_studio(const Statement& statement, const Version& cuda) {
   return changes;
 }
 
-Changes drop_exact(const Statement& statement, const Version& cuda) {
+Changes drop_exact(const BuildStatement& statement, const Version& cuda) {
   const auto& words = statement.words;
   const Word* exact = find_first(words, [](const Word& word) { return word.text == "EXACT"; });
   if (exact == nullptr || words.size() < 3 ||
@@ -48,8 +48,8 @@ Changes drop_exact(const Statement& statement, const Version& cuda) {
 
 Changes toolkit_version(const RuleContext& context) {
   Changes changes;
-  for (const Statement* statement : context.build.active()) {
-    if (statement->file->language() == FileKind::vcxproj) {
+  for (const BuildStatement* statement : context.build.active()) {
+    if (statement->file->language() == SourceKind::vcxproj) {
       append(changes, repin_visual_studio(*statement, context.target.cuda));
     } else if (statement->command == "find_package") {
       append(changes, drop_exact(*statement, context.target.cuda));

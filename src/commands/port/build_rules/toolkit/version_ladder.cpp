@@ -15,12 +15,12 @@ namespace {
 
 /// A test that the toolkit is of one version.
 struct Rung {
-  const Statement* condition = nullptr;
+  const BuildStatement* condition = nullptr;
   std::string_view comparison;
   Version version;
 };
 
-std::vector<Rung> rungs_in(const Statement& condition) {
+std::vector<Rung> rungs_in(const BuildStatement& condition) {
   static const Regex test(
       R"(\b(?:CUDA_VERSION(?:_MAJOR|_STRING)?|CUDAToolkit_VERSION(?:_MAJOR)?)\}?"?\s+)"
       R"re((MATCHES|(?:STR|VERSION_)?EQUAL|VERSION_GREATER_EQUAL)\s+"?(\d+(?:\.\d+)?)"?(?=[\s)]))re");
@@ -34,9 +34,9 @@ std::vector<Rung> rungs_in(const Statement& condition) {
 /// The tests for the newest version that the file names: an `endif` may repeat its `if`.
 std::vector<Rung> top_rungs(const BuildFile& file) {
   std::vector<Rung> top;
-  for (const Statement& statement : file.statements()) {
+  for (const BuildStatement& statement : file.statements()) {
     for (const Rung& rung :
-         statement.role == Role::condition ? rungs_in(statement) : std::vector<Rung>()) {
+         statement.role == StatementRole::condition ? rungs_in(statement) : std::vector<Rung>()) {
       if (!top.empty() && top.front().version < rung.version) {
         top.clear();
       }
@@ -49,28 +49,28 @@ std::vector<Rung> top_rungs(const BuildFile& file) {
 }
 
 /// From the condition to its `endif`.
-std::span<const Statement> branches_from(const Statement& condition) {
-  const std::vector<Statement>& all = condition.file->statements();
+std::span<const BuildStatement> branches_from(const BuildStatement& condition) {
+  const std::vector<BuildStatement>& all = condition.file->statements();
   const std::span rest(&condition, all.data() + all.size());
   const int inner = condition.depth + (condition.command == "if" ? 1 : 0);
-  const auto end = std::ranges::find_if(rest, [&](const Statement& statement) {
+  const auto end = std::ranges::find_if(rest, [&](const BuildStatement& statement) {
     return statement.command == "endif" && statement.depth == inner;
   });
   return {rest.begin(), end};
 }
 
 /// Whether the statement refuses the toolkit, or reads what only the branches set.
-bool fails_for_want_of(const Statement& failed, const Rung& rung) {
-  return std::ranges::any_of(branches_from(*rung.condition), [&](const Statement& inside) {
+bool fails_for_want_of(const BuildStatement& failed, const Rung& rung) {
+  return std::ranges::any_of(branches_from(*rung.condition), [&](const BuildStatement& inside) {
     return (&inside == &failed && failed.command == "message") ||
            (inside.sets_variable() && &inside < &failed &&
             contains(failed.text, fmt::format("${{{}}}", inside.variable)));
   });
 }
 
-const Statement* statement_on_line(const BuildFile& file, std::size_t line) {
+const BuildStatement* statement_on_line(const BuildFile& file, std::size_t line) {
   const LineTable lines(file.bytes());
-  const auto found = std::ranges::find_if(file.statements(), [&](const Statement& statement) {
+  const auto found = std::ranges::find_if(file.statements(), [&](const BuildStatement& statement) {
     return lines.line_of(file.offset_of(statement.text)) == line;
   });
   return found == file.statements().end() ? nullptr : &*found;
@@ -79,7 +79,7 @@ const Statement* statement_on_line(const BuildFile& file, std::size_t line) {
 std::optional<Change> extend_ladder(const BuildFile& file, std::size_t failed_line,
                                     const PortTarget& target) {
   const std::vector<Rung> top = top_rungs(file);
-  const Statement* failed = statement_on_line(file, failed_line);
+  const BuildStatement* failed = statement_on_line(file, failed_line);
   if (top.empty() || failed == nullptr || !fails_for_want_of(*failed, top.front()) ||
       top.front().comparison == "VERSION_GREATER_EQUAL" || target.cuda < top.front().version ||
       target.cuda.is_within(top.front().version)) {
@@ -101,7 +101,7 @@ Changes version_ladder(const RuleContext& context) {
   Changes changes;
   for (const BuildFile& file : context.build.files()) {
     for (const Diagnostic& diagnostic : context.diagnostics) {
-      if (file.language() != FileKind::cmake || diagnostic.path != file.path()) {
+      if (file.language() != SourceKind::cmake || diagnostic.path != file.path()) {
         continue;
       }
       if (auto change = extend_ladder(file, diagnostic.line, context.target)) {

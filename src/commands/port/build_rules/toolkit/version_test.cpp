@@ -10,7 +10,7 @@ namespace cuready::port::build {
 namespace {
 
 /// As text, "13.0" comes before "9.0".
-void compare_as_versions(const Statement& condition, Changes& changes) {
+void compare_as_versions(const BuildStatement& condition, Changes& changes) {
   static const Regex comparison(
       R"(\b(?:CUDA_VERSION\w*|CMAKE_CUDA_COMPILER_VERSION|CUDAToolkit_VERSION\w*)\}?"?\s+)"
       R"((STR)(?:LESS|GREATER)\b)");
@@ -23,7 +23,7 @@ void compare_as_versions(const Statement& condition, Changes& changes) {
 }
 
 /// `nvcc --version | grep -o 'release [0-9]\.[0-9]'`
-void widen_patterns(const Statement& statement, Changes& changes) {
+void widen_patterns(const BuildStatement& statement, Changes& changes) {
   static const Regex one_digit(
       R"((?:(?:release|V) ?\\*\(?|["'/]\\*\(?)(\[[01]-9\]|\[\[:digit:\]\]|\\+d))"
       R"((?=\\*\)?(?:\\*\.|\[\.\])(?![*+])))");
@@ -36,7 +36,8 @@ void widen_patterns(const Statement& statement, Changes& changes) {
 }
 
 /// `CUDA_VERSION = $(shell ls .../libcudart.so.* | ...)`, whose names were once `libcudart.so.8.0`.
-void ask_nvcc_for_version(const Statement& setting, const RuleContext& context, Changes& changes) {
+void ask_nvcc_for_version(const BuildStatement& setting, const RuleContext& context,
+                          Changes& changes) {
   static const Regex listing(
       R"(\A\w*VERSION\s*[:?]?=\s*\$\(shell\s+(ls\s.*libcudart\.so\..*)\)\z)");
   const BuildFile& file = *setting.file;
@@ -53,7 +54,7 @@ void ask_nvcc_for_version(const Statement& setting, const RuleContext& context, 
                          nvcc + R"( --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')")}));
 }
 
-bool reads_nvcc_version(const Statement& statement) {
+bool reads_nvcc_version(const BuildStatement& statement) {
   static const Regex query(R"(nvcc\S* +(?:--version|-V)\b|release.*nvcc)", Regex::Case::ignored);
   return query.search(statement.text).has_value();
 }
@@ -66,13 +67,13 @@ Changes version_test(const RuleContext& context) {
     return changes;
   }
   for (const BuildFile& file : context.build.files()) {
-    for (const Statement& statement : file.statements()) {
-      if (file.language() == FileKind::cmake && statement.role == Role::condition) {
+    for (const BuildStatement& statement : file.statements()) {
+      if (file.language() == SourceKind::cmake && statement.role == StatementRole::condition) {
         compare_as_versions(statement, changes);
       } else if (statement.is_active() && contains(statement.text, "[") &&
                  reads_nvcc_version(statement)) {
         widen_patterns(statement, changes);
-      } else if (file.language() == FileKind::make && contains(statement.text, "libcudart.so.")) {
+      } else if (file.language() == SourceKind::make && contains(statement.text, "libcudart.so.")) {
         ask_nvcc_for_version(statement, context, changes);
       }
     }
