@@ -4,19 +4,16 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <set>
 
+#include "project/disk/ignored_data.hpp"
+#include "project/disk/listing.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
 namespace cuready::project {
 namespace {
-
-const std::vector<std::string> foreign_folders = {
-    ".git",         ".hg",           ".svn",        "CMakeFiles",   "__pycache__",   "*.egg-info",
-    "node_modules", "site-packages", "lib.linux-*", "temp.linux-*", "autom4te.cache"};
 
 /// A folder that holds one of these was made by CMake, Python or conda.
 constexpr auto output_marks =
@@ -37,11 +34,8 @@ bool is_named_as_source(std::string_view path) {
   return classify_file(path, "") != SourceKind::other;
 }
 
-/// The files of a tree by their paths from its root.
-using Listing = std::map<std::string, FileInfo, std::less<>>;
-
 /// A CMake build inside the sources shares their folder, which must stay.
-std::set<std::string> output_folders(const Listing& listing) {
+std::set<std::string> output_folders(const FilesByPath& listing) {
   std::set<std::string> folders;
   for (const auto& entry : listing) {
     const std::string folder = path::parent(entry.first);
@@ -62,7 +56,7 @@ bool is_under_any(std::string path, const std::set<std::string>& folders) {
   return !path.empty();
 }
 
-bool is_generated(const std::string& path, std::string_view bytes, const Listing& listing) {
+bool is_generated(const std::string& path, std::string_view bytes, const FilesByPath& listing) {
   const std::string_view name = path::file_name(path);
   const bool is_configured = listing.contains(path + ".in") && listing.contains("config.status");
   return is_configured || name == "cmake_install.cmake" || name == "CTestTestfile.cmake" ||
@@ -79,21 +73,8 @@ std::vector<ReadFile::Answer> read_each(const HostReader& host, const std::strin
   return host.ask_each(questions);
 }
 
-Result<Listing> list_project(const HostReader& host, const std::string& root) {
-  auto files = host.ask(ListTree{.root = root, .skipped = foreign_folders});
-  if (!files) {
-    return failure(files.error());
-  }
-  Listing listing;
-  for (FileInfo& file : *files) {
-    std::string path = path::relative_to(file.path, root);
-    listing.emplace(std::move(path), std::move(file));
-  }
-  return listing;
-}
-
 /// Drops what `cmake --install` copied to a prefix inside the tree, if the original is there too.
-void drop_installed_copies(const HostReader& host, const FileInfo& root, Listing& listing) {
+void drop_installed_copies(const HostReader& host, const FileInfo& root, FilesByPath& listing) {
   std::vector<std::string> manifests;
   for (const auto& entry : listing) {
     if (path::file_name(entry.first) == "install_manifest.txt") {
@@ -121,7 +102,7 @@ void drop_installed_copies(const HostReader& host, const FileInfo& root, Listing
 }
 
 /// A link within the tree needs no word, since its file is ported under its own name.
-std::vector<std::string> choose_files(const Listing& listing, const std::string& real_root,
+std::vector<std::string> choose_files(const FilesByPath& listing, const std::string& real_root,
                                       bool (*is_also_wanted)(std::string_view),
                                       std::vector<std::string>& skipped) {
   const std::set<std::string> outputs = output_folders(listing);
@@ -146,6 +127,29 @@ std::vector<std::string> choose_files(const Listing& listing, const std::string&
   return paths;
 }
 
+void read_files(const HostReader& host, const std::string& root,
+                const std::vector<std::string>& paths, const FilesByPath& listing,
+                ProjectFiles& project) {
+  std::vector<ReadFile::Answer> contents = read_each(host, root, paths);
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    const std::string& path = paths[index];
+    ReadFile::Answer& bytes = contents[index];
+    if (!bytes || contains(std::string_view(*bytes).substr(0, 256), std::string_view("\0", 1))) {
+      if (is_named_as_source(path)) {
+        project.skipped.push_back(
+            path + ": " + (bytes ? "UTF-16 or binary; save it as UTF-8" : bytes.error().message));
+      }
+      if (is_named_as_source(path) && bytes) {
+        project.utf16.push_back({.path = path, .bytes = std::move(*bytes)});
+      } else if (is_named_as_source(path)) {
+        project.unread.push_back(project.skipped.back());
+      }
+    } else if (!is_generated(path, *bytes, listing)) {
+      project.tree.put(path, std::move(*bytes));
+    }
+  }
+}
+
 }  // namespace
 
 Result<ProjectFiles> read_project_tree(const HostReader& host, const std::string& root,
@@ -163,38 +167,20 @@ Result<ProjectFiles> read_project_tree(const HostReader& host, const std::string
   if (!listing) {
     return failure(listing.error());
   }
-  drop_installed_copies(host, *folder, *listing);
-  ProjectFiles project;
-  const std::vector<std::string> paths =
-      choose_files(*listing, folder->real_path, is_also_wanted, project.skipped);
-  std::uint64_t size = 0;
-  for (const std::string& path : paths) {
-    size += listing->at(path).size;
-  }
-  if (size > most_source_bytes) {
+  const FilesByPath& files = listing->files;
+  drop_installed_copies(host, *folder, listing->files);
+  ProjectFiles project{.skipped = listing->skipped};
+  std::vector<std::string> paths =
+      choose_files(files, folder->real_path, is_also_wanted, project.skipped);
+  const std::vector<std::string> doubtful = take_out_ignored_data(paths, *listing, project.skipped);
+  if (const std::uint64_t size = size_of(paths, files); size > most_source_bytes) {
     return failure(ErrorKind::usage,
                    fmt::format("{} holds {} of sources, and the limit is {}; name one of its "
                                "folders at a time",
                                root, format_bytes(size), format_bytes(most_source_bytes)));
   }
-  std::vector<ReadFile::Answer> contents = read_each(host, root, paths);
-  for (std::size_t index = 0; index < paths.size(); ++index) {
-    const std::string& path = paths[index];
-    ReadFile::Answer& bytes = contents[index];
-    if (!bytes || contains(std::string_view(*bytes).substr(0, 256), std::string_view("\0", 1))) {
-      if (is_named_as_source(path)) {
-        project.skipped.push_back(
-            path + ": " + (bytes ? "UTF-16 or binary; save it as UTF-8" : bytes.error().message));
-      }
-      if (is_named_as_source(path) && bytes) {
-        project.utf16.push_back({.path = path, .bytes = std::move(*bytes)});
-      } else if (is_named_as_source(path)) {
-        project.unread.push_back(project.skipped.back());
-      }
-    } else if (!is_generated(path, *bytes, *listing)) {
-      project.tree.put(path, std::move(*bytes));
-    }
-  }
+  read_files(host, root, paths, files, project);
+  read_files(host, root, named_by_build_files(doubtful, project.tree), files, project);
   return project;
 }
 

@@ -19,7 +19,8 @@ struct ProjectFiles {
 };
 
 /// The sources and build files under the absolute `root`, without links, version control's
-/// folders, or what a build or a package manager put there. `is_also_wanted` adds other files.
+/// folders, toolkits, ignored data, or what a build or a package manager put there.
+/// `is_also_wanted` adds other files.
 Result<ProjectFiles> read_project_tree(const HostReader& host, const std::string& root,
                                        bool (*is_also_wanted)(std::string_view path) = nullptr);
 
