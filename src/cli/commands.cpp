@@ -3,6 +3,7 @@
 #include "commands/bench/command.hpp"
 #include "commands/build/command.hpp"
 #include "commands/check/command.hpp"
+#include "commands/clean/command.hpp"
 #include "commands/compat/command.hpp"
 #include "commands/devices/command.hpp"
 #include "commands/doctor/command.hpp"
@@ -31,6 +32,7 @@ std::vector<CommandEntry> all_commands() {
       {"devices", "List the GPUs and their limits", make_devices},
       {"compat", "Say whether a combination works, and what fits it", make_compat},
       {"undo", "Take back the last change that cuready made", make_undo},
+      {"clean", "Show what cuready's folders hold, and free what is safe to lose", make_clean},
 
       // Toolchains.
       {"toolchain", "Toolkits and compilers side by side, without root", nullptr},

@@ -82,6 +82,18 @@ std::vector<ToolchainPart> installed_parts(const HostReader& host) {
   return parts;
 }
 
+std::vector<std::string> unpublished_stagings(const HostReader& host) {
+  std::vector<std::string> directories;
+  const auto staged = host.ask(FindFiles{staging_directory(host.facts()), "*"});
+  for (const FileInfo& directory : staged.value_or(std::vector<FileInfo>())) {
+    const auto prefix = host.ask(StatFile{directory.path + "/prefix"});
+    if (!prefix || !prefix->is_link) {
+      directories.push_back(directory.path);
+    }
+  }
+  return directories;
+}
+
 Result<std::unique_ptr<ToolchainStore>> ToolchainStore::open(Host& host, Console& console) {
   const std::string file = folders_of(host.facts()).toolchains() + ".lock";
   auto lock = lock_with_notice(host, file, console,
@@ -162,13 +174,9 @@ Result<void> ToolchainStore::keep_foreign_files(const std::string& directory) {
 }
 
 void ToolchainStore::sweep() {
-  const auto staged = host_->ask(FindFiles{staging_directory(host_->facts()), "*"});
-  for (const FileInfo& directory : staged.value_or(std::vector<FileInfo>())) {
-    const auto prefix = host_->ask(StatFile{directory.path + "/prefix"});
-    if (!prefix || !prefix->is_link) {
-      // What an installer is still writing to may resist, until the next sweep.
-      std::ignore = host_->remove_tree(directory.path);
-    }
+  for (const std::string& directory : unpublished_stagings(*host_)) {
+    // What an installer is still writing to may resist, until the next sweep.
+    std::ignore = host_->remove_tree(directory);
   }
   remove_orphaned_views(*host_);
 }

@@ -16,6 +16,9 @@ namespace cuready {
 /// Sorted by directory.
 std::vector<ToolchainPart> installed_parts(const HostReader& host);
 
+/// The staging directories of installs that failed, were killed or are still running.
+std::vector<std::string> unpublished_stagings(const HostReader& host);
+
 /// Where one part is put together.
 struct Staging {
   /// Does not exist yet. Once the part is published this is a link to it, which keeps the paths
