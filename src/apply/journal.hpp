@@ -21,7 +21,12 @@ using FileBytes = std::optional<std::string>;
 /// A fingerprint of a file's bytes, or "absent".
 std::string state_of(const FileBytes& bytes);
 
-enum class ChangeKind : std::uint8_t { port, other };
+enum class ChangeKind : std::uint8_t {
+  port,
+  /// Files gave way to a program's results. Those cannot be made again, so undo keeps them too.
+  results,
+  other,
+};
 
 struct JournalFile {
   /// From the entry's root. Any bytes but NUL.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -12,6 +13,16 @@ namespace cuready {
 namespace {
 
 constexpr int journal_version = 2;
+
+/// In the order of ChangeKind.
+constexpr auto change_kind_names = std::to_array<std::string_view>({"port", "results", "other"});
+
+ChangeKind parse_change_kind(std::string_view name) {
+  const auto* const known = std::ranges::find(change_kind_names, name);
+  return known == change_kind_names.end()
+             ? ChangeKind::other
+             : static_cast<ChangeKind>(known - change_kind_names.begin());
+}
 
 /// TOML holds only UTF-8 and a path may be any bytes, so all but plain ASCII is written as %XX.
 std::string quoted_bytes(std::string_view bytes) {
@@ -116,7 +127,7 @@ Result<JournalEntry> read_journal_entry(const HostReader& host, const std::strin
   }
   const toml::table& record = *table;
   entry.summary = unquoted_bytes(toml_string(record["summary"]));
-  entry.kind = toml_string(record["kind"]) == "port" ? ChangeKind::port : ChangeKind::other;
+  entry.kind = parse_change_kind(toml_string(record["kind"]));
   entry.root = unquoted_bytes(toml_string(record["root"]));
   entry.root_id = unquoted_bytes(toml_string(record["root_id"]));
   entry.unfinished = record["unfinished"].value_or(false);
@@ -147,7 +158,7 @@ Result<void> write_journal_entry(Host& host, const JournalEntry& entry) {
       "version = {}\nroot = {}\nroot_id = {}\nsummary = {}\nkind = \"{}\"\nunfinished = {}\n"
       "made_directories = {}\nfiles = {}\n",
       journal_version, quoted_bytes(entry.root), quoted_bytes(entry.root_id),
-      quoted_bytes(entry.summary), entry.kind == ChangeKind::port ? "port" : "other",
+      quoted_bytes(entry.summary), change_kind_names.at(static_cast<std::size_t>(entry.kind)),
       entry.unfinished, quoted_list(entry.made_directories), entry.files.size());
   for (const JournalFile& file : entry.files) {
     text += format_journal_file(file);

@@ -43,7 +43,9 @@ Result<Restoration> restoration_of(const HostReader& host, const JournalEntry& e
     }
     restoration.kept.push_back(edit->value_or(""));
   }
-  if (restoration.reversal.edit == LaterEdit::overlapping && restoration.now) {
+  const bool holds_results =
+      entry.kind == ChangeKind::results && restoration.now != restoration.reversal.bytes;
+  if (restoration.now && (holds_results || restoration.reversal.edit == LaterEdit::overlapping)) {
     restoration.kept.push_back(*restoration.now);
   }
   return restoration;

@@ -65,7 +65,7 @@ Fetcher::Fetcher(Host& local, Host& target, std::string root)
     : local_(&local),
       target_(&target),
       root_(std::move(root)),
-      replacements_(local, "fetch of files that a target rewrote", root_, ChangeKind::other) {}
+      replacements_(local, "fetch of files that a target rewrote", root_, ChangeKind::results) {}
 
 void Fetcher::bring(CopyRecords& records, std::span<const WantedFile> files) {
   if (files.empty()) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "apply/apply.hpp"
 #include "apply/history.hpp"
 #include "apply/undo.hpp"
 #include "support/memory_host.hpp"
@@ -43,6 +44,16 @@ TEST(Overwrite, AnOutputSavesWhatItReplaces) {
   host.read_only = {"/home"};
   EXPECT_EQ(required(save_output(host, "/p/out.json", "third")).earlier, "/p/out.json.kept");
   EXPECT_EQ(host.contents("/p/out.json.kept"), "first");
+}
+
+TEST(Overwrite, UndoKeepsTheResultThatReplacedAFile) {
+  MemoryHost host;
+  host.add_file("/p/r.csv", "input");
+  required(Transaction(host, "fetch", "/p", ChangeKind::results)
+               .apply(std::vector<FileChange>{{"r.csv", "input", "result"}}));
+  required(undo_entry(host, read_history(host).entries.at(0), {}));
+  EXPECT_EQ(host.contents("/p/r.csv"), "input");
+  EXPECT_EQ(host.contents("/p/r.csv.kept"), "result");
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ Report undo_report(const UndoResult& result, const UndoScope& scope, bool dry_ru
     std::vector<std::string> evidence;
     for (const std::string& copy : undone.kept) {
       evidence.push_back(
-          fmt::format("your version {} {}", dry_run ? "would go to" : "is in", copy));
+          fmt::format("the later version {} {}", dry_run ? "would go to" : "is in", copy));
     }
     report.findings.push_back(make_finding(
         "both-versions-kept", {{"files", counted(evidence.size(), "file")}}, evidence));
