@@ -109,7 +109,7 @@ std::vector<Diagnosis> ranked_diagnoses(const Clues& clues) {
 }
 
 std::string cite(const Line& line) {
-  return fmt::format("line {}: {}", line.number, line.text);
+  return fmt::format("line {}: {}", line.number_in_file, line.text);
 }
 
 bool is_open(const Diagnosis& diagnosis) {
@@ -171,11 +171,14 @@ Explanation without_known_cause(const Clues& clues) {
   }
   const Line& line = *scan.first_error;
   if (first_error_is_about_gpu(scan)) {
-    return {.findings = {unrecognised_failure(clues, {cite(line)})}, .line = line.number};
+    return {.findings = {unrecognised_failure(clues, {cite(line)})}, .line = line.number_in_file};
   }
-  return {.findings = {make_finding("no-cuda-cause", {{"line", std::to_string(line.number)}},
-                                    {cite(line)})},
-          .line = line.number};
+  return {.findings = {make_finding(
+              "no-cuda-cause",
+              {{"line", std::to_string(line.number_in_file)},
+               {"cuda_build", clues.shows("cuda") && clues.shows("compile_error") ? "yes" : ""}},
+              {cite(line)})},
+          .line = line.number_in_file};
 }
 
 }  // namespace
@@ -203,8 +206,8 @@ Explanation explain(const Scan& scan, const Machine* machine) {
   }
   const Diagnosis& root = diagnoses.front();
   const bool is_outranked = is_unexplained(diagnoses, scan);
-  Explanation explanation =
-      is_outranked ? without_known_cause(clues) : Explanation{.line = root.sighting->line.number};
+  Explanation explanation = is_outranked ? without_known_cause(clues)
+                                         : Explanation{.line = root.sighting->line.number_in_file};
   for (const Diagnosis& diagnosis : diagnoses) {
     Finding finding = finding_of(diagnosis, clues);
     if (is_outranked || root.rank == Rank::unrelated || lacks_context(root, clues)) {

@@ -96,7 +96,8 @@ Line Passage::quote(const Match& match) const {
     text += lines_[index]->text;
   }
   return {.number = lines_[first]->number,
-          .text = printable(excerpt(text, match.position - starts_[first]))};
+          .text = printable(excerpt(text, match.position - starts_[first])),
+          .number_in_file = lines_[first]->number_in_file};
 }
 
 std::uint64_t Passage::last_line(const Match& match) const {

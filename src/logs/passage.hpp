@@ -12,8 +12,10 @@ namespace cuready::explain {
 
 /// A clean line of a log, or a part of a very long one.
 struct Line {
+  /// This counts the lines inside a quoted string too.
   std::uint64_t number = 0;
   std::string text;
+  std::uint64_t number_in_file = 0;
 };
 
 /// One way to read a few lines as one folded text, in which any line break may be a wrap.

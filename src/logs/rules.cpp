@@ -158,11 +158,19 @@ RuleSet load_rules() {
   for (const EmbeddedFile& file : embedded_files_under("data/log_rules")) {
     files.push_back(embedded_toml(file.path));
   }
+  std::vector<std::string> wanted_forms;
+  for (const toml::table& file : files) {
+    for (const TomlView table : toml_tables(file["rule"])) {
+      append(wanted_forms, toml_strings(table["forms"]));
+    }
+  }
   RuleSet set;
   Forms forms;
   for (const toml::table& file : files) {
     for (const auto& [name, patterns] : entries_of(file["forms"])) {
-      forms[name] = add_triggers(set, patterns, Trigger::Kind::rules);
+      if (has(wanted_forms, name)) {
+        forms[name] = add_triggers(set, patterns, Trigger::Kind::rules);
+      }
     }
     for (const auto& [name, patterns] : entries_of(file["facts"])) {
       add_triggers(set, patterns, Trigger::Kind::fact, name);

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "logs/cleaning.hpp"
+#include "logs/quoting.hpp"
 #include "util/encoding.hpp"
 #include "util/lists.hpp"
+#include "util/text.hpp"
 
 namespace cuready::explain {
 namespace {
@@ -62,18 +64,36 @@ void Scanner::split(std::string_view text) {
     }
     while (line.size() > longest_line) {
       const std::size_t size = first_part_size(line);
-      add_line(line.substr(0, size));
+      add_part(line.substr(0, size));
       line.remove_prefix(size);
     }
     if (end == std::string_view::npos) {
       unfinished_ = std::string(line);
       return;
     }
-    add_line(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0)));
+    add_part(line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0)));
     unfinished_.clear();
+    is_quoted_ = false;
     ++line_number_;
+    ++file_line_;
     text.remove_prefix(end + 1);
   }
+}
+
+void Scanner::add_part(std::string_view raw) {
+  is_quoted_ = is_quoted_ || holds_quoted_text(raw);
+  if (!is_quoted_) {
+    add_line(raw);
+    return;
+  }
+  const std::string text = replace_all(unescape(raw), "\r\n", "\n");
+  std::string_view rest = text;
+  for (std::size_t end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
+    add_line(rest.substr(0, end));
+    ++line_number_;
+    rest.remove_prefix(end + 1);
+  }
+  add_line(rest);
 }
 
 void Scanner::add_line(std::string_view raw) {
@@ -82,6 +102,7 @@ void Scanner::add_line(std::string_view raw) {
   }
   Slot& slot = slot_at(kept_);
   slot.line.number = line_number_;
+  slot.line.number_in_file = file_line_;
   slot.line.text = raw;
   slot.is_clean = false;
   slot.triggers.clear();

@@ -32,6 +32,8 @@ class Scanner {
   };
 
   void split(std::string_view text);
+  /// Adds a line of the file, or a part of a long one, as the lines that it quotes if it does.
+  void add_part(std::string_view raw);
   void add_line(std::string_view raw);
   void find_triggers(Slot& slot);
   bool is_worth_trying(std::size_t index, const Line& line);
@@ -46,6 +48,9 @@ class Scanner {
   /// The start of a line whose end has not come yet.
   std::string unfinished_;
   std::uint64_t line_number_ = 1;
+  std::uint64_t file_line_ = 1;
+  /// Whether the current line of the file holds a log in a JSON or Python string.
+  bool is_quoted_ = false;
   /// The latest lines that are not blank, and how many there have been.
   std::array<Slot, 2 * reach + 2> ring_;
   std::uint64_t kept_ = 0;

@@ -48,7 +48,7 @@ TEST(Samples, OtherToolsWordingsGetTheirCause) {
 TEST(Samples, EveryCauseThatARuleReportsHasOne) {
   std::set<std::string> sampled;
   for (const Sample& sample : all_samples()) {
-    sampled.insert(sample.cause == "none" ? "no-cuda-cause" : sample.cause);
+    sampled.insert(sample.cause == "none" ? root_of(sample.log).id : sample.cause);
   }
   for (const Rule& rule : log_rules().rules) {
     EXPECT_TRUE(sampled.contains(rule.cause)) << rule.cause;
