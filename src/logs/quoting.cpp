@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "util/charset.hpp"
+#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::explain {
@@ -53,6 +54,12 @@ bool holds_quoted_text(std::string_view line) {
     at = line.find('\\', at + escape->length);
   }
   return is_telling;
+}
+
+std::size_t opening_length(std::string_view line) {
+  static const Regex opening(R"re(\A(?:[^\\]*"\s*:\s*\[?\s*"|[\s\[(]*b?["']))re");
+  const auto match = opening.search(line);
+  return match ? (*match)[0].size() : 0;
 }
 
 std::string unescape(std::string_view text) {

@@ -81,7 +81,13 @@ void Scanner::split(std::string_view text) {
 }
 
 void Scanner::add_part(std::string_view raw) {
-  is_quoted_ = is_quoted_ || holds_quoted_text(raw);
+  if (!is_quoted_ && holds_quoted_text(raw)) {
+    is_quoted_ = true;
+    const std::size_t opening = opening_length(raw);
+    add_line(raw.substr(0, opening));
+    ++line_number_;
+    raw.remove_prefix(opening);
+  }
   if (!is_quoted_) {
     add_line(raw);
     return;

@@ -113,8 +113,8 @@ void add_search_paths(const ToolchainLayout& layout, EnvironmentRecipe& recipe) 
   }
 }
 
-/// Without a view this is the only way to give a bare nvcc its architectures. A command that
-/// names its own still wins, with a warning.
+/// Without a view this is the only way to give a bare nvcc its architectures. A command's own
+/// -arch overrides it, with a warning, but its -gencode is added to it.
 void prepend_arch_flags(const Environment& current, std::span<const Arch> archs,
                         EnvironmentChanges& values) {
   auto flags = flags_without_ccbin(variable(current, "NVCC_PREPEND_FLAGS"));

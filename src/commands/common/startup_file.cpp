@@ -33,12 +33,17 @@ std::string startup_change_text(const StartupChange& change, const HostFacts& fa
   if (change.file.empty()) {
     return "The start-up file has this toolchain already.\n";
   }
-  return printable(
-      change.written
-          ? fmt::format(
-                "Wrote cuready's block in {}, for new shells.\nTo take it back: cuready undo {}\n",
-                change.file, typed_path(facts, change.file))
-          : fmt::format("This block goes in {}:\n\n{}", change.file, change.block));
+  // Windows PowerShell's default policy runs no script, and so no profile.
+  const std::string_view policy =
+      contains(change.file, "WindowsPowerShell")
+          ? "Windows PowerShell reads it only once scripts are allowed: "
+            "Set-ExecutionPolicy -Scope CurrentUser RemoteSigned\n"
+          : "";
+  return printable(change.written
+                       ? fmt::format("Wrote cuready's block in {}, for new shells.\n{}To take it "
+                                     "back: cuready undo {}\n",
+                                     change.file, policy, typed_path(facts, change.file))
+                       : fmt::format("This block goes in {}:\n\n{}", change.file, change.block));
 }
 
 }  // namespace cuready::cli
