@@ -81,7 +81,7 @@ Result<std::string> fetch_pattern(const HostFacts& local, const std::string& dir
                                   const std::string& typed) {
   const std::string whole = path::normalise(path::join(directory, portable_path(local, typed)));
   if (typed.empty() || !path::is_within(whole, directory)) {
-    return failure(ErrorKind::usage, fmt::format("--fetch takes a path inside {}, and '{}' is none",
+    return failure(ErrorKind::usage, fmt::format("cannot fetch '{1}': it is not a path inside {0}",
                                                  directory, typed));
   }
   return whole == directory ? "*" : path::relative_to(whole, directory);

@@ -82,7 +82,7 @@ void Fetcher::bring(CopyRecords& records, std::span<const WantedFile> files) {
 FetchResult Fetcher::finish(Severity of_conflict) {
   // An entry that is left open can be undone all the same.
   std::ignore = replacements_.finish();
-  FetchResult result;
+  FetchResult result{.replaced = replaced_, .undo_root = root_};
   if (!failures_.empty()) {
     result.findings.push_back(failed_fetch(failures_.front()));
   }
@@ -153,6 +153,7 @@ Result<Delivered> Fetcher::replace_undoably(const WantedFile& file, std::string 
                           .before = std::move(before),
                           .after = std::move(after)};
   return replacements_.apply({&change, 1}).map([&](const JournalId& /*entry*/) {
+    replaced_.push_back(change.path);
     return Delivered{.path = file.here};
   });
 }

@@ -22,6 +22,9 @@ struct WantedFile {
 struct FetchResult {
   /// The local paths that hold what was fetched.
   std::vector<std::string> fetched;
+  /// Those of them whose earlier bytes were the user's, which `undo` of `undo_root` brings back.
+  std::vector<std::string> replaced;
+  std::string undo_root;
   std::vector<Finding> findings;
 };
 
@@ -52,6 +55,7 @@ class Fetcher {
   std::string root_;
   Transaction replacements_;
   std::vector<Delivered> delivered_;
+  std::vector<std::string> replaced_;
   std::vector<Error> failures_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/folders.hpp"
+#include "remote/lease.hpp"
 #include "util/fingerprint.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -65,24 +66,13 @@ std::string Mirror::counterpart(const std::string& local) const {
 }
 
 Result<MirrorLease> lease_mirror(Host& target, Console& console, const Mirror& first) {
-  const std::string& stem = first.folder().path;
-  for (int number = 1;; ++number) {
-    Mirror mirror = number == 1 ? first : first.in_folder(fmt::format("{}-{}", stem, number));
-    auto lock = target.lock(mirror.folder().lock(), Waiting::fail_at_once);
-    if (!lock) {
-      return target.make_unique_directory(stem + "-").map([&](std::string folder) {
-        console.progress(fmt::format("The target {}, so this command gets a new copy there",
-                                     lock.error().message));
-        return MirrorLease{.mirror = first.in_folder(std::move(folder))};
+  const auto is_reserved = [&](const std::string& folder) {
+    return target.ask(StatFile{CopyFolder{folder}.reservation()}).has_value();
+  };
+  return lease_folder(target, console, first.folder().path, CopyFolder().lock(), is_reserved)
+      .map([&](FolderLease lease) {
+        return MirrorLease{first.in_folder(std::move(lease.folder)), std::move(lease.lock)};
       });
-    }
-    if (*lock != nullptr && !target.ask(StatFile{mirror.folder().reservation()})) {
-      if (number > 1) {
-        console.progress("Another run or job has the target's copy, so this one gets its own");
-      }
-      return MirrorLease{.mirror = std::move(mirror), .lock = std::move(*lock)};
-    }
-  }
 }
 
 bool is_unchanged(const FileInfo& file, const SentEntry& entry) {

@@ -66,7 +66,7 @@ class Mirror {
 /// A copy that no other command uses while this lives. It must not outlive its host.
 struct MirrorLease {
   Mirror mirror;
-  std::unique_ptr<FileLock> lock;
+  std::shared_ptr<FileLock> lock;
 };
 
 /// Takes `first`, or if a command or a detached job has that, the next free copy of its tree.

@@ -79,7 +79,7 @@ std::optional<Omission> TreeFilter::default_omission(const FileInfo& file,
   }
   const bool is_in_scope = parent.is_whole || selection_->named.contains(file.path) ||
                            (selection_->scope == Scope::code && is_code_or_script(file));
-  if (!is_in_scope && !(file.kind == FileKind::directory && may_hold_needed(file.path))) {
+  if (!is_in_scope && (file.kind != FileKind::directory || !may_hold_needed(file.path))) {
     return Omission::unneeded;
   }
   if (leads_out(file, parent)) {

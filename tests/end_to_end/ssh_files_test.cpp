@@ -41,7 +41,9 @@ TEST_F(SshFiles, FetchSparesALocalEdit) {
 
 TEST_F(SshFiles, AnInputThatAFetchReplacedComesBackWithUndo) {
   box.write("p/in.dat", "1\n");
-  EXPECT_EQ(run_there("echo 22 >in.dat", {"--fetch", "in.dat"}).status, 0);
+  const Outcome replacing = run_there("echo 22 >in.dat", {"--fetch", "in.dat"});
+  EXPECT_EQ(replacing.status, 0);
+  EXPECT_THAT(replacing.err, HasSubstr("yours of in.dat; `cuready undo p` brings it back"));
   EXPECT_EQ(box.read("p/in.dat"), "22\n");
   EXPECT_EQ(box.cuready({"undo", "p"}).status, 0);
   EXPECT_EQ(box.read("p/in.dat"), "1\n");

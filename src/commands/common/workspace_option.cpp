@@ -1,9 +1,12 @@
 #include "commands/common/workspace_option.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "build/preview.hpp"
 #include "build/preview_report.hpp"
+#include "host/typed_path.hpp"
 #include "remote/sync.hpp"
 #include "remote/sync_report.hpp"
 #include "util/lists.hpp"
@@ -25,7 +28,7 @@ Result<Report> preview_upload(const HostReader& local, const HostReader& machine
   });
 }
 
-Report completed_report(WorkResult done, Console& console, remote::RemoteWorkspace& copy,
+Report completed_report(WorkResult done, Context& context, remote::RemoteWorkspace& copy,
                         const remote::Upload& upload) {
   Report& report = done.report;
   const bool is_built = !done.build || done.build->succeeded;
@@ -40,7 +43,7 @@ Report completed_report(WorkResult done, Console& console, remote::RemoteWorkspa
   report.findings = ranked(findings);
   report.fields["sync"] = remote::sync_json(copy.sync(), upload.tree);
   if (!upload.fetch_patterns.empty() && is_built && !done.is_detached) {
-    add_fetched(report, console, copy.fetch(done.build));
+    add_fetched(report, context, copy.fetch(done.build));
   }
   return std::move(report);
 }
@@ -59,7 +62,7 @@ Result<Report> work_in_copy(Context& context, remote::ShellHost& machine, const 
        .toolchain = request_under(upload.config, task.build.toolchain, machine.facts().environment),
        .remote = &copy});
   if (done) {
-    return completed_report(std::move(*done), context.console, copy, upload);
+    return completed_report(std::move(*done), context, copy, upload);
   }
   // An error has no findings, and what became of the files must not go untold.
   context.console.write(
@@ -84,9 +87,14 @@ void aim_at_project(Context& context, const BuildRequest& request) {
   }
 }
 
-void add_fetched(Report& report, Console& console, remote::FetchResult result) {
+void add_fetched(Report& report, Context& context, remote::FetchResult result) {
   if (!result.fetched.empty()) {
-    console.progress("Fetched " + counted(result.fetched.size(), "file"));
+    context.console.progress("Fetched " + counted(result.fetched.size(), "file"));
+  }
+  if (!result.replaced.empty()) {
+    context.console.progress(fmt::format(
+        "The target's version has replaced yours of {}; `cuready undo {}` brings it back",
+        remote::some_names(result.replaced), typed_path(context.host.facts(), result.undo_root)));
   }
   if (has_error(result.findings)) {
     report.exit_status = std::max(1, exit_status_of(report));

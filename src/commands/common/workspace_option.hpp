@@ -63,6 +63,6 @@ class WorkspaceOptions {
 void aim_at_project(Context& context, const BuildRequest& request);
 
 /// Adds what was fetched to `report`. A failure fails a command that had succeeded.
-void add_fetched(Report& report, Console& console, remote::FetchResult result);
+void add_fetched(Report& report, Context& context, remote::FetchResult result);
 
 }  // namespace cuready::cli

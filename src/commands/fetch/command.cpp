@@ -1,7 +1,5 @@
 #include "commands/fetch/command.hpp"
 
-#include <fmt/format.h>
-
 #include "commands/common/workspace_option.hpp"
 #include "host/folders.hpp"
 #include "util/path.hpp"
@@ -20,7 +18,7 @@ class FetchCommand final : public Subcommand {
 
   Result<Report> run(Context& context) override {
     const HostFacts& local = context.host.facts();
-    // The directory is the part of the path that has no wildcard.
+    // A path that leads elsewhere is taken from its last directory without a wildcard.
     const std::string whole = absolute_path(local, path_);
     const std::string directory = path::is_within(whole, local.working_directory)
                                       ? local.working_directory
@@ -29,18 +27,18 @@ class FetchCommand final : public Subcommand {
         .and_then([&](const std::string& pattern) {
           return on_.run_on_files(context, [&](remote::ShellHost& machine) {
             return remote::fetch_from_all_copies(context.host, machine, directory, pattern)
-                .map([&](remote::FetchResult result) { return report_of(result, context); });
+                .map([&](const remote::FetchResult& result) { return report_of(result, context); });
           });
         });
   }
 
  private:
-  static Report report_of(const remote::FetchResult& result, const Context& context) {
-    Report report{.findings = result.findings, .fields = {{"fetched", result.fetched}}};
+  static Report report_of(const remote::FetchResult& result, Context& context) {
+    Report report;
+    add_fetched(report, context, result);
     for (const std::string& file : result.fetched) {
       report.body +=
-          fmt::format("{} Fetched {}\n", context.style.mark(Mark::good),
-                      printable(path::relative_to(file, context.host.facts().working_directory)));
+          printable(path::relative_to(file, context.host.facts().working_directory)) + "\n";
     }
     if (result.fetched.empty() && result.findings.empty()) {
       report.body = "Nothing to fetch: all that matches was sent from here or fetched before.\n";

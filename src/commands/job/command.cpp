@@ -104,7 +104,7 @@ class JobWaitCommand final : public JobCommand {
       job.state = state;
       Report report = remote::job_end_report(job);
       if (remote::is_over(state.phase)) {
-        add_fetched(report, context.console, remote::collect_job(context.host, machine, job));
+        add_fetched(report, context, remote::collect_job(context.host, machine, job));
       }
       return report;
     });

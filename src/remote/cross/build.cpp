@@ -135,7 +135,11 @@ class CrossBuilder {
     const std::string there =
         fmt::format("{}/cross/{}", folders_of(board_->facts()).cache,
                     Fingerprint().add(local_->facts().host_name).add(root).text());
-    return cross::deploy(*local_, *board_, *artifacts, there)
+    return remote::lease_folder(*board_, *console_, there, ".lock")
+        .and_then([&](remote::FolderLease lease) {
+          build_.lease = std::move(lease);
+          return cross::deploy(*local_, *board_, *artifacts, build_.lease.folder);
+        })
         .map([&](cross::Deployment deployment) { build_.deployment = std::move(deployment); });
   }
 

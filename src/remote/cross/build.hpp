@@ -4,6 +4,7 @@
 
 #include "build/build_project.hpp"
 #include "remote/cross/deployment.hpp"
+#include "remote/lease.hpp"
 
 namespace cuready {
 
@@ -17,6 +18,8 @@ struct CrossBuild {
   std::string sysroot;
   /// With the board's own CUDA libraries among its directories.
   cross::Deployment deployment;
+  /// Keeps other commands from replacing what was sent while this one runs it.
+  remote::FolderLease lease;
 };
 
 /// Builds on `local` against a copy of the board's files, inspects the programs, and sends them.
