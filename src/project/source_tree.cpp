@@ -84,7 +84,7 @@ SourceKind classify_file(std::string_view path, std::string_view bytes) {
       (name.ends_with(".m4") && name != "aclocal.m4")) {
     return SourceKind::shell;
   }
-  if (is_python_build_name(name)) {
+  if (is_python_build_name(name) || (name.ends_with(".py") && contains(bytes, "cpp_extension"))) {
     return SourceKind::setup_py;
   }
   for (const Suffix& suffix : suffixes) {

@@ -71,6 +71,33 @@ inline int64_t cuready_stride(int64_t stride, char letter, int64_t rows, int64_t
 CUREADY_GEMM(THCudaBlas_Sgemm, float, cublasSgemm)
 //: THCudaBlas_Dgemm
 CUREADY_GEMM(THCudaBlas_Dgemm, double, cublasDgemm)
+//: CUREADY_BATCHED_GEMM
+
+#define CUREADY_BATCHED_GEMM(name, Value, routine)                                                 \
+  inline void name(THCState*, char on_left, char on_right, int64_t rows, int64_t columns,          \
+                   int64_t inner, Value scale, const Value* const left[], int64_t left_stride,     \
+                   const Value* const right[], int64_t right_stride, Value keep,                   \
+                   Value* const output[], int64_t output_stride, int64_t batches) {                \
+    TORCH_CUDABLAS_CHECK(routine(at::cuda::getCurrentCUDABlasHandle(), cuready_operation(on_left), \
+                                 cuready_operation(on_right), rows, columns, inner, &scale, left,  \
+                                 cuready_stride(left_stride, on_left, rows, inner), right,         \
+                                 cuready_stride(right_stride, on_right, inner, columns), &keep,    \
+                                 output, cuready_stride(output_stride, 'n', rows, columns),        \
+                                 batches));                                                        \
+  }
+
+//: THCudaBlas_SgemmBatched
+CUREADY_BATCHED_GEMM(THCudaBlas_SgemmBatched, float, cublasSgemmBatched)
+//: THCudaBlas_DgemmBatched
+CUREADY_BATCHED_GEMM(THCudaBlas_DgemmBatched, double, cublasDgemmBatched)
+//: THCState_getCurrentBlasHandle
+
+inline cublasHandle_t THCState_getCurrentBlasHandle(THCState*) {
+  return at::cuda::getCurrentCUDABlasHandle();
+}
+//: THCublasCheck
+
+#define THCublasCheck(call) TORCH_CUDABLAS_CHECK(call)
 //: CUREADY_GEMV
 
 #define CUREADY_GEMV(name, Value, routine)                                                      \

@@ -7,6 +7,7 @@
 #include "host/interruption.hpp"
 #include "output/json.hpp"
 #include "util/fingerprint.hpp"
+#include "util/json_parser.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
@@ -41,7 +42,7 @@ ExtensionJob job_of(const Venv& venv, const std::string& root, const PythonExten
 /// It is an empty object unless the last build succeeded.
 Json job_result(const HostReader& host, const ExtensionJob& job) {
   const Json result =
-      Json::parse(host.ask(ReadFile{job.output + "/result.json"}).value_or(""), nullptr, false);
+      parse_json(host.ask(ReadFile{job.output + "/result.json"}).value_or("")).value_or(Json());
   return result.is_object() ? result : Json::object();
 }
 
@@ -144,7 +145,7 @@ void port_and_build(SetupContext& context, const std::string& root,
                context.console.progress("  " + std::string(line[0]));
              }
            }});
-  const Json parsed = Json::parse(report, nullptr, false);
+  const Json parsed = parse_json(report).value_or(Json());
   context.is_interrupted = was_interrupted(outcome) || contains(report, "\"port-interrupted\"");
   if (parsed.is_object()) {
     keep_port_report(parsed, context.host.ask(StatFile{jobs.front().output}).has_value(),

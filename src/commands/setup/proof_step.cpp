@@ -4,6 +4,7 @@
 #include "binaries/read.hpp"
 #include "commands/setup/steps.hpp"
 #include "output/json.hpp"
+#include "util/json_parser.hpp"
 #include "util/lists.hpp"
 #include "util/text.hpp"
 
@@ -18,7 +19,7 @@ Json ask_python(SetupContext& context, std::vector<std::string> arguments,
   const Outcome outcome = context.run(std::move(words), directory);
   for (const std::string_view line : split_lines(outcome.out)) {
     if (outcome.succeeded() && line.starts_with("{\"proof\"")) {
-      if (const Json answer = Json::parse(line, nullptr, false); answer.is_object()) {
+      if (const Json answer = parse_json(line).value_or(Json()); answer.is_object()) {
         return answer["proof"];
       }
     }

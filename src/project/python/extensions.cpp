@@ -51,7 +51,7 @@ std::optional<PythonExtension> package_in(const ProjectTexts& files, const std::
   const std::string script = code_at(files, path::join(folder, "setup.py"));
   const bool uses_cuda = cuda.search(script) ||
                          (named_cuda.search(script + backend) && holds_cuda_source(files, folder));
-  if (!uses_cuda && !native.search(script + backend)) {
+  if (!native.search(script + backend)) {
     return std::nullopt;
   }
   return PythonExtension{.path = folder,

@@ -22,6 +22,10 @@ std::size_t bytes_in(const port::SourceTree& tree) {
   return size;
 }
 
+bool is_python_file(std::string_view file) {
+  return file.ends_with(".py");
+}
+
 }  // namespace
 
 Result<port::PortResult> port_project(Host& host, Console& console, const PortRequest& request) {
@@ -32,7 +36,7 @@ Result<port::PortResult> port_project(Host& host, Console& console, const PortRe
                      .and_then([&] {
                        return writes ? roll_back_interrupted_round(host, root) : Result<void>();
                      })
-                     .and_then([&] { return project::read_project_tree(host, root); });
+                     .and_then([&] { return project::read_project_tree(host, root, is_python_file); });
   const auto preparation = project.and_then(
       [&](const auto& /*tree*/) { return prepare(host, root, request.toolchain); });
   const auto target = preparation.and_then([&](const Preparation& prepared) {

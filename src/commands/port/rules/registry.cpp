@@ -1,6 +1,7 @@
 #include <array>
 
 #include "commands/port/rules/rules.hpp"
+#include "commands/port/rules/torch/python_rules.hpp"
 
 namespace cuready::port {
 
@@ -62,6 +63,10 @@ std::span<const PortRule> source_rules() {
       {"nvrtc-architecture", rules::nvrtc_architecture},
       {"torch-tensor", rules::torch_tensor},
       {"torch-thc", rules::torch_thc},
+      {"python-names", rules::python_names},
+      {"torch-no-gpu", rules::torch_no_gpu},
+      {"torch-load", rules::torch_load},
+      {"torch-ffi", rules::torch_ffi, RuleKind::reports},
       {"unchecked-launch", rules::unchecked_launch, RuleKind::reports},
       {"core-table", rules::core_table, RuleKind::reports},
       {"cub-storage", rules::cub_storage},

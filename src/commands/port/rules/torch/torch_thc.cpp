@@ -18,10 +18,11 @@ bool is_removed_thc_header(const Include& include) {
 void replace_thc_headers(const CodeIndex& code, Changes& changes) {
   for (const CodeFile* file : code.files()) {
     for (const Include& include : file->includes()) {
-      if (is_removed_thc_header(include) && code.resolve(include).empty()) {
-        changes.push_back(change_at(include.token, Grade::exact,
-                                    fmt::format("PyTorch has no {} any more", include.name),
-                                    {replace(include.token, "<ATen/cuda/CUDAContext.h>")}));
+      const bool is_for_host = include.name.starts_with("TH/");
+      if ((is_for_host || is_removed_thc_header(include)) && code.resolve(include).empty()) {
+        changes.push_back(change_at(
+            include.token, Grade::exact, fmt::format("PyTorch has no {} any more", include.name),
+            {replace(include.token, is_for_host ? "<ATen/ATen.h>" : "<ATen/cuda/CUDAContext.h>")}));
       }
     }
   }
@@ -61,6 +62,7 @@ void report_the_rest(const CodeIndex& code, const NameSet& provided, Changes& ch
 
 Changes torch_thc(const RuleContext& context) {
   static const Shim shim("cuready_thc.h");
+  static const Shim host_shim("cuready_th.h");
   Changes changes;
   if (!is_pytorch_extension(context)) {
     return changes;
@@ -71,6 +73,9 @@ Changes torch_thc(const RuleContext& context) {
   report_the_rest(context.code, provided, changes);
   append(changes, supply_shim(context, shim, uses_of(context.code, provided), Grade::exact,
                               "THC's helpers are made of ATen's and c10's"));
+  append(changes, supply_shim(context, host_shim,
+                              uses_of(context.code, host_shim.names(context.target.cuda)),
+                              Grade::exact, "TH's helpers are made of ATen's"));
   return changes;
 }
 
