@@ -3,6 +3,7 @@
 #include "compat/causes.hpp"
 #include "compat/pytorch_rules.hpp"
 #include "diagnosis/areas.hpp"
+#include "diagnosis/python_packages.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 
@@ -78,18 +79,19 @@ std::vector<Finding> check_shadowed_wheels(const Python& python, const Inventory
 }  // namespace
 
 Area python_area(const Inventory& inventory, const ToolchainChoice& choice) {
-  if (!inventory.python || (!inventory.python->torch && inventory.python->packages.empty())) {
+  const Python python = inventory.python.value_or(Python());
+  if (!python.torch && python.packages.empty() && python.libraries.empty()) {
     return empty_area("Python", "no PyTorch or NVIDIA wheels");
   }
-  const Python& python = *inventory.python;
   Area area{.name = "Python"};
-  std::string found = "NVIDIA wheels without PyTorch";
+  std::string found = python.packages.empty() ? "no PyTorch" : "NVIDIA wheels without PyTorch";
   if (const auto& torch = python.torch) {
     found = fmt::format("PyTorch {}, {}", torch->version,
                         torch->cuda ? "for CUDA " + torch->cuda->text() : "CPU only");
     area.findings = check_torch(*torch, inventory, choice);
   }
   area.lines = {fmt::format("{} ({})", found, python.executable)};
+  judge_python_packages(inventory, area);
   append(area.findings, check_shadowed_wheels(python, inventory));
   area.findings = as_warnings(std::move(area.findings));
   return area;

@@ -1,5 +1,6 @@
 #include "commands/doctor/doctor.hpp"
 
+#include "build/python_libraries.hpp"
 #include "commands/doctor/analysis/snapshot.hpp"
 #include "commands/doctor/identity.hpp"
 #include "diagnosis/diagnose.hpp"
@@ -39,7 +40,12 @@ Result<Examination> plan_examination(const HostReader& host, const DoctorRequest
   return load_project_settings(host, directory)
       .map([&](const ProjectSettings& settings) -> Examination {
         return [=](const HostReader& machine) {
-          const Preparation preparation = prepare_under(machine, settings, options);
+          Preparation preparation = prepare_under(machine, settings, options);
+          // On a distant machine each of its hundreds of libraries would cost round trips.
+          if (auto& python = preparation.inventory.python;
+              python && !machine.facts().self.empty()) {
+            python->libraries = read_python_libraries(machine, preparation.inventory);
+          }
           return diagnose(preparation.inventory, preparation.request, project);
         };
       });

@@ -6,8 +6,13 @@
 #include "binaries/loader.hpp"
 #include "binaries/needs.hpp"
 #include "binaries/read.hpp"
+#include "build/python_libraries.hpp"
+#include "compat/causes.hpp"
 #include "host/folders.hpp"
 #include "probe/machine.hpp"
+#include "probe/python.hpp"
+#include "util/path.hpp"
+#include "util/regex.hpp"
 
 namespace cuready {
 namespace {
@@ -64,6 +69,38 @@ std::vector<inspect::LibraryLoad> trace_libraries(const HostReader& host, const 
   return inspect::trace_loader(binary, path, probe_machine(host), look_up);
 }
 
+/// The PyTorch of the environment that holds the file, or else the active one.
+std::optional<Torch> torch_for_extension(const HostReader& host, const std::string& file) {
+  static const Regex site(R"((.*)/lib/python[\d.]+/site-packages/.*)");
+  std::optional<Python> python;
+  Survey survey(host);
+  if (const auto match = site.match(file)) {
+    probe_python_at(survey, std::string((*match)[1]) + "/bin/python3", python);
+  } else {
+    probe_python(survey, python);
+  }
+  survey.finish();
+  return python.value_or(Python()).torch;
+}
+
+void check_torch_symbols(const HostReader& host, inspect::Inspection& inspection) {
+  if (std::ranges::none_of(inspection.contents.binaries.front().linkage.needed, is_torch_library)) {
+    return;
+  }
+  const std::string file = absolute_path(host.facts(), inspection.file);
+  const auto torch = torch_for_extension(host, file);
+  const std::string symbol = torch ? missing_torch_symbols(host, *torch, {file}).front() : "";
+  if (!symbol.empty()) {
+    inspection.verdict = Verdict::fails;
+    inspection.findings.insert(inspection.findings.begin(),
+                               make_finding("extension-built-for-other-torch",
+                                            {{"file", std::string(path::file_name(file))},
+                                             {"torch", torch->version},
+                                             {"symbol", symbol}},
+                                            {"that PyTorch is in " + torch->directory}));
+  }
+}
+
 }  // namespace
 
 Result<inspect::Inspection> inspect_file(const HostReader& host, const std::string& file,
@@ -83,7 +120,12 @@ Result<inspect::Inspection> inspect_file(const HostReader& host, const std::stri
   auto libraries = is_loadable ? trace_libraries(host, file, contents->binaries.front(), inventory)
                                : inspect::list_needed_libraries(*contents);
   inspect::Target target = inspect::target_of(named, inventory, inspect::is_for_windows(*contents));
-  return inspect::judge(file, std::move(*contents), std::move(target), std::move(libraries));
+  inspect::Inspection inspection =
+      inspect::judge(file, std::move(*contents), std::move(target), std::move(libraries));
+  if (is_loadable) {
+    check_torch_symbols(host, inspection);
+  }
+  return inspection;
 }
 
 }  // namespace cuready
