@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "binaries/gpu_fit.hpp"
-#include "binaries/read.hpp"
+#include "build/products.hpp"
 #include "commands/setup/steps.hpp"
 #include "output/json.hpp"
 #include "util/json_parser.hpp"
@@ -29,24 +28,11 @@ Json ask_python(SetupContext& context, std::vector<std::string> arguments,
 
 std::vector<Finding> check_built_libraries(const SetupContext& context, const BuiltExtension& built,
                                            const std::vector<std::string>& files) {
-  std::vector<Finding> findings;
-  bool has_gpu_code = false;
-  for (const std::string& file : files) {
-    const auto contents = context.host.open_seekable(file).and_then(
-        [](const auto& bytes) { return inspect::read_contents(*bytes); });
-    if (!contents) {
-      return {finding_from(contents.error())};
-    }
-    const inspect::Binary& binary = contents->binaries.front();
-    has_gpu_code = has_gpu_code || inspect::has_runnable_code(binary);
-    for (const Arch& arch : context.result.plan.value().archs) {
-      append(findings, inspect::fit_modules(binary, file, {arch.sm(), arch}, {}).findings);
-    }
-  }
-  if (!has_gpu_code && built.extension.uses_cuda) {
+  const std::vector<build::Product> products = build::read_products(context.host, files);
+  if (built.extension.uses_cuda && std::ranges::none_of(products, build::has_gpu_code)) {
     return {make_finding("setup-extension-without-gpu-code", {{"extension", built.name}}, files)};
   }
-  return findings;
+  return build::check_gpu_code(products, {.archs = context.result.plan.value().archs});
 }
 
 void prove_extension(SetupContext& context, const BuiltExtension& built) {
