@@ -38,6 +38,23 @@ build::Built run_build_system(build::Session& session) {
   }
 }
 
+/// A Python program needs a toolchain only if it compiles as it runs, so it may go without one.
+Result<BuiltProject> python_folder(Host& host, const std::string& root,
+                                   const BuildRequest& request) {
+  return prepare(host, root, request.toolchain).and_then([&](const Preparation& preparation) {
+    const auto& toolchain = preparation.choice.toolchain;
+    return (toolchain ? toolchain_environment(host, *toolchain) : EnvironmentChanges())
+        .map([&](EnvironmentChanges environment) {
+          BuiltProject built{.result = {.toolchain = toolchain, .succeeded = true},
+                             .project = {.root = root},
+                             .inventory = preparation.inventory};
+          built.environment = request.environment;
+          built.environment.merge(environment);
+          return built;
+        });
+  });
+}
+
 }  // namespace
 
 std::string build_state_directory(const HostFacts& facts, const build::Project& project) {
@@ -73,7 +90,10 @@ Result<BuildResult> run_build(build::Session& session) {
 Result<BuiltProject> build_project(Host& host, Console& console, const BuildRequest& request) {
   const auto project = build::find_project(host, request.path, request.command);
   if (!project) {
-    return failure(project.error());
+    const auto folder = host.ask(StatFile{absolute_path(host.facts(), request.path)});
+    const bool is_ready = request.is_for_python && project.error().kind == ErrorKind::usage &&
+                          folder && folder->kind == FileKind::directory;
+    return is_ready ? python_folder(host, folder->path, request) : failure(project.error());
   }
   const auto preparation = prepare(host, project->root, request.toolchain);
   if (!preparation) {

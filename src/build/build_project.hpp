@@ -24,6 +24,8 @@ struct BuildRequest {
   bool needs_program = false;
   /// Variables for the build's commands, which outrank the toolchain's.
   EnvironmentChanges environment;
+  /// Whether what follows is a Python program, for which a folder with no build is ready as it is.
+  bool is_for_python = false;
 };
 
 /// A build's result, with all that running its programs takes.

@@ -9,6 +9,7 @@
 #include "host/interruption.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
+#include "util/regex.hpp"
 #include "util/windows_shell.hpp"
 
 namespace cuready {
@@ -95,10 +96,12 @@ std::vector<Finding> judge_run(const Outcome& outcome, const std::string& progra
 }  // namespace
 
 BuildRequest build_request_of(const RunRequest& request) {
+  static const Regex python(R"((?:.*[/\\])?(?:python[\d.]*|pytest|torchrun)(?:\.exe)?)");
   return {.path = request.path,
           .toolchain = request.toolchain,
           .out = Channel::err,
-          .needs_program = true};
+          .needs_program = true,
+          .is_for_python = !request.words.empty() && python.match(request.words.front())};
 }
 
 Result<RunResult> run_project(Host& host, Console& console, const RunRequest& request) {

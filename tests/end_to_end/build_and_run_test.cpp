@@ -53,6 +53,13 @@ TEST_F(Building, RunPassesOnArgumentsInputOutputAndStatus) {
   EXPECT_EQ(outcome.status, 7);
 }
 
+TEST_F(Building, APythonProgramRunsWhereThereIsNothingToBuild) {
+  sandbox.write_script("python3", "echo \"$1 $TORCH_CUDA_ARCH_LIST\"");
+  const Outcome outcome = sandbox.cuready({"run", "--arch", "sm_75", "--", "./python3", "a.py"});
+  EXPECT_EQ(outcome.out, "a.py 7.5+PTX\n");
+  EXPECT_EQ(outcome.status, 0);
+}
+
 TEST_F(Building, ALoneSourceIsCompiledOnlyWhenSomethingChanged) {
   sandbox.write("k.cu", "# includes my\\ header.h\ntrue");
   sandbox.write("my header.h", "one");

@@ -49,6 +49,18 @@ TEST(KernelNames, DropsReturnTypeAndParameters) {
   EXPECT_EQ(short_kernel_name("triton_poi_fused_add_0"), "triton_poi_fused_add_0");
 }
 
+TEST(KernelNames, DifferWhereTheShortOnesWouldNot) {
+  const std::string start = "void at::native::vectorized_elementwise_kernel<4, at::native::";
+  const std::vector<std::string> names = {start + "MulFunctor<float>>(int)",
+                                          start + "AddFunctor<float>>(int)",
+                                          start + "AddFunctor<double>>(int)"};
+  EXPECT_EQ(distinct_kernel_name(names[0], names),
+            "at::native::vectorized_elementwise_kernel<...MulFunctor...>");
+  EXPECT_EQ(distinct_kernel_name(names[1], names),
+            "at::native::vectorized_elementwise_kernel<...> #2");
+  EXPECT_EQ(distinct_kernel_name("k()", names), "k");
+}
+
 TEST(KernelNames, ShortensPyTorchsNames) {
   const std::string signature = kernel_signature(
       "_ZN2at6native13reduce_kernelILi512ELi1ENS0_8ReduceOpIfNS0_14func_wrapper_tIfZNS0_11sum_"

@@ -12,6 +12,7 @@
 #include "host/locking.hpp"
 #include "host/typed_path.hpp"
 #include "project/python/package_tables.hpp"
+#include "util/fingerprint.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -170,12 +171,12 @@ Result<void> run_steps(SetupContext& context, PythonProject project, const Prepa
                                          " neither imports nor requires PyTorch; for other CUDA "
                                          "projects there are `port` and `build`");
   }
+  const std::string lock_file =
+      fmt::format("{}/setup-{}.lock", folders_of(context.host.facts()).state,
+                  Fingerprint().add(context.venv.folder()).text());
   auto lock = request.dry_run ? std::unique_ptr<FileLock>()
-                              : context.host.make_directories(context.venv.state()).and_then([&] {
-                                  return lock_with_notice(
-                                      context.host, context.venv.state("lock"), context.console,
-                                      "Waiting for another setup of this environment");
-                                });
+                              : lock_with_notice(context.host, lock_file, context.console,
+                                                 "Waiting for another setup of this environment");
   return lock.map([&](const auto& /*held*/) {
     SetupPlanner planner(context, project, preparation);
     if (settle_plan(context, planner, show) && !request.dry_run) {

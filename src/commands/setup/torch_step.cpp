@@ -119,6 +119,9 @@ bool install_build_tools(SetupContext& context, const SetupPlan& plan, const Ver
 
 StepEnd provide_torch(SetupContext& context, SetupPlanner& planner, const SetupPlan& plan) {
   context.variables = context.venv.activated({});
+  if (!context.expect(context.host.make_directories(context.venv.state()))) {
+    return StepEnd::failed;
+  }
   StepEnd end = plan.is_new ? make_environment(context, planner, plan) : StepEnd::done;
   if (end == StepEnd::done && plan.torch_to_install) {
     const bool with_audio =

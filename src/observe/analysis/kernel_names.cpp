@@ -2,9 +2,11 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
+#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready {
@@ -53,6 +55,31 @@ std::string short_kernel_name(std::string_view signature) {
     name = "..." + name.substr(name.size() - longest_kernel_name + 3);
   }
   return name;
+}
+
+std::string distinct_kernel_name(std::string_view signature, std::span<const std::string> others) {
+  static const Regex word(R"([A-Za-z_]\w+)");
+  std::string name = short_kernel_name(signature);
+  std::vector<std::string> namesakes;
+  std::size_t earlier = 0;
+  for (const std::string& other : others) {
+    if (other == signature) {
+      earlier = namesakes.size();
+    } else if (short_kernel_name(other) == name) {
+      namesakes.push_back(other);
+    }
+  }
+  if (namesakes.empty()) {
+    return name;
+  }
+  for (const Match& match :
+       name.ends_with("<...>") ? word.search_all(signature) : std::vector<Match>()) {
+    if (std::ranges::none_of(namesakes,
+                             [&](const auto& other) { return contains(other, match[0]); })) {
+      return name.insert(name.size() - 1, std::string(match[0]) + "...");
+    }
+  }
+  return name + " #" + std::to_string(earlier + 1);
 }
 
 }  // namespace cuready

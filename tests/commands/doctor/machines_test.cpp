@@ -150,6 +150,7 @@ class DoctorFaults : public testing::Test {
 };
 
 TEST_F(DoctorFaults, NoneOnAHealthyMachineInFewRounds) {
+  host.machine.self.clear();  // Rounds cost time only on a distant machine.
   install_torch("'12.1'");
   EXPECT_THAT(findings_of(diagnosis_of(host)), IsEmpty());
   EXPECT_LE(host.rounds(), 7);

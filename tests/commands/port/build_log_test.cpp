@@ -119,6 +119,8 @@ TEST(BuildLogs, ShowWhatPrecedesTheFirstFailedRecipe) {
               ElementsAre("no such command", "make[2]: *** [Makefile:7: wheel] Error 1"));
   EXPECT_THAT(lines_up_to_failure(later), testing::SizeIs(10));
   EXPECT_EQ(lines_up_to_failure(later).back(), "Built target 19");
+  EXPECT_EQ(lines_up_to_failure("  NotImplementedError: no GPU\n" + later).back(),
+            "NotImplementedError: no GPU");
   EXPECT_THAT(lines_up_to_failure(""), testing::IsEmpty());
 }
 

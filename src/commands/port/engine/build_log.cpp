@@ -7,6 +7,7 @@
 
 #include "logs/diagnostic_reader.hpp"
 #include "util/path.hpp"
+#include "util/regex.hpp"
 #include "util/text.hpp"
 
 namespace cuready::port {
@@ -70,8 +71,13 @@ BuildLog read_build_log(std::string_view output, const SourceTree& tree, std::st
 std::vector<std::string> lines_up_to_failure(std::string_view output) {
   constexpr std::size_t most_shown = 10;
   const std::vector<std::string_view> lines = split_lines(trim(output));
-  const auto failed =
+  auto failed =
       std::ranges::find_if(lines, [](std::string_view line) { return contains(line, ": *** ["); });
+  if (failed == lines.end()) {  // pip adds a page of its own after the exception of a setup.py.
+    static const Regex exception(R"(\s*[\w.]*(?:Error|Exception): .*)");
+    failed =
+        std::ranges::find_if(lines, [](auto line) { return exception.match(line).has_value(); });
+  }
   const std::span before(lines.begin(), failed == lines.end() ? failed : std::next(failed));
   const auto shown = before.last(std::min(before.size(), most_shown));
   return {shown.begin(), shown.end()};

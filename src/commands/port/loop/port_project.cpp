@@ -32,11 +32,11 @@ Result<port::PortResult> port_project(Host& host, Console& console, const PortRe
   const std::string root = absolute_path(host.facts(), request.directory);
   const bool builds = !request.build_command.empty();
   const bool writes = request.write || builds;
-  auto project = porting::check_is_a_project(host, root)
-                     .and_then([&] {
-                       return writes ? roll_back_interrupted_round(host, root) : Result<void>();
-                     })
-                     .and_then([&] { return project::read_project_tree(host, root, is_python_file); });
+  auto project =
+      porting::check_is_a_project(host, root)
+          .and_then(
+              [&] { return writes ? roll_back_interrupted_round(host, root) : Result<void>(); })
+          .and_then([&] { return project::read_project_tree(host, root, is_python_file); });
   const auto preparation = project.and_then(
       [&](const auto& /*tree*/) { return prepare(host, root, request.toolchain); });
   const auto target = preparation.and_then([&](const Preparation& prepared) {

@@ -83,11 +83,15 @@ std::string totals_table(std::vector<std::string> heading, std::span<const TimeT
 
 std::string kernel_table(std::span<const TimeTotal> kernels, const Style& style) {
   Nanoseconds all{};
+  std::vector<std::string> names;
   for (const TimeTotal& kernel : kernels) {
     all += kernel.total;
+    if (names.size() <= most_kernel_rows) {
+      names.push_back(kernel.name);
+    }
   }
-  const auto row = [all](const TimeTotal& kernel) -> std::vector<std::string> {
-    return {kernel.name.empty() ? "(unnamed)" : short_kernel_name(kernel.name),
+  const auto row = [&](const TimeTotal& kernel) -> std::vector<std::string> {
+    return {kernel.name.empty() ? "(unnamed)" : distinct_kernel_name(kernel.name, names),
             with_commas(kernel.count),
             format_duration(kernel.total),
             format_percent(share_of(kernel.total, all)),
