@@ -20,8 +20,9 @@ static __inline cudnnStatus_t cudnnSetRNNDescriptor_v6(
   (void)handle;
   return cudnnSetRNNDescriptor_v8(
       network, algorithm == CUDNN_RNN_ALGO_PERSIST_DYNAMIC ? CUDNN_RNN_ALGO_STANDARD : algorithm,
-      cell, CUDNN_RNN_DOUBLE_BIAS, direction, entry, precision, precision, CUDNN_DEFAULT_MATH,
-      hidden, hidden, hidden, layers, dropout, CUDNN_RNN_PADDED_IO_DISABLED);
+      cell, CUDNN_RNN_DOUBLE_BIAS, direction, entry, precision, precision,
+      precision == CUDNN_DATA_FLOAT ? CUDNN_FMA_MATH : CUDNN_DEFAULT_MATH, hidden, hidden, hidden,
+      layers, dropout, CUDNN_RNN_PADDED_IO_DISABLED);
 }
 
 //: cudnnSetRNNDescriptor_v5

@@ -446,8 +446,11 @@ CUREADY_CSR2DENSE(cusparseCcsr2dense, cuComplex, CUDA_C_32F)
 //: since=12.0 cusparseZcsr2dense
 CUREADY_CSR2DENSE(cusparseZcsr2dense, cuDoubleComplex, CUDA_C_64F)
 //+ cusparse_solvers.h
-//+ cusparse_vectors.h
 //:
 #endif /* CUDART_VERSION >= 12000 */
+#if CUDART_VERSION >= 11000
+//+ cusparse_vectors.h
+//:
+#endif /* CUDART_VERSION >= 11000 */
 
 #endif /* CUREADY_CUSPARSE_H */

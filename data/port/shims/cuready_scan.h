@@ -58,6 +58,12 @@ struct Summands<Input, Output, Value, Value> {
 #define CUREADY_WIDE_START \
   static_cast<typename Wider<Start, typename Summands<Input, Output>::Type>::Type>(start)
 
+//: summands
+template <class Input, class Output>
+__host__ __device__ typename Summands<Input, Output>::Iterator summands(Input input, Output) {
+  return CUREADY_SUMMANDS(input);
+}
+
 //: inclusive_scan
 CUREADY_ANY_SPACE
 template <class Input, class Output, class... Rest>

@@ -21,10 +21,21 @@ extern "C++" {
 #endif
 
 //: cuready_recheck
-/* Gives back a mask that names the calling lane. ptxas 13.0 waits only once for several votes with
- * one mask, even across a call that sleeps and so splits the warp. This hides that it is one mask.
- */
+/* Gives the mask back. ptxas 13.0 waits only once for several votes with one mask, even across a
+ * call that sleeps and so splits the warp. This hides from it that the mask is the same. */
 static CUREADY_LANES unsigned cuready_recheck(unsigned lanes) {
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+  unsigned below, above;
+  asm volatile("mov.u32 %0, %%lanemask_lt; mov.u32 %1, %%lanemask_gt;" : "=r"(below), "=r"(above));
+  lanes ^= below & above;
+#endif
+  return lanes;
+}
+
+//: cuready_with_own_lane
+/* Gives back a mask that names the calling lane. Unless that is a constant, ptxas then waits for
+ * its lanes anew, and does not take them to have stayed together since the last vote. */
+static CUREADY_LANES unsigned cuready_with_own_lane(unsigned lanes) {
 #if defined(__CUDACC__) && defined(__CUDA_ARCH__)
   unsigned own;
   asm volatile("mov.u32 %0, %%lanemask_eq;" : "=r"(own));
@@ -36,7 +47,7 @@ static CUREADY_LANES unsigned cuready_recheck(unsigned lanes) {
 //: cuready_narrow
 /* Every lane in `lanes` must call this. Those whose condition is false are dropped from it. */
 static CUREADY_LANES bool cuready_narrow(unsigned& lanes, bool condition) {
-  lanes = CUREADY_BY_ARCH(__ballot_sync(cuready_recheck(lanes), condition),
+  lanes = CUREADY_BY_ARCH(__ballot_sync(cuready_with_own_lane(lanes), condition),
                           __ballot_sync(lanes, condition));
   return condition;
 }
@@ -104,11 +115,11 @@ class Stayers {
   CUREADY_LANES explicit Stayers(unsigned lanes) : bits(lanes), owes_vote_(true) {}
   CUREADY_LANES ~Stayers() {
     if (owes_vote_) {
-      (void)CUREADY_BY_ARCH(__ballot_sync(cuready_recheck(bits), false), 0);
+      (void)CUREADY_BY_ARCH(__ballot_sync(cuready_with_own_lane(bits), false), 0);
     }
   }
   CUREADY_LANES void turn() {
-    bits = CUREADY_BY_ARCH(__ballot_sync(cuready_recheck(bits), true), __activemask());
+    bits = CUREADY_BY_ARCH(__ballot_sync(cuready_with_own_lane(bits), true), __activemask());
   }
   CUREADY_LANES void arrive() {
     turn();
@@ -132,7 +143,7 @@ class Ways {
   CUREADY_LANES ~Ways() { take(0); }
   CUREADY_LANES void take(unsigned way) {
     if (!has_told_) {
-      bits = CUREADY_BY_ARCH(__match_any_sync(cuready_recheck(bits), way), __activemask());
+      bits = CUREADY_BY_ARCH(__match_any_sync(cuready_with_own_lane(bits), way), __activemask());
     }
     (void)way;
     has_told_ = true;
@@ -153,19 +164,54 @@ class BlockBarriers {
   CUREADY_LANES explicit BlockBarriers(unsigned lanes) : lanes_(lanes), is_dismissed_(false) {}
   CUREADY_LANES ~BlockBarriers() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-    while (!is_dismissed_ && __ballot_sync(cuready_recheck(lanes_), false)) {
+    while (!is_dismissed_ && __ballot_sync(cuready_with_own_lane(lanes_), false)) {
       __barrier_sync(0);
     }
 #endif
   }
   CUREADY_LANES void sync() const {
-    (void)CUREADY_BY_ARCH((__ballot_sync(cuready_recheck(lanes_), true), __barrier_sync(0)),
+    (void)CUREADY_BY_ARCH((__ballot_sync(cuready_with_own_lane(lanes_), true), __barrier_sync(0)),
                           __syncthreads());
   }
   CUREADY_LANES void dismiss() { is_dismissed_ = true; }
 
  private:
   unsigned lanes_;
+  bool is_dismissed_;
+};
+
+//: sync_if_any WholeBlock
+/* A barrier of the block, which tells whether some thread came to it with work left. */
+static CUREADY_LANES bool sync_if_any(bool has_work = true) {
+  int any = 0;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  asm volatile(
+      "{ .reg .pred given, result; setp.ne.s32 given, %1, 0; barrier.red.or.pred result, 0, given;"
+      " selp.s32 %0, 1, 0, result; }"
+      : "=r"(any)
+      : "r"((int)has_work)
+      : "memory");
+#elif defined(__CUDA_ARCH__)
+  if (has_work) {
+    __syncthreads();
+  }
+#endif
+  (void)has_work;
+  return any != 0;
+}
+
+/* Every thread of the block must enter this object's scope. One that leaves it goes on arriving at
+ * sync_if_any() for as long as another does. */
+class WholeBlock {
+ public:
+  CUREADY_LANES WholeBlock() : is_dismissed_(false) {}
+  CUREADY_LANES ~WholeBlock() {
+    while (!is_dismissed_ && sync_if_any(false)) {
+    }
+  }
+  CUREADY_LANES void dismiss() { is_dismissed_ = true; }
+
+ private:
   bool is_dismissed_;
 };
 

@@ -66,9 +66,13 @@ static __inline cusparseStatus_t cuready_describe_vectors(
   }
 
 //: since=12.0 cusparseSgthr cusparseSsctr
+#if CUDART_VERSION >= 12000
 CUREADY_GATHER(cusparseSgthr, cusparseSsctr, float, CUDA_R_32F)
+#endif
 //: since=12.0 cusparseDgthr cusparseDsctr
+#if CUDART_VERSION >= 12000
 CUREADY_GATHER(cusparseDgthr, cusparseDsctr, double, CUDA_R_64F)
+#endif
 //: CUREADY_AXPYI
 
 /* `one` is on the host, so `scale` is brought there too. */
@@ -97,9 +101,13 @@ static __inline cusparseStatus_t cuready_add_scaled(cusparseHandle_t handle, con
   }
 
 //: since=12.0 cusparseSaxpyi
+#if CUDART_VERSION >= 12000
 CUREADY_AXPYI(cusparseSaxpyi, float, CUDA_R_32F)
+#endif
 //: since=12.0 cusparseDaxpyi
+#if CUDART_VERSION >= 12000
 CUREADY_AXPYI(cusparseDaxpyi, double, CUDA_R_64F)
+#endif
 //: CUREADY_DOTI
 
 static __inline cusparseStatus_t cuready_dot(cusparseHandle_t handle, CureadySparseCall* call,
@@ -120,7 +128,7 @@ static __inline cusparseStatus_t cuready_dot(cusparseHandle_t handle, CureadySpa
     CUREADY_SPARSE_VECTOR(type, CUREADY_THEN(cuready_dot(handle, &call, sparse, type, product)))   \
   }
 
-//: since=12.0 cusparseSdoti
+//: since=11.0 cusparseSdoti
 CUREADY_DOTI(cusparseSdoti, float, CUDA_R_32F)
-//: since=12.0 cusparseDdoti
+//: since=11.0 cusparseDdoti
 CUREADY_DOTI(cusparseDdoti, double, CUDA_R_64F)

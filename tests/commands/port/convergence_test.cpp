@@ -107,6 +107,11 @@ TEST(Convergence, TakesTheOtherLanesAfterAFailedTest) {
   EXPECT_EQ(mask_in_kernel("n = t || HERE();"), "~lanes_in_test1");
 }
 
+TEST(Convergence, HidesEachMaskFromPtxasInATreeThatSleeps) {
+  EXPECT_EQ(mask_in_kernel("__nanosleep(9); HERE();"), "cuready_recheck(0xffffffff)");
+  EXPECT_EQ(mask_in_kernel("__nanosleep(9); if (t) HERE();"), "cuready_recheck(lanes_in_if1)");
+}
+
 TEST(Convergence, TakesTheLanesThatArePresentWhereNoVoteCanTell) {
   for (const char* body : {
            "TWICE(if (t) n = HERE(););",

@@ -45,7 +45,9 @@ class Kernel:
         kind = self.random.choice(
             ["ballot", "ballot", "any", "all", "leader"] + ["?", "&&", "||"] * (depth < 2)
         )
-        inner = [self.expression(index, depth + 1) for _ in range({"?": 2}.get(kind, kind in "&&||"))]
+        inner = [
+            self.expression(index, depth + 1) for _ in range({"?": 2}.get(kind, kind in "&&||"))
+        ]
         return (kind, self.condition(index), *inner)
 
     def block(self, depth, jumps, index):
@@ -54,7 +56,9 @@ class Kernel:
     def statement(self, depth, jumps, index):
         choose = self.random.choice
         kinds = ["mix"] * 3 + ["exchange", "dawdle", "set"] + ["jump"] * 2 * bool(jumps)
-        kind = choose(kinds + ["if", "if", "loop", "loop", "switch", "call", "call"] * (depth < DEEPEST))
+        kind = choose(
+            kinds + ["if", "if", "loop", "loop", "switch", "call", "call"] * (depth < DEEPEST)
+        )
         test = self.condition(index)
         if kind == "if":
             arms = [self.block(depth + 1, jumps, index) for _ in range(choose([1, 1, 2]))]

@@ -73,7 +73,9 @@ class Warp:
         return lanes
 
     def run_exchange(self, lanes, jumped, distance):
-        self.mix({k: self.threads[k ^ distance]["h"] if k ^ distance in lanes else 0 for k in lanes})
+        self.mix(
+            {k: self.threads[k ^ distance]["h"] if k ^ distance in lanes else 0 for k in lanes}
+        )
         return lanes
 
     def run_set(self, lanes, jumped, style, test):

@@ -15,7 +15,7 @@ namespace cuready::port {
 namespace {
 
 /// Keeps a name that every program of a tree has from costing quadratic time.
-constexpr std::size_t most_declaring_files = 64;
+constexpr std::size_t most_declarations = 64;
 
 /// The order is that of Mark.
 constexpr auto mark_spellings =
@@ -24,7 +24,15 @@ constexpr auto mark_spellings =
 
 using Marks = std::bitset<mark_spellings.size()>;
 
+/// A function's declaration that has some mark.
+struct MarkedDeclaration {
+  const CodeFile* file = nullptr;
+  std::size_t parameters = 0;
+  Marks marks;
+};
+
 struct KnownSpaces {
+  std::unordered_map<std::string_view, std::vector<MarkedDeclaration>> declarations;
   std::unordered_map<std::string_view, Marks> marks;
   std::unordered_map<const Definition*, ExecutionSpace> spaces;
   std::optional<std::vector<const Definition*>> device_functions;
@@ -88,22 +96,34 @@ ExecutionSpace space_of(Marks marks) {
   return has_mark(marks, Mark::unknown) ? ExecutionSpace::unknown : ExecutionSpace::host;
 }
 
-/// The marks of the function's declarations, in its own file and in those that it includes.
-Marks declared_marks(const CodeIndex& code, const Definition& function) {
-  const std::string_view name = function.name.text();
-  const auto files = code.files_with(name);
-  Marks marks;
-  for (const CodeFile* file : files.first(std::min(files.size(), most_declaring_files))) {
-    Marks here;
-    for (const Token other : file->find(name)) {
-      if (other.next().is("(") && file->definition_at(other) == nullptr &&
-          arguments(other.next()).size() == arguments(function.parameters).size()) {
-        here |= marks_in(code, {statement_start(other), other});
+std::vector<MarkedDeclaration> find_marked_declarations(const CodeIndex& code,
+                                                        std::string_view name) {
+  std::vector<MarkedDeclaration> found;
+  for (const Token use : code.find(name)) {
+    if (found.size() < most_declarations && use.next().is("(") &&
+        use.file().definition_at(use) == nullptr) {
+      const Marks marks = marks_in(code, {statement_start(use), use});
+      if (space_of(marks) != ExecutionSpace::host) {
+        found.push_back({&use.file(), arguments(use.next()).size(), marks});
       }
     }
-    if (space_of(here) != ExecutionSpace::host &&
-        is_or_includes(code, function.name.file(), *file)) {
-      marks |= here;
+  }
+  return found;
+}
+
+/// The marks of the function's declarations, in its own file and in those that it includes.
+Marks declared_marks(const CodeIndex& code, const Definition& function) {
+  const auto [entry, is_new] =
+      code.memo<KnownSpaces>().declarations.try_emplace(function.name.text());
+  if (is_new) {
+    entry->second = find_marked_declarations(code, entry->first);
+  }
+  const std::size_t parameters = entry->second.empty() ? 0 : arguments(function.parameters).size();
+  Marks marks;
+  for (const MarkedDeclaration& declaration : entry->second) {
+    if (declaration.parameters == parameters && (declaration.marks & ~marks).any() &&
+        is_or_includes(code, function.name.file(), *declaration.file)) {
+      marks |= declaration.marks;
     }
   }
   return marks;

@@ -5,8 +5,10 @@
 #include <optional>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "commands/port/semantic/execution_space.hpp"
+#include "commands/port/semantic/functions.hpp"
 #include "commands/port/syntax/declarator.hpp"
 #include "commands/port/syntax/syntax.hpp"
 #include "util/lists.hpp"
@@ -42,15 +44,23 @@ bool append_expansion(TokenSpan tokens, const CodeIndex& code, int depth,
 
 std::set<std::string_view> expand_words(const CodeIndex& code, std::string_view name) {
   std::set<std::string_view> words;
-  for (std::vector pending{name}; !pending.empty();) {
-    const auto definitions = code.definitions(pending.back());
+  // The second of a pair says whether the word stands in a lambda or a function of the macro's.
+  std::set<std::pair<std::string_view, bool>> seen;
+  for (std::vector pending{std::pair(name, false)}; !pending.empty();) {
+    const auto [outer, is_outer_nested] = pending.back();
     pending.pop_back();
-    for (const Definition* macro : definitions | std::views::filter(&Definition::is_macro)) {
+    for (const Definition* macro :
+         code.definitions(outer) | std::views::filter(&Definition::is_macro)) {
       const TokenSpan parameters = TokenSpan::inside(macro->parameters);
       for (const Token token : macro->body) {
-        const bool is_parameter = token.is_identifier() && parameters.has(token.text());
-        if (!is_parameter && words.insert(token.text()).second) {
-          pending.push_back(token.text());
+        const bool is_nested = is_outer_nested || function_at(code, token) != macro;
+        if ((token.is_identifier() && parameters.has(token.text())) ||
+            (is_nested && token.is_any({"return", "break", "continue", "goto"}))) {
+          continue;
+        }
+        words.insert(token.text());
+        if (seen.emplace(token.text(), is_nested).second) {
+          pending.emplace_back(token.text(), is_nested);
         }
       }
     }

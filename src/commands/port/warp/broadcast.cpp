@@ -56,7 +56,7 @@ class BroadcastFinder {
         convergence_.flow_of(*candidate_.function).of(branch.head) != Divergence::varying) {
       return;
     }
-    const WarpMask mask = convergence_.mask_at(whole.first());
+    const WarpMask mask = convergence_.lanes_at(whole.first());
     const std::string gap = gap_before(whole.first());
     std::vector edits = {insert_after(whole.last(), gap + mask.barrier())};
     if (is_repeated) {  // The others may not yet have read the last turn's value.

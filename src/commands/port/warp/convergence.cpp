@@ -169,7 +169,7 @@ WarpMask Convergence::pass_mask_in(const OverloadSet& overloads) {
   }
   for (const Call& call : overloads.calls) {
     const Token site = call.callee.last();
-    WarpMask given = is_surely_host_code(code_, site) ? WarpMask::full() : mask_at(site);
+    WarpMask given = is_surely_host_code(code_, site) ? WarpMask::full() : lanes_at(site);
     mask.basis = std::max(mask.basis, std::min(given.basis, MaskBasis::lanes_on_entry));
     append(mask.edits, std::move(given.edits));
     append(mask.edits,
@@ -205,6 +205,10 @@ WarpMask Convergence::mask_on_entry(const Definition& function) {
 }
 
 WarpMask Convergence::mask_at(Token site) {
+  return rechecked(code_, lanes_at(site));
+}
+
+WarpMask Convergence::lanes_at(Token site) {
   const Definition* function = function_at(code_, site);
   if (function == nullptr || !function->body.holds(site)) {
     return WarpMask::present();
@@ -213,7 +217,8 @@ WarpMask Convergence::mask_at(Token site) {
 }
 
 WarpMask Convergence::mask_from_parameter(Token site) {
-  return narrow_to(code_, flow_of(*function_at(code_, site)), site, parameter_mask(false));
+  return rechecked(
+      code_, narrow_to(code_, flow_of(*function_at(code_, site)), site, parameter_mask(false)));
 }
 
 bool has_independent_lanes(const PortTarget& target) {

@@ -23,6 +23,9 @@ class Convergence {
 
   explicit Convergence(const CodeIndex& code) : code_(code) {}
 
+  /// The lanes that reach the site, as a mask to pass on or to keep.
+  WarpMask lanes_at(Token site);
+  /// The same, as the argument of an intrinsic at the site.
   WarpMask mask_at(Token site);
   /// The same, in a function that is being given the parameter `lane_mask`.
   WarpMask mask_from_parameter(Token site);

@@ -53,7 +53,6 @@ Token earlier_vote(const Statement& statement, TokenSpan test) {
   return is_vote && statement.kind == Statement::Kind::branch ? name : Token();
 }
 
-/// See cuready_recheck() for what goes wrong across a call that sleeps.
 bool may_sleep(const CodeIndex& code) {
   return code.mentions("__nanosleep");
 }
@@ -100,8 +99,7 @@ class VoteWriter {
     std::string name = new_mask_variable(flow_, "in", statement.whole.first());
     std::string declaration = fmt::format("unsigned {} = {};", name, mask_.expression);
     if (statement.kind == Statement::Kind::branch && flow_.is_repeatable(test) &&
-        (mask_.is_full() || !may_sleep(code_)) &&
-        execution_space(code_, flow_.definition()) >= ExecutionSpace::device) {
+        !may_sleep(code_) && execution_space(code_, flow_.definition()) >= ExecutionSpace::device) {
       const bool is_boolean =
           test.find_outer({"<", "<=", ">", ">=", "==", "!=", "&&", "||"}) && !test.has("?");
       declaration =
@@ -230,16 +228,23 @@ class VoteWriter {
 
 }  // namespace
 
+WarpMask rechecked(const CodeIndex& code, WarpMask mask) {
+  if (may_sleep(code) && mask.basis != MaskBasis::lanes_present) {
+    mask.expression = fmt::format("cuready_recheck({})", mask.expression);
+  }
+  return mask;
+}
+
 WarpMask narrow_to(const CodeIndex& code, const FunctionFlow& flow, Token site, WarpMask entered) {
   const auto partings = partings_before(code, flow, site);
+  if (partings && !partings->empty() && entered.is_full()) {
+    entered = rechecked(code, entered);
+  }
   VoteWriter writer(code, flow, entered);
   const auto follow = [&](const Parting& each) { return writer.follow(each); };
   if (!partings || !std::ranges::all_of(*partings, follow) ||
       entered.basis == MaskBasis::lanes_present) {
     return WarpMask::present();
-  }
-  if (may_sleep(code) && !entered.is_full()) {
-    entered.expression = fmt::format("cuready_recheck({})", entered.expression);
   }
   return entered;
 }

@@ -5,6 +5,7 @@
 #include <ranges>
 #include <span>
 
+#include "commands/port/rules/language/own_addition.hpp"
 #include "commands/port/rules/rules.hpp"
 #include "commands/port/rules/runtime/toolkit_names.hpp"
 #include "commands/port/rules/warp/warp_intrinsics.hpp"
@@ -166,49 +167,6 @@ bool meets_built_in(const Definition& definition, const BuiltIn& built_in,
   return meets && target.cuda.part(0) * 1000 + target.cuda.part(1) * 10 >= built_in.toolkit;
 }
 
-TokenSpan with_semicolon(const Definition& definition) {
-  const Token stop = definition.whole.stop();
-  return {definition.whole.first(), stop.is(";") ? stop.next() : stop};
-}
-
-/// A built-in atomic returns the former value. This one returns a sum with its operand, or a
-/// variable that holds one.
-bool returns_new_value(const Definition& definition) {
-  const std::vector<Token> parameters = definition.parameter_names();
-  const Token keyword = definition.body.find_outer({"return"});
-  if (!definition.name.is("atomicAdd") || parameters.size() != 2 || !keyword) {
-    return false;
-  }
-  const auto is_sum = [&](TokenSpan value) {
-    return value.has("+") && value.has(parameters[1].text());
-  };
-  const TokenSpan result(keyword, statement_end(keyword));
-  return is_sum(result) || std::ranges::any_of(definition.body, [&](Token name) {
-           const TokenSpan value(name, name.next().is("=") ? statement_end(name) : name);
-           return name.is_identifier() && result.has(name.text()) && is_sum(value) &&
-                  !value.find({"atomicCAS", "atomicExch"});
-         });
-}
-
-/// The built-in cannot stand in, so the function takes another name, and so do the calls after it.
-Change keep_own_addition(const Definition& definition, std::string_view difference) {
-  return change_at(
-      definition.name, Grade::review,
-      fmt::format("the toolkit now has this atomicAdd, which {}; it becomes own_atomicAdd, "
-                  "assuming that no earlier line declares it",
-                  difference),
-      {replace(definition.name, "own_atomicAdd"),
-       insert_lines_after(
-           with_semicolon(definition).last(),
-           "#ifndef atomicAdd\n"
-           "template <class Number>\n"
-           "__device__ Number own_atomicAdd(Number* sum, decltype(Number()) term) {\n"
-           "  return atomicAdd(sum, term);\n"
-           "}\n"
-           "#define atomicAdd own_atomicAdd\n"
-           "#endif\n")});
-}
-
 /// The declarations of that name which have no body.
 std::vector<Definition> prototypes_of(const CodeIndex& code, std::string_view name) {
   std::vector<Definition> prototypes;
@@ -261,6 +219,11 @@ void guard_function(const Definition& definition, std::span<const Definition> pr
   if (returns_new_value(definition) && !brought_in) {
     changes.push_back(
         keep_own_addition(definition, "returns the former value where this one returns the sum"));
+    return;
+  }
+  const bool is_of_reals = built_in->type == "double*" || built_in->type == "float*";
+  if (is_of_reals && prototypes.empty() && !brought_in && does_more_than_add(definition)) {
+    changes.push_back(keep_own_addition(definition, "only adds, where this one does more"));
     return;
   }
   if (built_in->is_for_global_memory_only && !brought_in) {

@@ -55,6 +55,15 @@ MaybeNumber holds_for(TokenSpan rung, std::int64_t arch) {
   return evaluate_condition(tokens, {{std::string(arch_macro), arch}});
 }
 
+bool takes_generation(TokenSpan rung, std::int64_t major) {
+  for (std::int64_t minor = 0; minor < 10 && major < 100; ++minor) {
+    if (holds_for(rung, major * 100 + minor * 10).value_or(0) != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// The newest architecture before `limit` that takes one of the rungs.
 struct TopRung {
   std::size_t position = 0;
@@ -109,13 +118,13 @@ std::optional<Change> extend(const Ladder& ladder, const HostTests& host, std::i
     return std::nullopt;
   }
   const std::int64_t generation = top->arch / 100;
-  const bool host_goes_on = std::ranges::count(host.open_ends, generation) > 0 &&
-                            std::ranges::max(host.open_ends) == generation;
+  const TokenSpan rung = ladder.rungs[top->position];
+  const bool host_goes_on =
+      !host.open_ends.empty() && takes_generation(rung, std::ranges::max(host.open_ends));
   const bool descends = ladder.rungs.size() > 1 && (top->position == 0 || !ladder.has_default);
   if (!host_goes_on && !descends && !ladder.refuses_others) {
     return std::nullopt;
   }
-  const TokenSpan rung = ladder.rungs[top->position];
   if (!host_goes_on && ladder.has_default && !ladder.refuses_others &&
       std::ranges::count(host.named, generation) > 0) {
     return change_at(

@@ -1,5 +1,6 @@
 // Up to CUDA 10, Thrust's scans summed in the type of their output. They now sum in that of their
-// input, or of the initial value, so that flags overflow and floats are cut to `0`'s type.
+// input, or of the initial value, as do CUB's, so that flags overflow and floats are cut to `0`'s
+// type.
 
 #include <algorithm>
 
@@ -35,6 +36,45 @@ bool is_policy(TokenSpan argument) {
   return argument.find({"par", "par_nosync"}) || argument.last().is_any({"device", "host", "seq"});
 }
 
+bool surely_differ(const ExpressionTypes& types, TokenSpan input, TokenSpan output) {
+  const std::string read = element_type(types, input);
+  const std::string written = element_type(types, output);
+  return !read.empty() && !written.empty() && read != written;
+}
+
+constexpr std::string_view widening =
+    "this summed in its output's type, and would now sum in that of its input or initial value; it "
+    "sums in the widest of them";
+
+/// Makes the call read its input through `cuready::summands`. These calls are too common to change
+/// on a doubt.
+void widen_input(const ExpressionTypes& types, Token call, std::size_t input, std::size_t output,
+                 Changes& changes) {
+  std::vector<TokenSpan> given = arguments(call_opener(call));
+  if (!given.empty() && is_policy(given.front())) {
+    given.erase(given.begin());
+  }
+  if (given.size() > output && !given[input].has("summands") &&
+      surely_differ(types, given[input], given[output])) {
+    changes.push_back(change_at(
+        call, Grade::review, std::string(widening),
+        surround(given[input], "cuready::summands(", ", " + given[output].one_line() + ")")));
+  }
+}
+
+void widen_other_sums(const CodeIndex& code, const ExpressionTypes& types, Changes& changes) {
+  for (const Token call : qualified_uses(code, "thrust", "reduce_by_key")) {
+    widen_input(types, call, 2, 4, changes);
+  }
+  for (const Token family : project_defines(code, "DeviceScan")
+                                ? std::vector<Token>()
+                                : qualified_uses(code, "cub", "DeviceScan")) {
+    if (family.next().next().is_any({"ExclusiveSum", "InclusiveSum"})) {
+      widen_input(types, family.next().next(), 2, 3, changes);
+    }
+  }
+}
+
 bool surely_keeps_its_type(const ExpressionTypes& types, Token call) {
   std::vector<TokenSpan> given = arguments(call_opener(call));
   if (!given.empty() && is_policy(given.front())) {
@@ -62,16 +102,15 @@ Changes scan_type(const RuleContext& context) {
     return changes;
   }
   const ExpressionTypes types(context.code);
+  widen_other_sums(context.code, types, changes);
   std::vector<Token> stand_ins;
   for (const std::string_view name : shim.names(context.target.cuda)) {
     for (const Token call : qualified_uses(context.code, "thrust", name)) {
       if (call.next().is("(") && qualifier_of(call).text() != "cuready" &&
           !surely_keeps_its_type(types, call)) {
-        changes.push_back(change_at(
-            call, Grade::review,
-            "this scan summed in its output's type, and would now sum in that of its input or "
-            "initial value; it sums in the widest of them",
-            {replace(operand_ending_at(call), "cuready::" + std::string(name))}));
+        changes.push_back(
+            change_at(call, Grade::review, std::string(widening),
+                      {replace(operand_ending_at(call), "cuready::" + std::string(name))}));
       }
     }
     append(stand_ins, qualified_uses(context.code, "cuready", name));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -68,6 +69,38 @@ Change report(Token call) {
                       : fmt::format("{}, which holds __syncthreads(),", call.text())));
 }
 
+/// The `__syncthreads` that a call may reach, in the tree's functions and macros.
+class HeldBarriers {
+ public:
+  const std::vector<Token>& of(const CodeIndex& code, Token callee, int depth = 4) {
+    static const std::vector<Token> none;
+    const auto definitions = callee.is_identifier() ? code.definitions(callee.text())
+                                                    : std::span<const Definition* const>();
+    if (definitions.empty() || depth == 0) {
+      return none;
+    }
+    const auto [entry, is_new] = by_name_.try_emplace(callee.text());
+    std::set<Token> found;
+    for (const Definition* definition :
+         definitions | std::views::take(is_new ? most_overloads : 0)) {
+      for (const Token token : execution_space(code, *definition) == ExecutionSpace::kernel
+                                   ? TokenSpan()
+                                   : definition->body) {
+        const std::vector<Token>& inner = of(code, token, depth - 1);
+        found.insert(inner.begin(), inner.end());
+        if (token.is("__syncthreads")) {
+          found.insert(token);
+        }
+      }
+    }
+    entry->second.insert(entry->second.end(), found.begin(), found.end());
+    return entry->second;
+  }
+
+ private:
+  std::map<std::string_view, std::vector<Token>> by_name_;
+};
+
 class BarrierMender {
  public:
   BarrierMender(const CodeIndex& code, const Definition& function, Changes& changes)
@@ -77,7 +110,13 @@ class BarrierMender {
         changes_(changes) {}
 
   void mend() {
-    if (std::ranges::none_of(function_.body, [&](Token token) { return is_barrier(token); })) {
+    // Only a barrier inside some statement is worth a flow analysis.
+    const auto holds_one = [&](const Statement& statement) {
+      return statement.kind != Statement::Kind::simple &&
+             std::ranges::any_of(statement.whole, [&](Token token) { return is_barrier(token); });
+    };
+    if (std::ranges::none_of(function_.body, [&](Token token) { return is_barrier(token); }) ||
+        std::ranges::none_of(parse_block(function_.body).children, holds_one)) {
       return;
     }
     std::vector<const Statement*> path{&flow().body()};
@@ -90,14 +129,14 @@ class BarrierMender {
   }
 
   [[nodiscard]] bool is_barrier(Token token) const {
-    const auto has_barrier = [](const Definition* callee) {
-      return callee->body.has("__syncthreads");
-    };
-    return token.is("__syncthreads") ||
-           (token.is_identifier() && token.next().is("(") &&
-            (draws_from(generators_, token) ||
-             std::ranges::any_of(code_.definitions(token.text()) | std::views::take(most_overloads),
-                                 has_barrier)));
+    return token.is("__syncthreads") || !held_by(token).empty() ||
+           (token.next().is("(") && draws_from(generators_, token));
+  }
+
+  [[nodiscard]] const std::vector<Token>& held_by(Token call) const {
+    static const std::vector<Token> none;
+    const bool is_call = call.is_identifier() && (call_opener(call) || call.next().is(";"));
+    return is_call ? code_.memo<HeldBarriers>().of(code_, call) : none;
   }
 
   void visit(std::vector<const Statement*>& path) {
@@ -118,7 +157,7 @@ class BarrierMender {
     const std::vector<const Statement*> inner = statement.path_to(barrier);
     const bool is_loop = statement.kind == Statement::Kind::loop;
     const auto continues = flow().jumps_out_of(statement.children.front()).continues;
-    return barrier.is("__syncthreads") && barrier.next().is("(") &&
+    return (barrier.is("__syncthreads") ? barrier.next().is("(") : !held_by(barrier).empty()) &&
            (!is_loop || continues < Divergence::lane_index) &&
            std::none_of(inner.begin() + 1, inner.end(),
                         [&](const Statement* each) { return parts_lanes(flow(), *each); });
@@ -136,27 +175,33 @@ class BarrierMender {
     const bool just_leaves = execution_space(code_, function_) == ExecutionSpace::kernel &&
                              !is_in_loop &&
                              !holds_barrier(code_, {statement.whole.stop(), function_.body.stop()});
-    if (barriers.empty() || (just_leaves && barriers.front().is("__syncthreads"))) {
+    if (barriers.empty() || (just_leaves && !draws_from(generators_, barriers.front()))) {
       return;
     }
     const StatementPlace place = StatementPlace::of(code_, path);
-    WarpMask mask = Convergence::of(code_).mask_at(statement.whole.first());
+    WarpMask mask = Convergence::of(code_).lanes_at(statement.whole.first());
     const auto can_mend = [&](Token barrier) {
       return is_missed_only_by_leaving(statement, barrier);
     };
     const auto dismissals = dismiss_at_returns(code_, function_, statement.whole, "block_barriers");
+    // A helper has no mask to vote with, so there the whole block keeps step, if it all comes here.
+    const bool has_helper =
+        !std::ranges::all_of(barriers, [](Token each) { return each.is("__syncthreads"); });
     if (!dismissals || !place.has_room() || mask.basis == MaskBasis::lanes_present ||
-        !std::ranges::all_of(barriers, can_mend)) {
+        (has_helper && !mask.is_full()) || !std::ranges::all_of(barriers, can_mend)) {
       changes_.push_back(report(barriers.front()));
       return;
     }
-    append(mask.edits,
-           place.declare_before(
-               fmt::format("cuready::BlockBarriers block_barriers({});", mask.expression),
-               Layer::barriers, true));
+    const std::string declaration =
+        has_helper ? "cuready::WholeBlock block_barriers;"
+                   : fmt::format("cuready::BlockBarriers block_barriers({});", mask.expression);
+    append(mask.edits, place.declare_before(declaration, Layer::barriers, true));
     append(mask.edits, *dismissals);
-    for (const Token barrier : barriers) {
-      mask.edits.push_back(replace(barrier, "block_barriers.sync"));
+    for (const Token call : barriers) {
+      for (const Token barrier : call.is("__syncthreads") ? std::vector{call} : held_by(call)) {
+        mask.edits.push_back(
+            replace(barrier, has_helper ? "cuready::sync_if_any" : "block_barriers.sync"));
+      }
     }
     changes_.push_back(change_at(
         barriers.front(), Grade::review,

@@ -112,7 +112,7 @@ class HandoverOrderer {
   }
 
   WarpMask take_mask(Token site) {
-    WarpMask mask = convergence_.mask_at(site);
+    WarpMask mask = convergence_.lanes_at(site);
     basis_ = std::max(basis_, mask.basis);
     append(edits_, std::move(mask.edits));
     return mask;

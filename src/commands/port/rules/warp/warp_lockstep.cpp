@@ -140,7 +140,7 @@ Changes warp_lockstep(const RuleContext& context) {
     };
     for (const LockstepRun& run : find_lockstep_runs(candidate, flow.body(), differs)) {
       const Token first = run.front().whole->whole.first();
-      const WarpMask mask = convergence.mask_at(first);
+      const WarpMask mask = convergence.lanes_at(first);
       std::vector<Edit> edits;
       BarrierWriter(flow, mask, edits).write(run);
       changes.push_back(barrier_change(first, mask, "these steps pass values through shared memory",

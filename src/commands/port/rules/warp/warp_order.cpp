@@ -120,7 +120,7 @@ class OrderKeeper {
         convergence_.flow_of(function).of(lane) < Divergence::lane_index) {
       return;
     }
-    const WarpMask mask = convergence_.mask_at(branch.whole.first());
+    const WarpMask mask = convergence_.lanes_at(branch.whole.first());
     const std::string barrier = gap_before(branch.whole.first()) + mask.barrier();
     std::vector edits = {insert_after(branch.whole.last(), braced ? barrier : barrier + " }")};
     if (!braced) {
@@ -151,7 +151,7 @@ class OrderKeeper {
       return;
     }
     done_.insert(written);
-    const WarpMask mask = convergence_.mask_at(written);
+    const WarpMask mask = convergence_.lanes_at(written);
     changes_.push_back(barrier_change(
         written, mask, "a lane overwrites an element that another may not yet have read",
         {insert_before(written, mask.barrier() + gap_before(written))}));
