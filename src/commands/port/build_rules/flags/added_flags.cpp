@@ -57,7 +57,8 @@ std::vector<Edit> add_to_commands(const BuildIndex& index, const AddedFlag& flag
       statements_feeding(index, flag.tool == Tool::nvcc ? Tool::host_compiler : Tool::nvcc);
   const bool is_for_linker = flag.cmake_variable == "CMAKE_EXE_LINKER_FLAGS";
   std::vector<Edit> edits;
-  for (const BuildStatement* command : commands_of(index, flag.tool)) {
+  const std::vector<const BuildStatement*> commands = commands_of(index, flag.tool);
+  for (const BuildStatement* command : commands) {
     if (!compiles(index, *command->file, source) || !lacks_flag(index, *command->file, flag) ||
         command->has_word("--version") || (is_for_linker && command->has_word("-c"))) {
       continue;
@@ -68,6 +69,16 @@ std::vector<Edit> add_to_commands(const BuildIndex& index, const AddedFlag& flag
     const std::string_view name = parts.size() > 1 && program.text.ends_with(parts.back().text)
                                       ? parts.back().text
                                       : program.text;
+    if (flag.needs_cuda_13 && command->file->language() == SourceKind::make &&
+        std::ranges::count(commands, command->file, &BuildStatement::file) > 1) {
+      // Several recipes share one test, which Make runs only once their variables are all set.
+      add_once(edits,
+               add_lines_before(command->file->statements().front(),
+                                "CUDA13_FLAGS += " + shell_form(flag, *command->file, name)));
+      edits.push_back(
+          add_words_after(*command, program, std::vector<std::string>{"$(CUDA13_FLAGS)"}));
+      continue;
+    }
     const BuildStatement* variable =
         flag.needs_cuda_13 || is_for_linker ? nullptr : flags_variable(index, *command, shared);
     add_once(edits, variable != nullptr
