@@ -10,6 +10,5 @@ using project::is_code;
 using project::SourceFile;
 using project::SourceKind;
 using project::SourceTree;
-using FileKind = project::SourceKind;
 
 }  // namespace cuready::port

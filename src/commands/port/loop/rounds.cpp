@@ -51,8 +51,8 @@ bool is_in_own_code(const Diagnostic& error, const port::SourceTree& tree) {
 
 /// A handwritten Makefile's objects seldom depend on the Makefile, or on every header.
 bool may_be_untracked(const port::ChangedFile& file) {
-  const port::FileKind kind = port::classify_file(file.path, file.after.value_or(""));
-  return kind == port::FileKind::make || kind == port::FileKind::header;
+  const port::SourceKind kind = port::classify_file(file.path, file.after.value_or(""));
+  return kind == port::SourceKind::make || kind == port::SourceKind::header;
 }
 
 struct RoundTally {
