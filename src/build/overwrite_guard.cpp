@@ -1,70 +1,131 @@
 #include "build/overwrite_guard.hpp"
 
-#include <algorithm>
-#include <array>
+#include <chrono>
+#include <tuple>
+#include <utility>
 
-#include "util/lists.hpp"
+#include "host/folders.hpp"
+#include "util/fingerprint.hpp"
 #include "util/path.hpp"
+#include "util/text.hpp"
 
 namespace cuready::build {
 namespace {
 
-/// Such a file is written anew by every build, and nobody edits it.
-bool is_build_tools_note(const std::string& file, const PathSet& cmake_folders) {
-  constexpr std::array<std::string_view, 9> extensions = {".d",  ".dep", ".deps",  ".lo",  ".la",
-                                                          ".ii", ".mod", ".ninja", ".tlog"};
-  constexpr std::array<std::string_view, 4> cmakes = {
-      "Makefile", "cmake_install.cmake", "CTestTestfile.cmake", "compile_commands.json"};
-  const std::string_view name = path::file_name(file);
-  return has(extensions, path::extension(file)) || name.starts_with('.') ||
-         name.starts_with("cuready-") || (has(cmakes, name) && is_under_any(file, cmake_folders));
+constexpr auto longest_copy = std::chrono::hours(1);
+
+/// A guard's folder mirrors the whole disk, with "C%/" for Windows' "C:/".
+std::string copy_path(const std::string& folder, const std::string& file) {
+  return folder + "/files" + (file.starts_with('/') ? file : "/" + replace_all(file, ":", "%"));
+}
+
+std::string original_path(const HostFacts& facts, const std::string& folder,
+                          const std::string& copy) {
+  std::string file = path::relative_to(copy, folder + "/files");
+  return facts.is_windows ? file.replace(1, 1, ":") : "/" + file;
+}
+
+bool is_unchanged(const HostReader& host, const FileInfo& copy, const Result<FileInfo>& file) {
+  if (!file || file->size != copy.size) {
+    return false;
+  }
+  if (file->modified == copy.modified) {
+    return true;
+  }
+  const auto both = host.ask_each(std::vector<ReadFile>{{copy.path}, {file->path}});
+  return both[0] && both[1] && *both[0] == *both[1];
+}
+
+Result<std::string> keep_copy_beside(Host& host, const std::string& copy, const std::string& file) {
+  if (const auto bytes = host.ask(ReadFile{copy})) {
+    return keep_beside(host, file, *bytes);
+  }
+  // It is too large for memory, so an empty file only reserves the name.
+  return keep_beside(host, file, "").and_then([&](const std::string& name) -> Result<std::string> {
+    if (host.rename(copy, name) ||
+        host.ask(Command{.words = {"mv", copy, name}, .deadline = longest_copy}).succeeded()) {
+      return name;
+    }
+    return failure(ErrorKind::failed, "the build replaced " + file + ", which is saved in " + copy);
+  });
 }
 
 }  // namespace
 
-void OverwriteGuard::remember(const HostReader& host, const TreeListing& listing,
-                              const PathSet& generated, std::chrono::nanoseconds since) {
-  const PathSet cmake_folders = cmake_build_folders(listing);
-  std::vector<const FileInfo*> files;
-  for (const auto& [path, file] : listing) {
-    // PTX is the one output that people also edit.
-    const bool is_compiled =
-        output_kind(file, host.facts()) != OutputKind::none && !path.ends_with(".ptx");
-    if (file.modified >= since && file.size > 0 && !generated.contains(path) &&
-        !files_.contains(path) && !is_compiled && !is_build_tools_note(path, cmake_folders)) {
-      files.push_back(&file);
-    }
-  }
-  std::ranges::sort(files, {}, &FileInfo::size);
-  // From a distant machine the bytes cross the network.
-  std::uint64_t room = std::uint64_t{host.facts().self.empty() ? 32U : 512U} << 20U;
-  std::vector<ReadFile> questions;
-  for (const FileInfo* file : files) {
-    if (file->size <= room) {
-      room -= file->size;
-      questions.push_back({.path = file->path, .limit = file->size});
-    }
-  }
-  auto contents = host.ask_each(questions);
-  for (std::size_t index = 0; index < contents.size(); ++index) {
-    if (contents[index]) {
-      files_[files[index]->path] = {files[index]->modified, std::move(*contents[index])};
+OverwriteGuard::OverwriteGuard(Host& host, const std::string& root)
+    : host_(&host),
+      prefix_(folders_of(host.facts()).state + "/rebuilds/" + Fingerprint().add(root).text()) {
+  const auto folders = host.ask(FindFiles{.directory = path::parent(prefix_),
+                                          .pattern = std::string(path::file_name(prefix_)) + "*"});
+  for (const FileInfo& folder : folders.value_or(std::vector<FileInfo>())) {
+    if (host.lock(folder.path + "/lock", Waiting::fail_at_once).value_or(nullptr) != nullptr) {
+      keep_replaced_from(folder.path);
     }
   }
 }
 
-void OverwriteGuard::keep_replaced(Host& host, const TreeListing& listing) {
-  for (const auto& [path, old] : std::exchange(files_, {})) {
-    const auto now = listing.find(path);
-    if (now != listing.end() && (now->second.modified == old.modified ||
-                                 host.ask(ReadFile{path, old.bytes.size()}) == old.bytes)) {
+void OverwriteGuard::save(const std::vector<std::string>& files) {
+  constexpr std::size_t most_in_one_command = 200;
+  if (folder_.empty() && !files.empty()) {
+    folder_ = host_->make_unique_directory(prefix_).value_or("");
+    if (folder_.empty() || !host_->make_directories(folder_ + "/files")) {
+      return;
+    }
+    lock_ = host_->lock(folder_ + "/lock", Waiting::fail_at_once).value_or(nullptr);
+  }
+  std::vector<Command> commands;
+  std::size_t count = 0;
+  for (const std::string& file : files) {
+    if (!saved_.insert(file).second) {
       continue;
     }
-    if (const auto copy = keep_beside(host, path, old.bytes)) {
-      kept_.push_back({.path = path, .other = *copy});
-    } else {
-      error_ = copy.error();
+    if (host_->facts().is_windows) {
+      std::ignore =
+          host_->ask(ReadFile{file, std::uint64_t{2} << 30U}).and_then([&](const auto& bytes) {
+            return host_->write_file(copy_path(folder_, file), bytes);
+          });
+      continue;
     }
+    if (count++ % most_in_one_command == 0) {
+      commands.push_back({.words = {"cp", "--preserve=timestamps", "--no-preserve=mode",
+                                    "--parents", "--reflink=auto", "-t", folder_ + "/files"},
+                          .deadline = longest_copy});
+    }
+    commands.back().words.push_back(file);
+  }
+  for (const Command& command : commands) {  // Side by side they would race to make the folders.
+    std::ignore = host_->ask(command);
+  }
+}
+
+void OverwriteGuard::keep_replaced() {
+  lock_.reset();
+  saved_.clear();
+  if (!folder_.empty()) {
+    keep_replaced_from(std::exchange(folder_, ""));
+  }
+}
+
+void OverwriteGuard::keep_replaced_from(const std::string& folder) {
+  const auto copies =
+      host_->ask(ListTree{.root = folder + "/files"}).value_or(std::vector<FileInfo>());
+  std::vector<StatFile> questions;
+  for (const FileInfo& copy : copies) {
+    questions.push_back({original_path(host_->facts(), folder, copy.path)});
+  }
+  const auto files = host_->ask_each(questions);
+  for (std::size_t index = 0; index < copies.size(); ++index) {
+    if (is_unchanged(*host_, copies[index], files[index])) {
+      continue;
+    }
+    if (const auto kept = keep_copy_beside(*host_, copies[index].path, questions[index].path)) {
+      kept_.push_back({.path = questions[index].path, .other = *kept});
+    } else {
+      error_ = kept.error();
+    }
+  }
+  if (!error_) {
+    std::ignore = host_->remove_tree(folder);
   }
 }
 

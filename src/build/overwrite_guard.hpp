@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chrono>
-#include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "apply/overwrite.hpp"
 #include "build/build_tree.hpp"
@@ -12,29 +12,31 @@
 namespace cuready::build {
 
 /// A rebuild that cuready forces also runs the rules that depend on what is rebuilt, such as
-/// `results.csv: app`. This keeps what those would overwrite.
+/// `results.csv: app`. This keeps what those overwrite. Its copies lie in the state folder, where
+/// no wildcard of the build finds them, and never cross a network.
 class OverwriteGuard {
  public:
-  /// Remembers the files that are no older than `since`, which any file that is up to date with a
-  /// rebuilt one must be. Compiled files, tools' own notes and those in `generated` are passed
-  /// over.
-  void remember(const HostReader& host, const TreeListing& listing, const PathSet& generated,
-                std::chrono::nanoseconds since);
+  /// Finishes the work of a guard for `root` that was killed.
+  OverwriteGuard(Host& host, const std::string& root);
 
-  /// Writes the old bytes beside each remembered file that the build has replaced or removed, and
-  /// forgets them all.
-  void keep_replaced(Host& host, const TreeListing& listing);
+  /// Copies the files, unless it holds a copy of one already.
+  void save(const std::vector<std::string>& files);
+
+  /// Puts its copy beside each file that has since been replaced or removed, and drops the others.
+  void keep_replaced();
 
   /// A warning that names what has been kept, or the reason why something could not be.
   [[nodiscard]] Result<std::vector<Finding>> outcome() const;
 
  private:
-  struct Remembered {
-    std::chrono::nanoseconds modified{};
-    std::string bytes;
-  };
+  void keep_replaced_from(const std::string& folder);
 
-  std::map<std::string, Remembered> files_;
+  Host* host_;
+  /// The start of the name of each guard's folder.
+  std::string prefix_;
+  std::string folder_;
+  std::unique_ptr<FileLock> lock_;
+  PathSet saved_;
   std::vector<Delivered> kept_;
   std::optional<Error> error_;
 };

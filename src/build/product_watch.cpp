@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "build/files_at_risk.hpp"
 #include "build/missing_kernels.hpp"
 #include "compat/causes.hpp"
 #include "project/source_tree.hpp"
@@ -36,19 +37,20 @@ ProductWatch::ProductWatch(Host& host, Console& console, WatchedBuild build)
     : host_(&host),
       console_(&console),
       outputs_(host, std::move(build)),
-      rebuild_(host, outputs_.build().root) {}
+      rebuild_(host, outputs_.build().root),
+      guard_(host, outputs_.build().root) {}
 
 void ProductWatch::before_build() {
   outputs_.list();
   outputs_.forget_removed(forced_);
   if (oldest_forced_) {
-    guard_.remember(*host_, outputs_.listing(), outputs_.generated(), *oldest_forced_);
+    guard_.save(files_at_risk(*host_, outputs_.listing(), outputs_.generated(), *oldest_forced_));
   }
 }
 
 void ProductWatch::after_build() {
   outputs_.note_written();
-  guard_.keep_replaced(*host_, outputs_.listing());
+  guard_.keep_replaced();
   std::erase_if(forced_,
                 [&](const std::string& path) { return outputs_.written_last().contains(path); });
 }
@@ -108,7 +110,7 @@ void ProductWatch::force_all() {
     // Configuring anew writes every generated file, however old.
     TreeListing inside = outputs_.listing();
     std::erase_if(inside, [&](const auto& entry) { return !path::is_within(entry.first, folder); });
-    guard_.remember(*host_, inside, outputs_.generated(), {});
+    guard_.save(files_at_risk(*host_, inside, outputs_.generated(), {}));
   }
   backdate(outputs_.all());
 }

@@ -140,6 +140,22 @@ TEST_F(FreshBuild, AnotherToolchainRemakesNoFileOfTheUsers) {
   EXPECT_THAT(build("90").out, Not(HasSubstr("[both-versions-kept]")));
 }
 
+TEST_F(FreshBuild, WhatAKilledRebuildOverwroteIsKeptByTheNextBuild) {
+  sandbox.write("p/Makefile",
+                "all: results.csv\nresults.csv: libk.so\n\techo new > $@\n"
+                "\tif rm kill-me; then kill -9 $$(cat ../pid); fi\n" +
+                    std::string(two_steps));
+  ASSERT_EQ(build("90").status, 0);
+  let_time_pass();
+  sandbox.write("p/results.csv", "a week of work");
+  sandbox.write("p/kill-me", "");
+  const Outcome killed = sandbox.run(
+      {"sh", "-c", "echo $$ > pid; exec \"$0\" build p --arch 75", built_path("cuready")});
+  ASSERT_EQ(killed.ending, Ending::signalled);
+  EXPECT_EQ(build("75").status, 0);
+  EXPECT_EQ(sandbox.read("p/results.csv.kept"), "a week of work");
+}
+
 TEST_F(FreshBuild, AnExtensionWithoutItsKernelsIsNoSuccess) {
   sandbox.write("p/setup.py", "Extension = CUDAExtension if has_gpu() else CppExtension\n");
   const auto build_from = [&](const std::string& binary) {
