@@ -153,7 +153,7 @@ std::vector<Finding> reasons_not_to_judge(const Inspection& inspection, const st
 
 }  // namespace
 
-Inspection judge(std::string file, Contents contents, Target target,
+Inspection judge(std::string file, Contents contents, MachineFacts target,
                  std::vector<LibraryLoad> libraries) {
   Inspection result{.file = std::move(file),
                     .contents = std::move(contents),

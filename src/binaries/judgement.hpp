@@ -15,7 +15,7 @@ struct Inspection {
   std::string file;
   Contents contents;
   std::vector<LibraryLoad> libraries;
-  Target target;
+  MachineFacts target;
   /// One for each of the target's GPUs. They take in the driver, but not the CPU or the libraries.
   std::vector<GpuFit> fits;
   Verdict verdict = Verdict::unknown;
@@ -23,7 +23,7 @@ struct Inspection {
   std::vector<Finding> findings;
 };
 
-Inspection judge(std::string file, Contents contents, Target target,
+Inspection judge(std::string file, Contents contents, MachineFacts target,
                  std::vector<LibraryLoad> libraries);
 
 }  // namespace cuready::inspect

@@ -65,7 +65,7 @@ bool is_for_windows(const Contents& contents) {
 }
 
 std::vector<Finding> check_system(const Contents& contents, const std::string& name,
-                                  const Target& target) {
+                                  const MachineFacts& target) {
   const std::vector<std::string> cpus = cpus_of(contents);
   const bool runs_as_32_bit = target.cpu == "x86_64" && has(cpus, "i686");
   if (!target.cpu.empty() && !cpus.empty() && !has(cpus, target.cpu) && !runs_as_32_bit) {

@@ -18,7 +18,7 @@ bool is_for_windows(const Contents& contents);
 
 /// The CPU and glibc.
 std::vector<Finding> check_system(const Contents& contents, const std::string& name,
-                                  const Target& target);
+                                  const MachineFacts& target);
 
 /// Whether the driver runs machine code of the CUDA that built the binary.
 std::vector<Finding> check_runtime(const Binary& binary, const DriverFacts& driver);

@@ -18,10 +18,11 @@ std::vector<NamedGpu> gpus_of(const Inventory& inventory) {
 
 }  // namespace
 
-Target target_of(const NamedTarget& named, const Inventory& inventory, bool file_is_for_windows) {
+MachineFacts target_of(const NamedTarget& named, const Inventory& inventory,
+                       bool file_is_for_windows) {
   const System& system = inventory.system;
   const Platform file_platform = file_is_for_windows ? Platform::windows : Platform::linux_pc;
-  Target target{.driver = {.platform = file_platform}};
+  MachineFacts target{.driver = {.platform = file_platform}};
   if (named.gpu) {
     target.gpus = {{.name = named.gpu->name, .arch = named.gpu->arch.plain()}};
     if (contains(named.gpu->name, "Jetson")) {

@@ -17,7 +17,7 @@ struct NamedTarget {
 };
 
 /// The machine that a file is judged against. What is not known is left empty, and not judged.
-struct Target {
+struct MachineFacts {
   std::vector<NamedGpu> gpus;
   DriverFacts driver;
   std::string cpu;
@@ -28,6 +28,7 @@ struct Target {
 
 /// Naming a GPU means another machine, of which nothing else is known. Naming only a driver means
 /// this machine with that driver.
-Target target_of(const NamedTarget& named, const Inventory& inventory, bool file_is_for_windows);
+MachineFacts target_of(const NamedTarget& named, const Inventory& inventory,
+                       bool file_is_for_windows);
 
 }  // namespace cuready::inspect

@@ -54,8 +54,8 @@ TEST_P(Mutation, GivesAnAnswerOrAnErrorInBoundedWork) {
   const int rounds =
       parse_integer(variable(local_host().facts().environment, "CUREADY_MUTATIONS")).value_or(400);
   const std::string original = binary_fixture(GetParam());
-  const inspect::Target target{.gpus = {{.name = "sm_90", .arch = {90}}},
-                               .driver = {.cuda = Version{12, 2}}};
+  const inspect::MachineFacts target{.gpus = {{.name = "sm_90", .arch = {90}}},
+                                     .driver = {.cuda = Version{12, 2}}};
   std::mt19937_64 random(original.size());
   int refused = 0;
   for (int round = 0; round < rounds; ++round) {

@@ -12,10 +12,10 @@ void fuzz_binary(std::string_view input) {
     require(contents.error().kind == ErrorKind::unrecognised, "damage is called damage");
     return;
   }
-  const inspect::Target target{.gpus = {{.name = "sm_90", .arch = {90}}},
-                               .driver = {.cuda = Version{12, 2}},
-                               .cpu = "x86_64",
-                               .glibc = Version{2, 27}};
+  const inspect::MachineFacts target{.gpus = {{.name = "sm_90", .arch = {90}}},
+                                     .driver = {.cuda = Version{12, 2}},
+                                     .cpu = "x86_64",
+                                     .glibc = Version{2, 27}};
   const inspect::Inspection inspection =
       inspect::judge("file", *contents, target, inspect::list_needed_libraries(*contents));
   require((inspection.verdict == Verdict::fails) == has_error(inspection.findings),

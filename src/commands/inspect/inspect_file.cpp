@@ -119,7 +119,8 @@ Result<inspect::Inspection> inspect_file(const HostReader& host, const std::stri
   const Inventory inventory = is_loadable || !named.gpu ? probe_gpus(host) : Inventory();
   auto libraries = is_loadable ? trace_libraries(host, file, contents->binaries.front(), inventory)
                                : inspect::list_needed_libraries(*contents);
-  inspect::Target target = inspect::target_of(named, inventory, inspect::is_for_windows(*contents));
+  inspect::MachineFacts target =
+      inspect::target_of(named, inventory, inspect::is_for_windows(*contents));
   inspect::Inspection inspection =
       inspect::judge(file, std::move(*contents), std::move(target), std::move(libraries));
   if (is_loadable) {

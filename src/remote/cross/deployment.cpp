@@ -14,7 +14,7 @@
 namespace cuready::cross {
 namespace {
 
-inspect::Target inspection_target(const Inventory& board) {
+inspect::MachineFacts inspection_target(const Inventory& board) {
   return {.gpus = machine_gpus(board),
           .driver = driver_facts(board),
           .cpu = board.system.cpu,
