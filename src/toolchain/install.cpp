@@ -36,10 +36,10 @@ class InstallSession {
     return InstallSession(host, console, std::move(*store));
   }
 
-  /// The toolkit is ordered again if it lacks a library, with those that it has.
-  [[nodiscard]] PartOrders orders_for(const InstallCandidate& candidate,
-                                      std::vector<LibraryRequest> libraries,
-                                      const System& system) const {
+  /// The toolkit is installed again if it lacks a library, with those that it has.
+  [[nodiscard]] PartSpecs specs_for(const InstallCandidate& candidate,
+                                    std::vector<LibraryRequest> libraries,
+                                    const System& system) const {
     const Toolchain& toolchain = candidate.toolchain;
     ToolchainPart toolkit{.kind = PartKind::cuda, .version = toolchain.toolkit.version.release()};
     const ToolchainPart* old = find_installed(PartKind::cuda, toolkit.version);
@@ -53,35 +53,35 @@ class InstallSession {
         toolkit.libraries.push_back(library);
       }
     }
-    PartOrders orders;
+    PartSpecs specs;
     if (candidate.lacks_toolkit() || lacks_library) {
-      orders.push_back(order_of(toolkit, toolchain.archs, system));
+      specs.push_back(spec_of(toolkit, toolchain.archs, system));
     }
     if (candidate.lacks_compiler()) {
       const CompilerId& id = toolchain.compiler.id;
       const PartKind kind = id.family == CompilerFamily::clang ? PartKind::clang : PartKind::gcc;
-      orders.push_back(order_of({.kind = kind, .version = id.version}, {}, system));
+      specs.push_back(spec_of({.kind = kind, .version = id.version}, {}, system));
     }
-    return orders;
+    return specs;
   }
 
   /// Asking again for a CMake that is installed makes it the one in use.
-  Result<PartOrders> orders_for_cmake(const std::optional<Version>& version, const System& system) {
+  Result<PartSpecs> specs_for_cmake(const std::optional<Version>& version, const System& system) {
     if (!version) {
-      return PartOrders();
+      return PartSpecs();
     }
     if (const ToolchainPart* old = find_installed(PartKind::cmake, *version)) {
-      return (store_ ? store_->renew(*old) : Result<void>()).map([] { return PartOrders(); });
+      return (store_ ? store_->renew(*old) : Result<void>()).map([] { return PartSpecs(); });
     }
-    return PartOrders{order_of({.kind = PartKind::cmake, .version = *version}, {}, system)};
+    return PartSpecs{spec_of({.kind = PartKind::cmake, .version = *version}, {}, system)};
   }
 
   /// `candidates` is empty, or has one for each alternative.
-  Installation finish(std::span<const PartOrders> alternatives,
+  Installation finish(std::span<const PartSpecs> alternatives,
                       std::span<const InstallCandidate> candidates, const Inventory& inventory) {
     Installation installation{.dry_run = store_ == nullptr};
-    const auto done = find_purchase(*host_, *console_, alternatives, inventory)
-                          .and_then([&](const Purchase& found) {
+    const auto done = resolve_parts(*host_, *console_, alternatives, inventory)
+                          .and_then([&](const Resolution& found) {
                             if (!candidates.empty()) {
                               installation.toolchain = candidates[found.alternative].toolchain;
                               installation.findings = candidates[found.alternative].findings;
@@ -109,22 +109,22 @@ class InstallSession {
     });
   }
 
-  [[nodiscard]] PartOrder order_of(ToolchainPart part, const std::vector<Arch>& archs,
-                                   const System& system) const {
+  [[nodiscard]] PartSpec spec_of(ToolchainPart part, const std::vector<Arch>& archs,
+                                 const System& system) const {
     part.directory = path::join(folders_of(host_->facts()).toolchains(), part.name());
     return {.part = std::move(part), .archs = archs, .system = system};
   }
 
-  Attempt<void> carry_out(const Purchase& purchase, Installation& installation) {
-    if (!store_) {
-      std::ranges::transform(purchase.orders, std::back_inserter(installation.parts),
-                             &PartOrder::part);
-      return {};
+  Attempt<void> carry_out(const Resolution& resolution, Installation& installation) {
+    for (const auto& [spec, installer] : resolution.parts) {
+      if (store_) {
+        console_->progress(fmt::format("{}: {}", spec.part.name(), describe_download(spec.part)));
+      } else {
+        installation.parts.push_back(spec.part);
+      }
     }
-    for (const PartOrder& order : purchase.orders) {
-      console_->progress(fmt::format("{}: {}", order.part.name(), describe_download(order.part)));
-    }
-    return assemble(*host_, *console_, *store_, purchase, installation);
+    return store_ ? assemble(*host_, *console_, *store_, resolution, installation)
+                  : Attempt<void>();
   }
 
   Host* host_;
@@ -175,10 +175,10 @@ Result<Installation> install_toolchain(Host& host, Console& console, const std::
     return Installation{.dry_run = request.dry_run, .findings = candidates.objections};
   }
   const System& system = preparation->inventory.system;
-  return session->orders_for_cmake(request.cmake, system).map([&](const PartOrders& cmake) {
-    std::vector<PartOrders> alternatives;
+  return session->specs_for_cmake(request.cmake, system).map([&](const PartSpecs& cmake) {
+    std::vector<PartSpecs> alternatives;
     for (const InstallCandidate& candidate : candidates.fitting) {
-      alternatives.push_back(session->orders_for(candidate, request.libraries, system));
+      alternatives.push_back(session->specs_for(candidate, request.libraries, system));
       append(alternatives.back(), cmake);
     }
     return session->finish(alternatives, candidates.fitting, preparation->inventory);
@@ -192,8 +192,8 @@ Result<Installation> install_cmake(Host& host, Console& console, const Version& 
     return failure(session.error());
   }
   const Inventory inventory = probe_gpus(host);
-  return session->orders_for_cmake(cmake, inventory.system).map([&](const PartOrders& orders) {
-    return session->finish(std::span(&orders, 1), {}, inventory);
+  return session->specs_for_cmake(cmake, inventory.system).map([&](const PartSpecs& specs) {
+    return session->finish(std::span(&specs, 1), {}, inventory);
   });
 }
 

@@ -23,6 +23,7 @@ Sandbox::Sandbox(std::string_view name)
   environment = {{"HOME", path("home")},
                  {"CUREADY_HOME", path("home/cuready")},
                  {"LC_ALL", "C.UTF-8"},
+                 {"CUREADY_NVIDIA_MIRROR", "file:///nonexistent"},
                  {"CUDACXX", std::nullopt}};
 }
 

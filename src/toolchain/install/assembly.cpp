@@ -11,14 +11,16 @@ namespace cuready {
 namespace {
 
 struct StagedPart {
-  PartOrder order;
+  PartSpec spec;
   Staging staging;
 };
 
 /// nvcc passes its own path to a shell between double quotes, and PATH cannot hold a colon.
-Attempt<void> check_home_suits_nvcc(const ToolchainPart& part) {
+Attempt<void> check_home_suits_nvcc(const PartSpec& spec) {
+  const ToolchainPart& part = spec.part;
   const std::size_t found = part.directory.find_first_of("$`\"\\:\n");
-  if (part.kind == PartKind::cmake || found == std::string::npos) {
+  if (part.kind == PartKind::cmake || spec.system.platform == Platform::windows ||
+      found == std::string::npos) {
     return {};
   }
   return tl::unexpected(
@@ -27,30 +29,30 @@ Attempt<void> check_home_suits_nvcc(const ToolchainPart& part) {
 }
 
 Attempt<StagedPart> stage_part(Host& host, Console& console, ToolchainStore& store,
-                               Installer& installer, PartOrder order) {
-  const auto staging = store.stage(order.part.name());
+                               Installer& installer, PartSpec spec) {
+  const auto staging = store.stage(spec.part.name());
   if (!staging) {
     return tl::unexpected(finding_from(staging.error()));
   }
-  console.progress(fmt::format("Installing {} with {}", order.part.name(), order.part.installer));
-  return installer.install(order, *staging)
-      .and_then([&] { return check_part_starts(host, order, staging->prefix); })
+  console.progress(fmt::format("Installing {} with {}", spec.part.name(), spec.part.installer));
+  return installer.install(spec, *staging)
+      .and_then([&] { return check_part_starts(host, spec, staging->prefix); })
       .map([&](const Version& version) {
-        order.part.version = version;
-        order.part.directory = path::join(path::parent(order.part.directory), order.part.name());
-        return StagedPart{.order = order, .staging = *staging};
+        spec.part.version = version;
+        spec.part.directory = path::join(path::parent(spec.part.directory), spec.part.name());
+        return StagedPart{.spec = spec, .staging = *staging};
       });
 }
 
-void point_toolchain_at(const PartOrder& order, const std::string& prefix, Toolchain& toolchain) {
-  const std::string program = main_program(order.part.kind, prefix, order.system);
-  if (order.part.kind == PartKind::cuda) {
+void point_toolchain_at(const PartSpec& spec, const std::string& prefix, Toolchain& toolchain) {
+  const std::string program = main_program(spec.part, prefix, spec.system);
+  if (spec.part.kind == PartKind::cuda) {
     toolchain.toolkit.nvcc = program;
     toolchain.toolkit.root = prefix;
-    toolchain.toolkit.version = order.part.version;
-  } else if (order.part.is_compiler()) {
+    toolchain.toolkit.version = spec.part.version;
+  } else if (spec.part.is_compiler()) {
     toolchain.compiler.path = program;
-    toolchain.compiler.id.version = order.part.version;
+    toolchain.compiler.id.version = spec.part.version;
   }
 }
 
@@ -58,13 +60,13 @@ Attempt<void> try_staged_toolchain(Host& host, Console& console, ToolchainStore&
                                    std::span<const StagedPart> parts, Toolchain toolchain) {
   const StagedPart* toolkit = nullptr;
   for (const StagedPart& part : parts) {
-    point_toolchain_at(part.order, part.staging.prefix, toolchain);
-    toolkit = part.order.part.kind == PartKind::cuda ? &part : toolkit;
+    point_toolchain_at(part.spec, part.staging.prefix, toolchain);
+    toolkit = part.spec.part.kind == PartKind::cuda ? &part : toolkit;
   }
   console.progress("Compiling and linking a kernel with " + describe(toolchain));
   if (toolkit != nullptr) {
     return add_driver_stub(host, toolchain, toolkit->staging).and_then([&] {
-      return compile_trial_kernel(host, toolchain, toolkit->order.part.libraries,
+      return compile_trial_kernel(host, toolchain, toolkit->spec.part.libraries,
                                   toolkit->staging.work);
     });
   }
@@ -76,11 +78,11 @@ Attempt<void> try_staged_toolchain(Host& host, Console& console, ToolchainStore&
 }  // namespace
 
 Attempt<void> assemble(Host& host, Console& console, ToolchainStore& store,
-                       const Purchase& purchase, Installation& installation) {
+                       const Resolution& resolution, Installation& installation) {
   std::vector<StagedPart> parts;
-  for (const PartOrder& order : purchase.orders) {
-    auto staged = check_home_suits_nvcc(order.part).and_then([&] {
-      return stage_part(host, console, store, *purchase.installer, order);
+  for (const ResolvedPart& resolved : resolution.parts) {
+    auto staged = check_home_suits_nvcc(resolved.spec).and_then([&] {
+      return stage_part(host, console, store, *resolved.installer, resolved.spec);
     });
     if (!staged) {
       return tl::unexpected(staged.error());
@@ -93,13 +95,13 @@ Attempt<void> assemble(Host& host, Console& console, ToolchainStore& store,
       return tried;
     }
   }
-  for (auto& [order, staging] : parts) {
-    if (const auto published = store.publish(staging, order.part); !published) {
+  for (auto& [spec, staging] : parts) {
+    if (const auto published = store.publish(staging, spec.part); !published) {
       return as_attempt(published);
     }
-    installation.parts.push_back(order.part);
+    installation.parts.push_back(spec.part);
     if (toolchain) {
-      point_toolchain_at(order, order.part.directory, *toolchain);
+      point_toolchain_at(spec, spec.part.directory, *toolchain);
     }
   }
   return {};

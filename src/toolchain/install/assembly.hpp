@@ -2,15 +2,15 @@
 
 #include <optional>
 
-#include "toolchain/install/shopping.hpp"
+#include "toolchain/install/resolve.hpp"
 
 namespace cuready {
 
-/// Installs the purchase into staging, tries it, and only then publishes it.
+/// Installs the parts into staging, tries them, and only then publishes them.
 ///
-/// `installation.toolchain` comes with no path for what the purchase supplies. On success those are
+/// `installation.toolchain` comes with no path for what the parts supply. On success those are
 /// filled in, and `installation.parts` tells what is now on disk.
 Attempt<void> assemble(Host& host, Console& console, ToolchainStore& store,
-                       const Purchase& purchase, Installation& installation);
+                       const Resolution& resolution, Installation& installation);
 
 }  // namespace cuready

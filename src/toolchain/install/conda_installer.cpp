@@ -14,15 +14,15 @@ namespace cuready {
 namespace {
 
 /// The packages of a part. The first gives it its version.
-std::vector<std::string> conda_packages(const PartOrder& order) {
-  const ToolchainPart& part = order.part;
-  const std::string_view platform = order.system.cpu == "aarch64" ? "linux-aarch64" : "linux-64";
+std::vector<std::string> conda_packages(const PartSpec& spec) {
+  const ToolchainPart& part = spec.part;
+  const std::string_view platform = spec.system.cpu == "aarch64" ? "linux-aarch64" : "linux-64";
   const std::string version = part.version.text();
   if (part.kind == PartKind::cmake) {
     return {"cmake=" + version};
   }
   // Programs must run on this machine's glibc, and old toolkits cannot parse a new one's headers.
-  const Version glibc = std::min(order.system.glibc.value_or(Version{2, 17}), Version{2, 34});
+  const Version glibc = std::min(spec.system.glibc.value_or(Version{2, 17}), Version{2, 34});
   const std::string sysroot = fmt::format("sysroot_{}<={}", platform, glibc.release().text());
   if (part.kind == PartKind::gcc) {
     return {fmt::format("gxx_impl_{}={}", platform, version), sysroot};
@@ -37,7 +37,7 @@ std::vector<std::string> conda_packages(const PartOrder& order) {
                                        fmt::format("cuda-driver-dev_{}", platform)};
   for (const LibraryRequest& library : part.libraries) {
     std::vector<std::string> names = installable_library(library.name).conda;
-    names.front() += replace_all(version_limit(library, order.archs), "==", "=");
+    names.front() += replace_all(version_limit(library, spec.archs), "==", "=");
     append(packages, std::move(names));
   }
   return packages;
@@ -101,16 +101,16 @@ class CondaInstaller final : public Installer {
         program_(std::move(program)),
         name_(path::file_name(program_)) {}
 
-  Attempt<std::optional<ToolchainPart>> offer(const PartOrder& order) override {
-    if (order.part.kind == PartKind::cuda && order.part.version.part(0) < 12) {
+  Attempt<std::optional<ToolchainPart>> offer(const PartSpec& spec) override {
+    if (spec.part.kind == PartKind::cuda && spec.part.version.part(0) < 12) {
       return std::nullopt;
     }
-    Command command = create(order, order.part.directory + ".unused");
+    Command command = create(spec, spec.part.directory + ".unused");
     append(command.words, {"--dry-run", "--json"});
     Outcome outcome = host_->ask(command);
     const CondaSolution solution = parse_conda_solution(outcome.out);
     if (outcome.succeeded()) {
-      return offered_part(order, solution);
+      return offered_part(spec, solution);
     }
     outcome.out = solution.messages;
     if (solution.is_unsatisfiable && !tells_of_lost_network(outcome.out + outcome.err)) {
@@ -119,16 +119,16 @@ class CondaInstaller final : public Installer {
     return tl::unexpected(installer_failure(name_, outcome));
   }
 
-  Attempt<void> install(const PartOrder& order, const Staging& staging) override {
-    return run_installer(*host_, *console_, create(order, staging.prefix), name_).and_then([&] {
-      return as_attempt(order.part.is_compiler() ? correct_compiler_settings(*host_, staging.prefix,
-                                                                             order.part.directory)
-                                                 : link_into_toolkit(*host_, staging.prefix));
+  Attempt<void> install(const PartSpec& spec, const Staging& staging) override {
+    return run_installer(*host_, *console_, create(spec, staging.prefix), name_).and_then([&] {
+      return as_attempt(spec.part.is_compiler()
+                            ? correct_compiler_settings(*host_, staging.prefix, spec.part.directory)
+                            : link_into_toolkit(*host_, staging.prefix));
     });
   }
 
  private:
-  [[nodiscard]] Command create(const PartOrder& order, const std::string& prefix) const {
+  [[nodiscard]] Command create(const PartSpec& spec, const std::string& prefix) const {
     Command command{
         .words = {program_, "create", "-y", "-p", prefix, "--override-channels", "-c",
                   "conda-forge"},
@@ -138,16 +138,16 @@ class CondaInstaller final : public Installer {
     if (name_ == "conda") {
       command.words.emplace_back("--no-default-packages");
     }
-    append(command.words, conda_packages(order));
+    append(command.words, conda_packages(spec));
     return command;
   }
 
-  [[nodiscard]] ToolchainPart offered_part(const PartOrder& order,
+  [[nodiscard]] ToolchainPart offered_part(const PartSpec& spec,
                                            const CondaSolution& solution) const {
-    ToolchainPart part = order.part;
+    ToolchainPart part = spec.part;
     part.installer = name_;
     part.bytes = solution.download_bytes;
-    const std::string main_package = conda_packages(order).front();
+    const std::string main_package = conda_packages(spec).front();
     for (const CondaSolution::Package& package : solution.packages) {
       if (main_package.starts_with(package.name + "=")) {
         part.version = Version::parse(package.version).value_or(part.version);

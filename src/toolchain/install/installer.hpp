@@ -21,7 +21,7 @@ template <class T>
 using Attempt = tl::expected<T, Finding>;
 
 /// A part, and what it must suit.
-struct PartOrder {
+struct PartSpec {
   ToolchainPart part;
   std::vector<Arch> archs;
   System system;
@@ -32,14 +32,19 @@ class Installer : public Interface {
  public:
   /// The part with its installer, download size and, as far as is known, exact version. Nothing if
   /// it is not to be had this way. A failure means that the question could not be asked.
-  virtual Attempt<std::optional<ToolchainPart>> offer(const PartOrder& order) = 0;
-  /// Fills `staging.prefix`, which will be moved to `order.part.directory`.
-  virtual Attempt<void> install(const PartOrder& order, const Staging& staging) = 0;
+  virtual Attempt<std::optional<ToolchainPart>> offer(const PartSpec& spec) = 0;
+  /// Fills `staging.prefix`, which will be moved to `spec.part.directory`.
+  virtual Attempt<void> install(const PartSpec& spec, const Staging& staging) = 0;
 };
 
 /// The micromamba, mamba or conda on PATH, with conda-forge. Null if there is none.
 std::unique_ptr<Installer> find_conda_installer(Host& host, Console& console);
 /// NVIDIA's wheels through pip. Null if there is no Python.
 std::unique_ptr<Installer> find_wheel_installer(Host& host, Console& console);
+/// The distribution's own packages, unpacked without root. Null unless it is Debian or Ubuntu.
+std::unique_ptr<Installer> find_debian_installer(Host& host, Console& console,
+                                                 const System& system);
+/// NVIDIA's redistributable archives, from its site or CUREADY_NVIDIA_MIRROR. Null without curl.
+std::unique_ptr<Installer> find_archive_installer(Host& host, Console& console);
 
 }  // namespace cuready

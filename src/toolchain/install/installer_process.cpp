@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compat/causes.hpp"
+#include "host/conventions.hpp"
 #include "util/path.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
@@ -42,7 +43,7 @@ class InstallerProgress {
 
   void show(const std::string& line) {
     static const Regex milestone(
-        R"(^(Linking|Downloading|Installing|\w+ transaction:) |B/s(?! eta))");
+        R"(^(Linking|Downloading|Installing|Get:\d+|\w+ transaction:) |B/s(?! eta))");
     constexpr int width = 76;
     if (is_terminal_ && !line.empty()) {
       console_->write(Channel::err, fmt::format("{}  {:.{}}", erase_line, printable(line), width));
@@ -79,8 +80,8 @@ std::optional<std::string> first_on_path(const HostReader& host,
                                          std::span<const char* const> names) {
   std::vector<StatFile> candidates;
   for (const char* name : names) {
-    for (const std::string& directory : path_list(host.facts().environment, "PATH")) {
-      candidates.push_back({path::join(directory, name)});
+    for (const std::string& directory : path_list_variable(host.facts(), "PATH")) {
+      candidates.push_back({path::join(directory, program_file(host.facts(), name))});
     }
   }
   for (const Result<FileInfo>& file : host.ask_each(candidates)) {

@@ -22,6 +22,8 @@ const std::map<std::string, InstallableLibrary>& installable_libraries() {
       rows[name] = {.name = name,
                     .conda = toml_strings(row["conda"]),
                     .extras = toml_strings(row["extras"]),
+                    .debian = toml_strings(row["debian"]),
+                    .archives = toml_strings(row["archives"]),
                     .wheel = toml_string(row["wheel"]),
                     .header = toml_string(row["header"]),
                     .link = toml_string(row["link"]),

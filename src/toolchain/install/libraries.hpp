@@ -15,6 +15,8 @@ struct InstallableLibrary {
   std::string name;
   std::vector<std::string> conda;
   std::vector<std::string> extras;
+  std::vector<std::string> debian;
+  std::vector<std::string> archives;
   std::string wheel;
   std::string header;
   std::string link;

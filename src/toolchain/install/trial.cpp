@@ -61,26 +61,30 @@ std::string driver_stub_source(std::string_view declarations) {
 
 }  // namespace
 
-std::string main_program(PartKind kind, const std::string& prefix, const System& system) {
-  if (kind == PartKind::gcc) {
-    return fmt::format("{}/bin/{}-conda-linux-gnu-g++", prefix, system.cpu);
+std::string main_program(const ToolchainPart& part, const std::string& prefix,
+                         const System& system) {
+  if (part.kind == PartKind::gcc) {
+    return part.installer == "apt"
+               ? prefix + "/bin/g++"
+               : fmt::format("{}/bin/{}-conda-linux-gnu-g++", prefix, system.cpu);
   }
-  if (kind == PartKind::clang) {
+  if (part.kind == PartKind::clang) {
     return prefix + "/bin/clang++";
   }
-  return prefix + (kind == PartKind::cuda ? "/bin/nvcc" : "/bin/cmake");
+  return fmt::format("{}/bin/{}{}", prefix, part.kind == PartKind::cuda ? "nvcc" : "cmake",
+                     system.platform == Platform::windows ? ".exe" : "");
 }
 
-Attempt<Version> check_part_starts(const HostReader& host, const PartOrder& order,
+Attempt<Version> check_part_starts(const HostReader& host, const PartSpec& spec,
                                    const std::string& prefix) {
   static const Regex full_version(R"((?:\bV|\s)(\d+\.\d+\.\d+))");
-  const std::vector<std::string> words = {main_program(order.part.kind, prefix, order.system),
+  const std::vector<std::string> words = {main_program(spec.part, prefix, spec.system),
                                           "--version"};
-  const std::string task = "start as " + order.part.name();
+  const std::string task = "start as " + spec.part.name();
   return run_trial_step(host, task, words, "").and_then([&](const std::string& output) {
     const auto match = full_version.search(output);
     const auto version = match ? Version::parse((*match)[1]) : std::nullopt;
-    return version && version->is_within(order.part.version.first(2))
+    return version && version->is_within(spec.part.version.first(2))
                ? Attempt<Version>(*version)
                : tl::unexpected(trial_failure(task, words, output));
   });
@@ -89,7 +93,7 @@ Attempt<Version> check_part_starts(const HostReader& host, const PartOrder& orde
 Attempt<void> add_driver_stub(Host& host, const Toolchain& toolchain, const Staging& staging) {
   const std::string header = staging.prefix + "/include/cuda.h";
   const std::string stub = staging.prefix + "/lib/stubs/libcuda.so";
-  if (!host.ask(StatFile{header}) || host.ask(StatFile{stub})) {
+  if (host.facts().is_windows || !host.ask(StatFile{header}) || host.ask(StatFile{stub})) {
     return {};
   }
   constexpr std::string_view task = "build a stub of libcuda";
@@ -122,7 +126,9 @@ Attempt<void> compile_trial_kernel(Host& host, const Toolchain& toolchain,
   std::string source;
   for (const LibraryRequest& request : libraries) {
     const InstallableLibrary& library = installable_library(request.name);
-    source += fmt::format("#include <{}>\n", library.header);
+    if (!library.header.empty()) {
+      source += fmt::format("#include <{}>\n", library.header);
+    }
     if (!library.link.empty()) {
       words.push_back("-l" + library.link);
     }

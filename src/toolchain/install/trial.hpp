@@ -9,10 +9,11 @@
 namespace cuready {
 
 /// The nvcc, g++, clang++ or cmake of a part that lies in `prefix`.
-std::string main_program(PartKind kind, const std::string& prefix, const System& system);
+std::string main_program(const ToolchainPart& part, const std::string& prefix,
+                         const System& system);
 
-/// Starts that program, and returns the version that it gives, if it is the one ordered.
-Attempt<Version> check_part_starts(const HostReader& host, const PartOrder& order,
+/// Starts that program, and returns the version that it gives, if it is the one asked for.
+Attempt<Version> check_part_starts(const HostReader& host, const PartSpec& spec,
                                    const std::string& prefix);
 
 /// Wheels have no libcuda.so to link against, so this builds one from the toolkit's cuda.h. It does

@@ -21,7 +21,7 @@ struct WheelList {
   std::uint64_t bytes = 0;
 };
 
-WheelList wheels_of(const PartOrder& order) {
+WheelList wheels_of(const PartSpec& order) {
   const ToolchainPart& part = order.part;
   if (part.kind == PartKind::cmake) {
     return {{fmt::format("cmake=={}.*", part.version.text())}, wheel_bytes("cmake")};
@@ -53,7 +53,7 @@ class WheelInstaller final : public Installer {
   WheelInstaller(Host& host, Console& console, std::string python)
       : host_(&host), console_(&console), python_(std::move(python)) {}
 
-  Attempt<std::optional<ToolchainPart>> offer(const PartOrder& order) override {
+  Attempt<std::optional<ToolchainPart>> offer(const PartSpec& order) override {
     ToolchainPart part = order.part;
     if (part.is_compiler() ||
         (part.kind == PartKind::cuda && part.version.part(0) < first_wheel_toolkit)) {
@@ -77,7 +77,7 @@ class WheelInstaller final : public Installer {
     return tl::unexpected(installer_failure("pip", outcome));
   }
 
-  Attempt<void> install(const PartOrder& order, const Staging& staging) override {
+  Attempt<void> install(const PartSpec& order, const Staging& staging) override {
     const std::string site = staging.work + "/site";
     // With --target no Python is changed, so PEP 668 has nothing to protect.
     Command command = pip({"install", "--no-compile", "--target", site});
