@@ -6,6 +6,7 @@
 
 #include "profile/arguments.hpp"
 #include "profile/platform.hpp"
+#include "profile/readbacks.hpp"
 #include "profile/session.hpp"
 
 namespace profiler {
@@ -116,11 +117,19 @@ void note_error_read() {
   }
 }
 
+void note_launch(const char* kernel) {
+  this_thread.last_kernel[0] = '\0';
+  std::strncat(this_thread.last_kernel, kernel, sizeof this_thread.last_kernel - 1);
+  note_launch_for_readbacks(kernel);
+  const std::lock_guard<std::mutex> lock(session().mutex);
+  session().tally.add_launch(kernel);
+}
+
 void examine_result(const Callback& call) {
   const int not_ready = call.is_runtime() ? int{cudaErrorNotReady} : CUDA_ERROR_NOT_READY;
   if (call.result() == 0 || call.result() == not_ready) {
     if (is_launch(call.domain, call.id)) {
-      std::strncpy(this_thread.last_kernel, kernel_name(call), sizeof this_thread.last_kernel - 1);
+      note_launch(kernel_name(call));
     }
   } else if (call.is(CUPTI_RUNTIME_TRACE_CBID_cudaGetLastError_v3020) ||
              call.is(CUPTI_RUNTIME_TRACE_CBID_cudaPeekAtLastError_v3020)) {
@@ -130,14 +139,18 @@ void examine_result(const Callback& call) {
   }
 }
 
-Call call_until_now(const char* function, std::uint64_t start) {
+std::uint32_t thread_number() {
   if (this_thread.number == 0) {
     this_thread.number = ++threads_seen;
   }
+  return this_thread.number;
+}
+
+Call call_until_now(const char* function, std::uint64_t start) {
   Call call;
   call.function = function;
   call.time = {start, session().now()};
-  call.thread = this_thread.number;
+  call.thread = thread_number();
   return call;
 }
 
@@ -158,8 +171,10 @@ void count_time(const Callback& callback) {
 
 void on_enter(const Callback& call) {
   OpenCall& open = this_thread.open;
-  this_thread.latest_entry = session().now();
-  this_thread.is_in_startup = call.loads_code();
+  if (session().times_calls) {
+    this_thread.latest_entry = session().now();
+    this_thread.is_in_startup = call.loads_code();
+  }
   if (open.domain == CUPTI_CB_DOMAIN_INVALID) {
     open = {call.domain, call.id, this_thread.latest_entry, 0, nullptr};
   }
@@ -167,6 +182,7 @@ void on_enter(const Callback& call) {
     open.kernel = launch_arguments(call.domain, call.id, call.data.functionParams).kernel;
   }
   if (call.is(CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020)) {
+    unobserved(log_remaining_managed_memory);
     session().cupti.flush(0);
   }
 }
@@ -180,7 +196,7 @@ void on_exit(const Callback& call) {
     // Its entry went unseen: it was under way when the driver loaded the profiler.
     examine_result(call);
   } else if (open.domain == call.domain && open.id == call.id) {
-    if (!call.is_driver_lookup() && !call.loads_code()) {
+    if (session().times_calls && !call.is_driver_lookup() && !call.loads_code()) {
       count_time(call);
     }
     examine_result(call);
@@ -209,6 +225,11 @@ void CUPTIAPI on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpt
   if (call.data.functionName == nullptr || call.is_internal()) {
     return;
   }
+  if (!call.is_runtime()) {
+    this_thread.is_asking = true;
+    follow_readback(call.data, thread_number());
+    this_thread.is_asking = false;
+  }
   if (call.data.callbackSite == CUPTI_API_ENTER) {
     on_enter(call);
   } else {
@@ -217,6 +238,12 @@ void CUPTIAPI on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpt
 }
 
 }  // namespace
+
+void unobserved(void (*work)()) {
+  this_thread.is_asking = true;
+  work();
+  this_thread.is_asking = false;
+}
 
 std::string watch_calls() {
   const Cupti& cupti = session().cupti;

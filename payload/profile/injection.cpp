@@ -1,17 +1,22 @@
-// The library that `cuready profile` has the CUDA driver load into a program, by naming it in
-// CUDA_INJECTION64_PATH. It reads these variables:
+// The library that `cuready profile` and `cuready verify` have the CUDA driver load into a program,
+// by naming it in CUDA_INJECTION64_PATH. It reads these variables:
 //
-//   CUREADY_PROFILE_CUPTI      The CUPTI library.
-//   CUREADY_PROFILE_DIRECTORY  Where each process keeps ID.totals up to date.
-//   CUREADY_PROFILE_SPANS      How many single events each process appends to ID.spans.
+//   CUREADY_PROFILE_CUPTI        The CUPTI library.
+//   CUREADY_PROFILE_DIRECTORY    Where each process keeps ID.totals up to date.
+//   CUREADY_PROFILE_SPANS        How many single events each process appends to ID.spans.
+//   CUREADY_PROFILE_TIMES_CALLS  0 to watch calls for failure only.
+//   CUREADY_PROFILE_READBACKS    If set, what comes back from the GPU is listed in ID.readbacks,
+//                                and this many bytes of it are kept in ID.pieces.
 //
-// Times are nanoseconds. src/observe/analysis/profile_reader.hpp reads the files.
+// Times are nanoseconds. src/observe/analysis/ reads the files.
 #include <chrono>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 #include "common/record.hpp"
 #include "profile/platform.hpp"
+#include "profile/readbacks.hpp"
 #include "profile/session.hpp"
 
 namespace profiler {
@@ -42,12 +47,29 @@ struct Recorder {
   /// Held for the whole of a flush and save.
   std::mutex saving;
   bool has_exited = false;
+  const std::string readback_bytes = setting("CUREADY_PROFILE_READBACKS");
+  /// The count of launches at the last save, and the first save that saw it.
+  std::uint64_t launches = 0;
+  std::uint64_t last_launch = started;
+
+  /// What a comparison of two runs needs besides the totals.
+  std::string comparison_lines() const {
+    std::string lines = save_readbacks();
+    for (const std::string& file :
+         readback_bytes.empty() ? std::vector<std::string>() : loaded_code()) {
+      lines += payload::Record("code").add("path", file).line();
+    }
+    return lines;
+  }
 
   /// `state` is "running", "signalled" or "exited".
-  void save(const char* state) const {
+  void save(const char* state, bool threads_run = true) {
     std::unique_lock<std::mutex> lock(session().mutex);
     const std::string totals = session().tally.totals();
     const std::string spans = session().tally.take_spans();
+    if (std::exchange(launches, session().tally.launches()) != session().tally.launches()) {
+      last_launch = wall_clock();
+    }
     lock.unlock();
     payload::Record header("process");
     header.add("version", format_version).add("id", process).add("program", program);
@@ -56,10 +78,12 @@ struct Recorder {
         .add("started", started)
         .add("saved", wall_clock());
     header.add("cupti_started", session().started).add("problem", problem);
+    header.add("last_launch", last_launch);
     if (!spans.empty()) {
       append_to_file(stem + ".spans", spans);
     }
-    replace_file(stem + ".totals", header.line() + totals);
+    replace_file(stem + ".totals",
+                 header.line() + totals + (threads_run ? comparison_lines() : ""));
   }
 };
 
@@ -99,7 +123,7 @@ void save_at_exit(bool threads_run) {
   if (!threads_run) {
     if (session().mutex.try_lock()) {
       session().mutex.unlock();
-      files.save("running");
+      files.save("running", false);
     }
     return;
   }
@@ -123,6 +147,10 @@ std::string attach() {
 void start() {
   Recorder& files = recorder();
   watch_forks();
+  session().times_calls = setting("CUREADY_PROFILE_TIMES_CALLS") != "0";
+  if (!files.readback_bytes.empty()) {
+    start_readbacks(files.stem, std::strtoull(files.readback_bytes.c_str(), nullptr, 10));
+  }
   files.problem = attach();
   files.save("running");
   if (files.problem.empty()) {

@@ -19,7 +19,12 @@ struct Driver {
   decltype(&cuGetErrorName) error_name = nullptr;
   /// From CUDA 12 on a launch may name a CUkernel where it says CUfunction. Null before.
   CUresult(CUDAAPI* kernel_attribute)(int*, CUfunction_attribute, CUfunction, CUdevice) = nullptr;
+  decltype(&cuPointerGetAttribute) pointer_attribute = nullptr;
+  decltype(&cuStreamIsCapturing) is_capturing = nullptr;
+  decltype(&cuStreamSynchronize) synchronize_stream = nullptr;
+  CUresult(CUDAAPI* synchronize_context)() = nullptr;
   bool is_loaded = false;
+  bool can_follow_copies = false;
 
   Driver() {
     void* const library = open_driver();
@@ -29,6 +34,10 @@ struct Driver {
                 bind(library, "cuDeviceTotalMem_v2", total_memory) &&
                 bind(library, "cuFuncGetAttribute", function_attribute) &&
                 bind(library, "cuGetErrorName", error_name);
+    can_follow_copies = bind(library, "cuPointerGetAttribute", pointer_attribute) &&
+                        bind(library, "cuStreamIsCapturing", is_capturing) &&
+                        bind(library, "cuStreamSynchronize", synchronize_stream) &&
+                        bind(library, "cuCtxSynchronize", synchronize_context);
   }
 };
 
@@ -120,6 +129,25 @@ std::uint64_t ask_device_memory() {
   const bool known =
       find_current_device(device) && driver().total_memory(&bytes, device) == CUDA_SUCCESS;
   return known ? bytes : 0;
+}
+
+bool is_gpu_address(CUdeviceptr address) {
+  CUmemorytype type = CU_MEMORYTYPE_HOST;
+  return driver().can_follow_copies &&
+         driver().pointer_attribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) ==
+             CUDA_SUCCESS &&
+         type != CU_MEMORYTYPE_HOST;
+}
+
+bool wait_for_stream(CUstream stream) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return driver().can_follow_copies && driver().is_capturing(stream, &status) == CUDA_SUCCESS &&
+         status == CU_STREAM_CAPTURE_STATUS_NONE &&
+         driver().synchronize_stream(stream) == CUDA_SUCCESS;
+}
+
+bool wait_for_context() {
+  return driver().can_follow_copies && driver().synchronize_context() == CUDA_SUCCESS;
 }
 
 std::string driver_error_name(int code) {

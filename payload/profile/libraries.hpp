@@ -31,6 +31,12 @@ struct Cupti {
 LaunchLimits ask_launch_limits(CUfunction kernel);
 std::uint64_t ask_device_memory();
 
+/// Whether the address is one of device or managed memory.
+bool is_gpu_address(CUdeviceptr address);
+/// False if the work failed, or if the stream is being captured into a graph and so does none.
+bool wait_for_stream(CUstream stream);
+bool wait_for_context();
+
 /// "CUDA_ERROR_INVALID_VALUE", or "".
 std::string driver_error_name(int code);
 /// "cudaErrorInvalidValue", or the driver's name for a rare code, or "".

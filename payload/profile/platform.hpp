@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <string>
+#include <vector>
 
 namespace profiler {
 
@@ -21,6 +22,11 @@ void* open_library(const std::string& path, std::string& problem);
 /// The CUDA driver, which has loaded us.
 void* open_driver();
 void* find_symbol(void* library, const char* name);
+
+/// The files whose code the process has loaded, as far as the system tells.
+std::vector<std::string> loaded_code();
+/// The file names of the libraries that the calling thread's stack passes through.
+std::vector<std::string> calling_libraries();
 
 /// A reader sees the old contents or the new, even if this process dies meanwhile.
 bool replace_file(const std::string& path, const std::string& contents);

@@ -1,14 +1,18 @@
 #include "profile/platform.hpp"
 
 #include <cstdio>
+#include <map>
+#include <mutex>
 #include <thread>
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 
 namespace profiler {
@@ -94,6 +98,46 @@ void* open_driver() {
 
 void* find_symbol(void* library, const char* name) {
   return dlsym(library, name);
+}
+
+std::vector<std::string> loaded_code() {
+  std::vector<std::string> files;
+  std::FILE* const maps = std::fopen("/proc/self/maps", "re");
+  char line[4352];
+  while (maps != nullptr && std::fgets(line, sizeof line, maps) != nullptr) {
+    const char* const path = std::strchr(line, '/');
+    if (path != nullptr && std::strstr(line, " r-xp ") != nullptr) {
+      files.emplace_back(path, std::strcspn(path, "\n"));
+    }
+  }
+  if (maps != nullptr) {
+    std::fclose(maps);
+  }
+  return files;
+}
+
+std::vector<std::string> calling_libraries() {
+  // dladdr searches a library's symbols, which takes longer than a small copy.
+  static auto* const known = new std::map<void*, std::string>;
+  static std::mutex mutex;
+  void* frames[24];
+  const int count = backtrace(frames, sizeof frames / sizeof *frames);
+  const std::lock_guard<std::mutex> lock(mutex);
+  std::vector<std::string> names;
+  for (int frame = 0; frame < count; ++frame) {
+    auto found = known->find(frames[frame]);
+    if (found == known->end()) {
+      Dl_info library{};
+      const std::string name =
+          dladdr(frames[frame], &library) != 0 ? file_name_of(library.dli_fname) : "";
+      found =
+          known->emplace(frames[frame], name.find(".so.") != std::string::npos ? name : "").first;
+    }
+    if (names.empty() || names.back() != found->second) {
+      names.push_back(found->second);
+    }
+  }
+  return names;
 }
 
 bool replace_file(const std::string& path, const std::string& contents) {

@@ -150,6 +150,28 @@ void* find_symbol(void* library, const char* name) {
   return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
 }
 
+std::vector<std::string> loaded_code() {
+  return {program_path()};
+}
+
+std::vector<std::string> calling_libraries() {
+  void* frames[24];
+  const USHORT count = CaptureStackBackTrace(0, sizeof frames / sizeof *frames, frames, nullptr);
+  std::vector<std::string> names;
+  for (USHORT frame = 0; frame < count; ++frame) {
+    HMODULE module = nullptr;
+    std::wstring path(MAX_PATH, L'\0');
+    const DWORD flags =
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    if (GetModuleHandleExW(flags, static_cast<LPCWSTR>(frames[frame]), &module) != FALSE &&
+        module != GetModuleHandleW(nullptr)) {
+      GetModuleFileNameW(module, &path.front(), MAX_PATH);
+      names.push_back(to_utf8(path.substr(path.rfind(L'\\') + 1)));
+    }
+  }
+  return names;
+}
+
 bool replace_file(const std::string& path, const std::string& contents) {
   const std::string draft = path + ".draft";
   return write_to(draft, GENERIC_WRITE, CREATE_ALWAYS, contents) &&

@@ -19,6 +19,8 @@ struct Session {
   Tally tally;
   /// When the injection began, on CUPTI's clock.
   std::uint64_t started = 0;
+  /// Otherwise calls are only watched for failure, which slows them less.
+  bool times_calls = true;
 
   std::uint64_t now() const {
     std::uint64_t time = 0;
@@ -29,6 +31,9 @@ struct Session {
 
 /// Never destroyed, since the program may call CUDA from its own static destructors.
 Session& session();
+
+/// Runs `work`, whose own calls to the driver are then not taken for the program's.
+void unobserved(void (*work)());
 
 // Each returns what went wrong, or "".
 

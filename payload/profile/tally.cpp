@@ -86,9 +86,18 @@ bool Tally::wants_span() {
   return ++events_ <= most_spans_;
 }
 
+void Tally::add_launch(const char* kernel) {
+  ++launches_;
+  last_launched_ = kernel;
+}
+
 void Tally::add(const KernelRun& run) {
   if (!is_finished(run.time)) {
     ++unfinished_;
+    if (run.correlation <= unfinished_correlation_) {
+      unfinished_correlation_ = run.correlation;
+      unfinished_kernel_ = run.name;
+    }
     return;
   }
   occupy(kernels, run.time);
@@ -192,6 +201,7 @@ std::string Tally::totals() {
   timeline.add("to_kernels", layers_[kernels].total()).add("to_copies", layers_[copies].total());
   timeline.add("to_startup", layers_[startup].total()).add("to_calls", layers_[calls].total());
   timeline.add("gpu_span", gpu_span_.length()).add("events", events_);
+  timeline.add("unfinished_kernel", unfinished_kernel_).add("last_launched", last_launched_);
   std::string lines = timeline.add("unfinished", unfinished_).add("dropped", dropped_).line();
 
   const auto timed = [](const char* kind, const std::string& name, const Durations& durations) {

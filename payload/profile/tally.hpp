@@ -32,6 +32,9 @@ class Tally {
   void add(const Call& call);
   /// The start of the driver, the creation of a context or the loading of code.
   void add_startup(const Call& step);
+  /// A launch that the driver took. Its kernel may never end.
+  void add_launch(const char* kernel);
+  std::uint64_t launches() const { return launches_; }
   void add_dropped(std::uint64_t records) { dropped_ += records; }
 
   struct Counted {
@@ -95,6 +98,11 @@ class Tally {
   std::vector<Failure> failures_;
   std::map<FailureKind, std::vector<std::size_t>> variants_;
   std::uint64_t unfinished_ = 0;
+  /// Of the kernels that had not ended, the one that was launched first.
+  std::string unfinished_kernel_;
+  std::uint32_t unfinished_correlation_ = UINT32_MAX;
+  std::string last_launched_;
+  std::uint64_t launches_ = 0;
   std::uint64_t dropped_ = 0;
   std::uint64_t most_spans_;
   std::uint64_t events_ = 0;

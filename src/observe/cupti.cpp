@@ -19,8 +19,9 @@ std::vector<CuptiPlace> cupti_places(const Toolkit& toolkit, const Inventory& in
   std::vector<CuptiPlace> places{{{toolkit.include_directory}, toolkit.library_directory},
                                  {{extras + "/include"}, extras + "/lib64"}};
   if (inventory.system.platform == Platform::windows) {
-    // The name up to CUDA 10.0, and where conda keeps DLLs.
+    // The names up to CUDA 10.0 and from 13.4, and where conda keeps DLLs.
     places.push_back({{extras + "/include"}, extras + "/libx64"});
+    places.push_back({{extras + "/include"}, extras + "/lib/x64"});
     places.push_back({{toolkit.include_directory}, toolkit.root + "/bin"});
   }
   for (const std::string& directory : inventory.python.value_or(Python{}).library_directories) {

@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "observe/analysis/readbacks.hpp"
 #include "util/numbers.hpp"
 
-// What `profile` learns of a run.
+// What the observer learns of a run.
 namespace cuready {
 
 using Extent = std::array<std::uint64_t, 3>;
@@ -137,6 +138,14 @@ struct ProcessProfile {
   std::vector<FailedCalls> failures;
   /// The first of its events, if a trace was asked for.
   std::vector<Span> spans;
+  /// The signature of the oldest kernel that had not ended, if the process had time to tell.
+  std::string unfinished_kernel;
+  /// The signature of the kernel that it launched last, and roughly when, since the epoch.
+  std::string last_launched;
+  Nanoseconds last_launch{};
+  /// These two are filled only if readbacks were asked for.
+  ProcessReadbacks readbacks;
+  std::vector<std::string> loaded_code;
 };
 
 /// A command, with all its processes that used CUDA.

@@ -4,6 +4,7 @@
 
 #include "compat/causes.hpp"
 #include "observe/analysis/failed_calls.hpp"
+#include "util/lists.hpp"
 #include "util/path.hpp"
 
 namespace cuready {
@@ -24,8 +25,8 @@ void add_overhead_note(const Profile& profile, std::vector<Finding>& findings) {
 
 }  // namespace
 
-std::vector<Finding> findings_of(const Profile& profile) {
-  std::vector<Finding> findings = explain_failed_calls(profile.failures);
+std::vector<Finding> gaps_in(const Profile& profile) {
+  std::vector<Finding> findings;
   std::vector<std::string> problems;
   std::vector<std::string> gaps;
   std::uint64_t unfinished = 0;
@@ -56,6 +57,12 @@ std::vector<Finding> findings_of(const Profile& profile) {
   if (!gaps.empty()) {
     findings.push_back(make_finding("profile-incomplete", {}, std::move(gaps)));
   }
+  return findings;
+}
+
+std::vector<Finding> findings_of(const Profile& profile) {
+  std::vector<Finding> findings = explain_failed_calls(profile.failures);
+  append(findings, gaps_in(profile));
   add_overhead_note(profile, findings);
   return ranked(findings);
 }

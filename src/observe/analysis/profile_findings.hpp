@@ -7,6 +7,9 @@
 
 namespace cuready {
 
+/// Whatever the observer missed, and work that was left on the GPU.
+std::vector<Finding> gaps_in(const Profile& profile);
+
 /// The calls that failed, and whatever makes the figures less than the whole truth.
 std::vector<Finding> findings_of(const Profile& profile);
 

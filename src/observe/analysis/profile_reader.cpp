@@ -81,6 +81,8 @@ void read_timeline(const Record& record, ProcessProfile& process) {
   process.events = record.number("events");
   process.unfinished = record.number("unfinished");
   process.dropped = record.number("dropped");
+  process.unfinished_kernel = kernel_signature(record.text("unfinished_kernel"));
+  process.last_launched = kernel_signature(record.text("last_launched"));
 }
 
 ProcessProfile process_in(const Record& header) {
@@ -91,7 +93,8 @@ ProcessProfile process_in(const Record& header) {
           .started = header.time("started"),
           .saved = header.time("saved"),
           .span_origin = header.time("cupti_started"),
-          .problem = header.text("problem")};
+          .problem = header.text("problem"),
+          .last_launch = header.time("last_launch")};
 }
 
 /// Whether its times are small enough for those of many processes to be added up.
@@ -136,6 +139,12 @@ Result<ProcessProfile> read_process_totals(std::string_view text) {
       process.calls.push_back(total_in(record));
     } else if (record.kind == "failure") {
       process.failures.push_back(failure_in(record));
+    } else if (record.kind == "code") {
+      process.loaded_code.push_back(record.text("path"));
+    } else if (record.kind == "readbacks") {
+      process.readbacks = {.unlisted = record.number("unlisted"),
+                           .unlisted_hash = record.number("unlisted_hash"),
+                           .is_whole = process.is_complete && record.number("whole") != 0};
     }
   }
   if (!has_plausible_times(process)) {

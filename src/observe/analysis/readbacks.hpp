@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What a process got back from the GPU, as payload/profile/readback_log.hpp records it.
+namespace cuready {
+
+inline constexpr std::uint64_t readback_piece_bytes = std::uint64_t{1} << 20U;
+
+struct ReadbackPiece {
+  std::uint64_t hash = 0;
+  /// Where its bytes are in the process's file of pieces, if there was room for them.
+  std::optional<std::uint64_t> offset;
+};
+
+/// A copy to the host, or a block of managed memory as it was when it was freed.
+struct Readback {
+  std::uint64_t bytes = 0;
+  std::uint64_t thread = 0;
+  bool is_managed = false;
+  /// Those launched since the readback before it, as indices of ProcessReadbacks::kernels.
+  std::vector<std::size_t> kernels;
+  /// All but the last have readback_piece_bytes.
+  std::vector<ReadbackPiece> pieces;
+};
+
+struct ProcessReadbacks {
+  /// Signatures, in the order of their first launch.
+  std::vector<std::string> kernels;
+  std::vector<Readback> listed;
+  std::string pieces_file;
+  /// The number of those that came after the list was full, and one hash of them all.
+  std::uint64_t unlisted = 0;
+  std::uint64_t unlisted_hash = 0;
+  /// False if part of the log was lost, as to a full disk.
+  bool is_whole = false;
+};
+
+/// Adds the kernels and readbacks of a log. A damaged line clears `is_whole`.
+void read_readbacks(std::string_view text, ProcessReadbacks& readbacks);
+
+}  // namespace cuready
