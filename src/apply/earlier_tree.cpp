@@ -7,7 +7,6 @@
 
 #include "apply/files.hpp"
 #include "apply/history.hpp"
-#include "apply/reversal.hpp"
 #include "util/lists.hpp"
 #include "util/path.hpp"
 
@@ -52,16 +51,12 @@ Result<std::optional<EarlierTree>> tree_before_port(const HostReader& host,
       if (!now) {
         return failure(now.error());
       }
-      FileChange& change =
-          files.try_emplace(name, FileChange{name, *now, *now, file.executable}).first->second;
-      auto reversal = reversal_of(host, entry, file, change.after);
-      if (!reversal) {
-        return failure(reversal.error());
+      const auto original = saved_version(host, entry, file, file.states.front());
+      if (!original) {
+        return failure(original.error());
       }
-      change.after = std::move(reversal->bytes);
-      if (reversal->edit == LaterEdit::overlapping || !file.edits.empty()) {
-        add_once(tree.edited, name);
-      }
+      files[name] = FileChange{name, *now, *original, file.executable};
+      tree.ported = host.ask(StatFile{entry.record_path()}).value_or(FileInfo()).modified;
     }
   }
   for (auto& file : files) {

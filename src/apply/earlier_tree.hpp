@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,10 +13,10 @@ namespace cuready {
 /// How a tree differs from what it would be without its ports.
 struct EarlierTree {
   /// Each has a path from the tree's root, in `before` the bytes of today, and in `after` those
-  /// without the ports. The user's later edits to other lines are in both.
+  /// from before the first port. No later edit is in them, so that a comparison checks that too.
   std::vector<FileChange> changes;
-  /// The files in which a port's own lines were edited since. Their `after` lacks that edit.
-  std::vector<std::string> edited;
+  /// When the first port ended, since the epoch.
+  std::chrono::nanoseconds ported{};
 };
 
 /// Works it out from the journal, over every port that changed a file under `directory` and was not

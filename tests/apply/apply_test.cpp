@@ -191,7 +191,7 @@ TEST_F(Apply, ARoundThatWasCutShortIsRolledBack) {
   EXPECT_EQ(host.contents("/p/" + odd_name), "old b");
 }
 
-TEST_F(Apply, TheTreeBeforeAllPortsKeepsLaterEdits) {
+TEST_F(Apply, TheTreeBeforeAllPortsHasNoLaterEdit) {
   host.add_file("/p/a.cu", "old\nsame\n");
   EXPECT_FALSE(required(tree_before_port(host, "/p")));
   for (const char* bytes : {"new\nsame\n", "newer\nsame\n"}) {
@@ -203,7 +203,7 @@ TEST_F(Apply, TheTreeBeforeAllPortsKeepsLaterEdits) {
   host.add_file("/p/a.cu", "newer\nsame\nmine\n");
   const EarlierTree tree = required(required(tree_before_port(host, "/p")));
   ASSERT_EQ(tree.changes.size(), 1U);
-  EXPECT_EQ(tree.changes[0].after, "old\nsame\nmine\n");
+  EXPECT_EQ(tree.changes[0].after, "old\nsame\n");
   EXPECT_EQ(host.contents("/p/a.cu"), "newer\nsame\nmine\n");
 }
 
