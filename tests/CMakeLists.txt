@@ -42,6 +42,8 @@ if(TARGET test_observe)
   target_include_directories(test_commands_bench PRIVATE ${PROJECT_SOURCE_DIR}/payload)
   target_include_directories(test_observe PRIVATE ${PROJECT_SOURCE_DIR}/payload)
   target_sources(test_observe PRIVATE ${PROJECT_SOURCE_DIR}/payload/profile/tally.cpp)
+  target_include_directories(test_verification PRIVATE ${PROJECT_SOURCE_DIR}/payload)
+  target_sources(test_verification PRIVATE ${PROJECT_SOURCE_DIR}/payload/profile/readback_log.cpp)
 endif()
 
 if(TARGET test_end_to_end)

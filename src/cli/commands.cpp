@@ -21,6 +21,7 @@
 #include "commands/target/command.hpp"
 #include "commands/toolchain/command.hpp"
 #include "commands/undo/command.hpp"
+#include "commands/verify/command.hpp"
 
 namespace cuready::cli {
 
@@ -53,6 +54,7 @@ std::vector<CommandEntry> all_commands() {
       {"run", "Build, then run, and explain a failure", make_run},
       {"explain", "Name the root cause of a failed build or run, from its log", make_explain},
       {"port", "Rewrite an old CUDA project for today's toolkit and GPUs", make_port},
+      {"verify", "Prove that a program runs, and computes what its old version did", make_verify},
       {"inspect", "Say whether a binary, library or wheel runs on a GPU", make_inspect},
 
       // Other machines.

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuready::verification {
+
+/// Which lines of a project's sources belong to which kernels. It goes by names alone, so a
+/// function counts as reached if any of its overloads is.
+class KernelSources {
+ public:
+  /// A file that cannot hold device code is ignored.
+  void add_file(const std::string& path, std::string_view text);
+
+  /// Whether a line, from 1, lies in the kernel with this signature, or in a device function, a
+  /// functor or a macro that it uses.
+  [[nodiscard]] bool is_in_kernel(const std::string& signature, std::string_view path,
+                                  std::size_t line) const;
+  /// Whether it lies in any kernel or device function.
+  [[nodiscard]] bool is_device_code(std::string_view path, std::size_t line) const;
+  /// Whether that kernel, or anything that it uses, has this name in its code.
+  [[nodiscard]] bool mentions(const std::string& signature, const std::string& name) const;
+  /// Whether a tool's message names one of the kernels or device functions.
+  [[nodiscard]] bool is_named_in(std::string_view message) const;
+
+  /// A function or a macro.
+  struct Routine {
+    std::string path;
+    std::size_t first_line = 0;
+    std::size_t last_line = 0;
+    bool is_kernel = false;
+    bool may_run_on_device = false;
+    std::set<std::string> mentions;
+  };
+
+ private:
+  [[nodiscard]] std::set<const Routine*> reached_from(const std::string& signature) const;
+
+  /// An operator goes by the name of its class.
+  std::multimap<std::string, Routine> routines_;
+};
+
+}  // namespace cuready::verification

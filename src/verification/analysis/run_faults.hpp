@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <vector>
+
+#include "model/finding.hpp"
+#include "verification/analysis/run_record.hpp"
+
+namespace cuready::verification {
+
+/// Whether the observer followed every process that used CUDA well enough to say that no kernel
+/// ran.
+bool was_observed(const RunRecord& run);
+std::uint64_t launches_of(const RunRecord& run);
+
+/// What is wrong with one run, whatever it computed. Any error means that it failed.
+///
+/// A call that fails just so in `reference` is no fault of the change, and only a warning.
+std::vector<Finding> faults_of(const RunRecord& run, std::chrono::seconds deadline,
+                               const RunRecord* reference = nullptr);
+
+}  // namespace cuready::verification
