@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,8 @@ struct VerifyRequest {
   std::vector<Regex> ignored;
   /// What each run reads from its standard input.
   std::string input;
+  /// If set, it is called between the build and the first run.
+  std::function<void()> after_build;
 };
 
 /// What `against` names, or without it the tree as it was before `port`, if there was one. The

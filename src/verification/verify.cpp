@@ -164,6 +164,9 @@ Result<VerifiedProject> verify_project(Host& host, Console& console, const Verif
   if (!tested) {
     return failure(tested.error());
   }
+  if (request.after_build) {
+    request.after_build();
+  }
   const BuildResult& build = tested->built.result;
   Verification verification{.is_test = request.is_test,
                             .has_gpu = !tested->built.inventory.driver.devices.empty(),

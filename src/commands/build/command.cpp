@@ -3,6 +3,7 @@
 #include "build/build_project.hpp"
 #include "commands/build/command.hpp"
 #include "commands/common/cross.hpp"
+#include "commands/common/retarget_option.hpp"
 #include "commands/common/shared_options.hpp"
 #include "commands/common/workspace_option.hpp"
 
@@ -14,6 +15,7 @@ class BuildCommand final : public Subcommand {
   void declare(Options& options) override {
     options.argument("[PATH]", request_.path, "A project's directory or a .cu file (default: .)");
     toolchain_options(options, request_.toolchain);
+    retarget_option(options, request_.toolchain);
     workspace_.declare(options);
     workspace_.declare_dry_run(options);
     cross_.declare(options);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "commands/common/retarget_option.hpp"
 #include "commands/common/shared_options.hpp"
 #include "commands/exec/command.hpp"
 #include "compat/causes.hpp"
@@ -15,6 +16,7 @@ class ExecCommand final : public Subcommand {
  public:
   void declare(Options& options) override {
     toolchain_options(options, request_);
+    retarget_option(options, request_);
     options.trailing(words_, "The command and its arguments, run without a shell");
     options.example("cuready exec -- make -j8");
     options.example("cuready exec --cuda 12.9 --arch sm_61 -- pip install --no-build-isolation .");

@@ -1,8 +1,13 @@
 #include "commands/port/report/report.hpp"
 
 #include "commands/common/shared_options.hpp"
+#include "commands/common/verify_options.hpp"
 #include "commands/port/command.hpp"
 #include "commands/port/loop/port_project.hpp"
+#include "commands/port/no_edits.hpp"
+#include "commands/port/verifying.hpp"
+#include "host/folders.hpp"
+#include "verification/before_port.hpp"
 
 namespace cuready::cli {
 namespace {
@@ -14,12 +19,19 @@ class PortCommand final : public Subcommand {
     options.flag("--write", request_.write, "Change the files instead of printing a patch");
     options.flag("--exact-only", request_.exact_only, "Make no edit that rests on an assumption");
     options.flag("--dry-run", dry_run_, "Print the patch, and neither write nor build");
+    options.flag("--no-edits", makes_no_edits_,
+                 "Change nothing, and build with CUDA 11.8 for this GPU instead");
+    options.text_option("--verify CMD", program_line_,
+                        "Then verify this program, given with its arguments as one word");
+    verify_options(options, verify_);
     toolchain_options(options, request_.toolchain);
     options.trailing(
         request_.build_command,
         "A build command to run in DIR, rewriting until it succeeds (implies --write)");
     options.example("cuready port . > port.patch");
     options.example("cuready port . -- make -j8");
+    options.example("cuready port . --verify './app input.txt' -- make");
+    options.example("cuready port . --no-edits -- make");
     options.example("cuready port . --cuda 10.0 --arch sm_75 --write");
   }
 
@@ -29,18 +41,67 @@ class PortCommand final : public Subcommand {
     }
     context.subject.set_project(context.host.facts(), request_.directory);
     context.subject.toolchain = request_.toolchain;
+    verify_.words = words_of_line(context.host.facts(), program_line_);
+    verify_.build = {.path = request_.directory,
+                     .command = request_.build_command,
+                     .toolchain = request_.toolchain};
+    if (const auto checked = check_options(); !checked) {
+      return failure(checked.error());
+    }
+    if (makes_no_edits_) {
+      return build_without_edits(context, verify_);
+    }
+    request_.write = request_.write || !verify_.words.empty();
     if (dry_run_) {
       request_.write = false;
       request_.build_command.clear();
     }
-    return port_project(context.host, context.console, request_).map([&](const auto& result) {
-      return port_report(result, context.console.is_terminal(Channel::out));
+    if (request_.write || !request_.build_command.empty()) {
+      verification::keep_sources_before_port(
+          context.host, absolute_path(context.host.facts(), request_.directory));
+    }
+    return port_project(context.host, context.console, request_).and_then([&](const auto& result) {
+      return conclude(context, result);
     });
   }
 
  private:
+  [[nodiscard]] Result<void> check_options() const {
+    if (verify_.is_test && verify_.words.empty()) {
+      return failure(ErrorKind::usage, "--test needs --verify, which names the program");
+    }
+    if (makes_no_edits_ && (dry_run_ || request_.write || request_.exact_only)) {
+      return failure(
+          ErrorKind::usage,
+          "--no-edits makes no patch, so --write, --exact-only and --dry-run do not apply");
+    }
+    return {};
+  }
+
+  Result<Report> conclude(Context& context, const port::PortResult& result) const {
+    Report report = port_report(result, context.console.is_terminal(Channel::out));
+    const bool can_verify = result.written && (!result.build || result.build->is_clean());
+    if (can_verify && !verify_.words.empty()) {
+      return with_verification(context, result, verify_, std::move(report));
+    }
+    if (auto route = route_without_edits(context, result, verify_.build.command)) {
+      report.findings.push_back(std::move(*route));
+    }
+    if (result.written && !verify_.words.empty()) {
+      report.fields["result"] = "fail";
+      report.closing += "Result = FAIL\n";
+      report.exit_status = 1;
+    } else if (result.written && !result.outcome.files.empty()) {
+      report.closing += unverified_line(context, verify_.build.command);
+    }
+    return report;
+  }
+
   PortRequest request_;
   bool dry_run_ = false;
+  bool makes_no_edits_ = false;
+  std::string program_line_;
+  verification::VerifyRequest verify_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "build/report.hpp"
 #include "build/run_project.hpp"
 #include "commands/common/cross.hpp"
+#include "commands/common/retarget_option.hpp"
 #include "commands/common/shared_options.hpp"
 #include "commands/common/workspace_option.hpp"
 #include "commands/run/detach.hpp"
@@ -14,6 +15,7 @@ class RunCommand final : public Subcommand {
   void declare(Options& options) override {
     options.argument("[PATH]", request_.path, "A project's directory or a .cu file (default: .)");
     toolchain_options(options, request_.toolchain);
+    retarget_option(options, request_.toolchain);
     workspace_.declare(options);
     workspace_.declare_dry_run(options);
     cross_.declare(options);

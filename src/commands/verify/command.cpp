@@ -1,5 +1,6 @@
 #include "commands/verify/command.hpp"
 
+#include "commands/common/retarget_option.hpp"
 #include "commands/common/shared_options.hpp"
 #include "commands/common/verify_options.hpp"
 #include "commands/common/workspace_option.hpp"
@@ -21,8 +22,7 @@ class VerifyCommand final : public Subcommand {
     options.text_option("--build CMD", build_line_,
                         "The command that builds the project, as one word");
     toolchain_options(options, request_.build.toolchain);
-    options.flag("--retarget", request_.build.toolchain.retarget,
-                 "Build for this GPU, whatever architectures the build files name");
+    retarget_option(options, request_.build.toolchain);
     workspace_.declare(options);
     options.trailing(request_.words, "The program and its arguments, or its arguments alone");
     options.example("cuready verify -- ./app input.txt");
@@ -45,6 +45,7 @@ class VerifyCommand final : public Subcommand {
     return workspace_.run(context, task, [&](const Workspace& workspace) {
       request_.build.path = workspace.path;
       request_.build.toolchain = workspace.toolchain;
+      request_.after_build = [&workspace] { workspace.note_build_end(); };
       return verification::verify_project(workspace.machine, workspace.console, request_)
           .map([&](const verification::VerifiedProject& verified) {
             return WorkResult{verification::verification_report(verified, context.style),

@@ -100,7 +100,8 @@ std::optional<ValueGap> compare_as(std::string_view expected, std::string_view a
 
 /// The low half of a lone 64-bit count looks like a float as often as not.
 bool holds_long_integers(std::string_view bytes) {
-  return bytes.size() == sizeof(std::uint64_t) && values_in<std::uint64_t>(bytes).front() >> 52U == 0;
+  return bytes.size() == sizeof(std::uint64_t) &&
+         values_in<std::uint64_t>(bytes).front() >> 52U == 0;
 }
 
 ValueGap compare_exactly(std::string_view expected, std::string_view actual) {
@@ -137,7 +138,8 @@ ValueGap compare_values(std::string_view expected, std::string_view actual, doub
   }
   // Two floats also read as one double, whose low half is the whole of the first float. So what
   // may be floats passes as doubles only within a bound too tight to hide a wrong float.
-  const auto doubles = compare_as<double, std::int64_t>(expected, actual, floats ? tolerance * 1e-9 : tolerance, !floats);
+  const auto doubles = compare_as<double, std::int64_t>(
+      expected, actual, floats ? tolerance * 1e-9 : tolerance, !floats);
   if (doubles && (!floats || doubles->beyond == 0)) {
     return *doubles;
   }
