@@ -109,6 +109,8 @@ void keep_saving() {
       files.save("signalled");
       files.last_words.written = true;
     } else if (watches == 0 && !files.last_words.are_final) {
+      // Should the flush wait for a kernel that never ends, that kernel's name is on disk.
+      files.save("running");
       session().cupti.flush(0);
       files.save("running");
     }

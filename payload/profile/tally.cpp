@@ -202,6 +202,7 @@ std::string Tally::totals() {
   timeline.add("to_startup", layers_[startup].total()).add("to_calls", layers_[calls].total());
   timeline.add("gpu_span", gpu_span_.length()).add("events", events_);
   timeline.add("unfinished_kernel", unfinished_kernel_).add("last_launched", last_launched_);
+  timeline.add("launches", launches_);
   std::string lines = timeline.add("unfinished", unfinished_).add("dropped", dropped_).line();
 
   const auto timed = [](const char* kind, const std::string& name, const Durations& durations) {

@@ -61,6 +61,11 @@ std::vector<std::string> last_lines_of(const StoredFile& file, const ReadStored&
   return lines;
 }
 
+/// A program that is built with -pg or --coverage writes these about its own machine code.
+bool is_written_by_instrumentation(std::string_view file) {
+  return path::file_name(file) == "gmon.out" || path::extension(file) == ".gcda";
+}
+
 /// Moves what is new or changed since `before` from `stage` to `folder`.
 Result<std::map<std::string, StoredFile>> keep_written_files(Host& host,
                                                              const std::vector<FileInfo>& before,
@@ -74,7 +79,7 @@ Result<std::map<std::string, StoredFile>> keep_written_files(Host& host,
   std::map<std::string, StoredFile> written;
   for (const FileInfo& file : *after) {
     const auto old = std::ranges::lower_bound(before, file.path, {}, &FileInfo::path);
-    if (file.is_link || file.kind != FileKind::regular ||
+    if (file.is_link || is_written_by_instrumentation(file.path) || file.kind != FileKind::regular ||
         (old != before.end() && old->path == file.path && old->size == file.size &&
          old->modified == file.modified)) {
       continue;

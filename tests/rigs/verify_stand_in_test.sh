@@ -6,6 +6,7 @@ set -euo pipefail
 nvcc=$(command -v nvcc) || exit 77
 toolkit=$(dirname "$(realpath "$nvcc")")/..
 [[ -f $toolkit/include/cupti.h ]] || exit 77
+release=$("$nvcc" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
 rigs=$(realpath "$(dirname "$0")")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -83,5 +84,16 @@ shows 'edited there: main.cu:[0-9]+: #define SCALE 2.01F'
 verify PASS "${plain[@]}" --against old-app --tolerance 0.01
 "$CUREADY" verify "${plain[@]}" --against old-app --json >out 2>err || true
 shows '"result": "fail".*"in": "gpu_data"'
+
+# The port changes only the Makefile, so one toolkit would build the same program twice. A later
+# edit to a file that the port left alone is no part of the reference.
+sed -i 's/sm_86/sm_35/' old/Makefile
+"$CUREADY" port old --cuda "$release" --verify ./app -- make >out 2>err || fail "the port failed"
+shows 'the same sources make the same program.*Result = RAN $'
+cp new/main.cu old/
+verify FAIL old --cuda "$release" --no-sanitizer
+"$CUREADY" undo old >out
+"$CUREADY" port old --cuda "$release" -- make >out 2>err
+shows 'has not been verified. To do that: cuready verify old --cuda [0-9.]+ --build make -- PROGRAM ARGS $'
 
 [[ -z $(ls "$CUREADY_HOME"/cache/verify) ]] || fail "a scratch copy is left"

@@ -31,6 +31,10 @@ TEST(RunFaults, OnlyAKernelThatIsStuckIsBlamedForTheDeadline) {
                             .last_launch = 1s});
   run.ending = RunEnding::timed_out;
   EXPECT_THAT(faults_of(run, 10s).at(0).summary, testing::HasSubstr("kernel spin had not ended"));
+  run.profile.processes[0].unfinished_kernel.clear();
+  EXPECT_EQ(faults_of(run, 10s).at(0).id, "program-timed-out");
+  run.profile.processes[0].launches = 2;
+  EXPECT_THAT(faults_of(run, 10s).at(0).summary, testing::HasSubstr("kernel next had not ended"));
   run.profile.processes[0].last_launch = 9900ms;
   EXPECT_EQ(faults_of(run, 10s).at(0).id, "program-timed-out");
 }

@@ -143,6 +143,8 @@ struct ProcessProfile {
   /// The signature of the kernel that it launched last, and roughly when, since the epoch.
   std::string last_launched;
   Nanoseconds last_launch{};
+  /// Those that the driver took, whether or not their kernels ended.
+  std::uint64_t launches = 0;
   /// These two are filled only if readbacks were asked for.
   ProcessReadbacks readbacks;
   std::vector<std::string> loaded_code;

@@ -82,6 +82,7 @@ void read_timeline(const Record& record, ProcessProfile& process) {
   process.unfinished = record.number("unfinished");
   process.dropped = record.number("dropped");
   process.unfinished_kernel = kernel_signature(record.text("unfinished_kernel"));
+  process.launches = record.number("launches");
   process.last_launched = kernel_signature(record.text("last_launched"));
 }
 

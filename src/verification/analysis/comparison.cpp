@@ -71,7 +71,10 @@ Result<void> compare_as_bytes(const Counterparts& item, const ComparisonRule& ru
     return failure(own ? gap.error() : own.error());
   }
   if (own->beyond != 0) {
-    result.unjudged.push_back(item.name + " differs between the runs of the reference");
+    // If the GPU's data is steady, this file holds something else, such as times.
+    if (result.data == DataAgreement::unknown) {
+      result.unjudged.push_back(item.name + " differs between the runs of the reference");
+    }
   } else if (gap->beyond != 0 && result.data == DataAgreement::within_rounding) {
     // A compressed image changes throughout with the last bit of one pixel.
     result.unjudged.push_back(item.name + " differs, which rounding in the GPU's data may explain");

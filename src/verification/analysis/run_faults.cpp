@@ -14,6 +14,15 @@
 namespace cuready::verification {
 namespace {
 
+/// The oldest that had not ended, or if the process could not tell, the last that it launched.
+std::string running_kernel(const ProcessProfile& process) {
+  std::uint64_t ended = 0;
+  for (const TimeTotal& kernel : process.kernels) {
+    ended += kernel.count;
+  }
+  return process.unfinished_kernel.empty() && ended < process.launches ? process.last_launched : process.unfinished_kernel;
+}
+
 /// A program that still launches kernels is slow, and none of them is to blame.
 Finding lateness_finding(const RunRecord& run, std::chrono::seconds deadline) {
   CauseValues values{{"seconds", std::to_string(deadline.count())},
@@ -22,9 +31,7 @@ Finding lateness_finding(const RunRecord& run, std::chrono::seconds deadline) {
     const bool is_stuck =
         process.saved - process.last_launch >
         std::min<Nanoseconds>(Nanoseconds(deadline) / 10, std::chrono::seconds(5));
-    // A process that was killed outright could not tell which kernels had ended.
-    const std::string& kernel =
-        process.is_complete ? process.unfinished_kernel : process.last_launched;
+    const std::string kernel = running_kernel(process);
     if (is_stuck && !kernel.empty()) {
       values["kernel"] = short_kernel_name(kernel);
       return make_finding("kernel-hung", values);
