@@ -79,7 +79,8 @@ Result<std::map<std::string, StoredFile>> keep_written_files(Host& host,
   std::map<std::string, StoredFile> written;
   for (const FileInfo& file : *after) {
     const auto old = std::ranges::lower_bound(before, file.path, {}, &FileInfo::path);
-    if (file.is_link || is_written_by_instrumentation(file.path) || file.kind != FileKind::regular ||
+    if (file.is_link || is_written_by_instrumentation(file.path) ||
+        file.kind != FileKind::regular ||
         (old != before.end() && old->path == file.path && old->size == file.size &&
          old->modified == file.modified)) {
       continue;

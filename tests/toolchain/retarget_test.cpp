@@ -13,7 +13,9 @@ using testing::HasSubstr;
 std::string retargeted(const Version& cuda, const std::string& arguments) {
   const Toolchain toolchain{.toolkit = toolkit_of_release(cuda), .archs = {{.number = 90}}};
   const std::string script = retargeting_nvcc_wrapper("echo", "g++", toolchain).contents;
-  return test::local_host().ask(Command{.words = {"sh", "-c", "set -- " + arguments + "\n" + script}}).out;
+  return test::local_host()
+      .ask(Command{.words = {"sh", "-c", "set -- " + arguments + "\n" + script}})
+      .out;
 }
 
 TEST(Retarget, ReplacesTheArchitecturesAndTheCompiler) {
@@ -23,11 +25,14 @@ TEST(Retarget, ReplacesTheArchitecturesAndTheCompiler) {
 }
 
 TEST(Retarget, KeepsTheNewestArchitectureBeforeVolta) {
-  EXPECT_THAT(retargeted({11, 8}, "-gencode arch=compute_61,code=sm_61 --generate-code=arch=compute_75,code=sm_75 -arch=sm_30"),
+  EXPECT_THAT(retargeted({11, 8},
+                         "-gencode arch=compute_61,code=sm_61 "
+                         "--generate-code=arch=compute_75,code=sm_75 -arch=sm_30"),
               HasSubstr("arch=compute_61,code=sm_90"));
   EXPECT_THAT(retargeted({12, 9}, "-arch=sm_35"), HasSubstr("arch=compute_50,code=sm_90"));
   EXPECT_THAT(retargeted({11, 8}, "a.cu"), HasSubstr("arch=compute_52,code=sm_90"));
-  EXPECT_THAT(retargeted({11, 8}, "-arch=sm_35 -ptx"), testing::EndsWith("targets -arch=compute_35 -ptx\n"));
+  EXPECT_THAT(retargeted({11, 8}, "-arch=sm_35 -ptx"),
+              testing::EndsWith("targets -arch=compute_35 -ptx\n"));
 }
 
 TEST(Retarget, LaterCodeAndLaterToolkitsGetTheGpusOwn) {

@@ -23,6 +23,18 @@ TEST(RunFaults, AFailedCallIsAnErrorUnlessFetchedOrInherited) {
   EXPECT_FALSE(has_error(faults_of(run_with({.is_complete = true, .failures = {failed}}), 1s)));
 }
 
+TEST(RunFaults, UsingAHandleThatIsGoneFailsIfTheReferenceDoesNot) {
+  const RunRecord clean = run_with({.is_complete = true});
+  const auto fetching = [](const char* error) {
+    return run_with(
+        {.is_complete = true,
+         .failures = {
+             {.function = "cudaCall", .code = 400, .error = error, .count = 1, .was_read = true}}});
+  };
+  EXPECT_TRUE(has_error(faults_of(fetching("cudaErrorInvalidResourceHandle"), 1s, &clean)));
+  EXPECT_FALSE(has_error(faults_of(fetching("cudaErrorUnsupportedLimit"), 1s, &clean)));
+}
+
 TEST(RunFaults, OnlyAKernelThatIsStuckIsBlamedForTheDeadline) {
   RunRecord run = run_with({.is_complete = true,
                             .saved = 10s,

@@ -20,7 +20,8 @@ std::string running_kernel(const ProcessProfile& process) {
   for (const TimeTotal& kernel : process.kernels) {
     ended += kernel.count;
   }
-  return process.unfinished_kernel.empty() && ended < process.launches ? process.last_launched : process.unfinished_kernel;
+  return process.unfinished_kernel.empty() && ended < process.launches ? process.last_launched
+                                                                       : process.unfinished_kernel;
 }
 
 /// A program that still launches kernels is slow, and none of them is to blame.
@@ -65,6 +66,13 @@ bool fails_alike(const RunRecord* reference, const FailedCalls& calls) {
          });
 }
 
+/// Code may try a size or a setting to learn whether it works, but has no such reason to use a
+/// handle that is gone, and a launch that only the reference makes is work left undone.
+bool is_new_misuse(const RunRecord* reference, const FailedCalls& calls) {
+  return reference != nullptr && !fails_alike(reference, calls) &&
+         (calls.is_launch || calls.error == "cudaErrorInvalidResourceHandle");
+}
+
 /// A program shows that it has seen an error by fetching it. The driver keeps none to fetch, and
 /// libraries call it to see what works.
 std::vector<Finding> call_faults(const RunRecord& run, const RunRecord* reference) {
@@ -72,6 +80,10 @@ std::vector<Finding> call_faults(const RunRecord& run, const RunRecord* referenc
   const std::vector<FailureGroup> groups = group_failures(run.profile.failures);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const FailedCalls& first = *groups[i].first;
+    if (is_new_misuse(reference, first)) {
+      findings[i].severity = Severity::error;
+      findings[i].evidence.emplace_back("no such call fails in the reference");
+    }
     if (findings[i].severity == Severity::error || groups[i].was_read || !is_runtime_call(first)) {
       continue;
     }
