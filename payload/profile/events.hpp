@@ -1,21 +1,13 @@
 // What the profiler observes, as plain values that need no CUDA header.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 
 #include "profile/busy_time.hpp"
+#include "profile/launch.hpp"
 
 namespace profiler {
-
-using Extent = std::array<std::uint64_t, 3>;
-
-struct LaunchShape {
-  Extent grid{};
-  Extent block{};
-  std::uint64_t dynamic_shared_bytes = 0;
-};
 
 /// Where on the GPUs something ran.
 struct Place {
@@ -52,22 +44,6 @@ struct Call {
   std::uint64_t startup = 0;
   std::uint32_t thread = 0;
   std::uint32_t correlation = 0;
-};
-
-/// What a launch had to fit. Zero is unknown.
-struct LaunchLimits {
-  Extent grid{};
-  Extent block{};
-  std::uint64_t threads = 0;
-  std::uint64_t registers = 0;
-  std::uint64_t shared_bytes = 0;
-  std::uint64_t shared_bytes_on_request = 0;
-  /// Ten times the major compute capability plus the minor.
-  std::uint64_t arch = 0;
-  std::uint64_t kernel_threads = 0;
-  std::uint64_t kernel_registers = 0;
-  std::uint64_t kernel_static_shared_bytes = 0;
-  std::uint64_t kernel_dynamic_shared_bytes = 0;
 };
 
 struct FailedCall {

@@ -43,8 +43,7 @@ Record span(const char* kind, const char* name, Interval time, std::uint32_t cor
 }
 
 bool same_numbers(const FailedCall& a, const FailedCall& b) {
-  return a.shape.grid == b.shape.grid && a.shape.block == b.shape.block &&
-         a.shape.dynamic_shared_bytes == b.shape.dynamic_shared_bytes && a.bytes == b.bytes;
+  return a.shape == b.shape && a.bytes == b.bytes;
 }
 
 template <class Map, class Key>

@@ -8,6 +8,7 @@
 #include "project/disk/read_tree.hpp"
 #include "util/fingerprint.hpp"
 #include "util/path.hpp"
+#include "util/text.hpp"
 
 namespace cuready::verification {
 namespace {
@@ -20,20 +21,52 @@ std::string kept_sources_of(const HostReader& host, const std::string& real) {
   return folders_of(host.facts()).cache + "/before-port/" + Fingerprint().add(real).text();
 }
 
+/// Each file is its path, a NUL, its size, a NUL and its bytes.
+std::string packed(const project::SourceTree& tree) {
+  std::string bytes;
+  for (const auto& [name, file] : tree.files()) {
+    bytes += name + '\0' + std::to_string(file.bytes.size()) + '\0' + file.bytes;
+  }
+  return bytes;
+}
+
+/// The files whose paths start with `folder`, without that. There are none if `bytes` is damaged.
+project::SourceTree unpacked(std::string_view bytes, std::string_view folder) {
+  const auto take_field = [&bytes] {
+    const std::string_view field = bytes.substr(0, bytes.find('\0'));
+    bytes.remove_prefix(std::min(field.size() + 1, bytes.size()));
+    return field;
+  };
+  project::SourceTree tree;
+  while (!bytes.empty()) {
+    const std::string_view name = take_field();
+    const auto size = parse_integer<std::size_t>(take_field());
+    if (!size || *size > bytes.size()) {
+      return {};
+    }
+    if (name.starts_with(folder)) {
+      tree.put(std::string(name.substr(folder.size())), std::string(bytes.substr(0, *size)));
+    }
+    bytes.remove_prefix(*size);
+  }
+  return tree;
+}
+
 /// What was kept of `root`, by a port of it or of a folder above. They count only if they are of
 /// the same moment as the journal's.
 std::optional<project::SourceTree> kept_sources(const HostReader& host, const std::string& root,
                                                 const EarlierTree& earlier) {
   const std::string real = real_root(host, root);
   for (std::string above = real; above != path::parent(above); above = path::parent(above)) {
-    auto kept =
-        project::read_project_tree(host, kept_sources_of(host, above) + real.substr(above.size()));
+    const ReadFile question{kept_sources_of(host, above), std::uint64_t{2} << 30U};
+    project::SourceTree kept = unpacked(host.ask(question).value_or(""),
+                                        above == real ? "" : path::relative_to(real, above) + "/");
     const auto agrees = [&](const FileChange& change) {
-      const project::SourceFile* file = kept->tree.find(change.path);
+      const project::SourceFile* file = kept.find(change.path);
       return file == nullptr || file->bytes == change.after;
     };
-    if (kept && !kept->tree.files().empty() && std::ranges::all_of(earlier.changes, agrees)) {
-      return std::move(kept->tree);
+    if (!kept.files().empty() && std::ranges::all_of(earlier.changes, agrees)) {
+      return kept;
     }
   }
   return std::nullopt;
@@ -72,14 +105,10 @@ void keep_sources_before_port(Host& host, const std::string& root) {
   if (tree_before_port(host, root).value_or(std::nullopt)) {
     return;
   }
-  const std::string folder = kept_sources_of(host, real_root(host, root));
-  const std::string draft = folder + ".draft";
-  const auto sources = project::read_project_tree(host, root);
-  bool is_whole = sources && host.remove_tree(folder) && host.remove_tree(draft);
-  for (const auto& [name, file] : is_whole ? sources->tree.files() : project::SourceTree::Files()) {
-    is_whole = is_whole && host.write_file(path::join(draft, name), file.bytes);
+  if (const auto sources = project::read_project_tree(host, root)) {
+    std::ignore =
+        host.write_file(kept_sources_of(host, real_root(host, root)), packed(sources->tree));
   }
-  std::ignore = is_whole ? host.rename(draft, folder) : host.remove_tree(draft);
 }
 
 Result<std::optional<OldVersion>> version_before_port(const HostReader& host,

@@ -23,9 +23,8 @@ g++ -shared -fPIC -I"$toolkit/include" "$rigs/fixtures/profile/stand_in_cupti.cp
 # The driver must be new enough for any toolkit.
 sed s/12040/99000/ "$rigs/../stand_ins/libcuda.c" | gcc -shared -fPIC -x c - -Wl,-soname,libcuda.so.1 -o lib/libcuda.so.1
 cp "$rigs/fixtures/verify/stand_in_project.cu" new/main.cu
-cp "$rigs/fixtures/profile/stand_in_cuda.hpp" .
-# shellcheck disable=SC2016
-printf 'app: main.cu\n\tnvcc -I.. -arch=sm_86 main.cu -o app -Xlinker --no-as-needed,--disable-new-dtags,-rpath,%s,%s,%s\n' \
+cp "$rigs/fixtures/profile/stand_in_cuda.hpp" new/
+printf 'app: main.cu\n\tnvcc -arch=sm_86 main.cu -o app -Xlinker --no-as-needed,--disable-new-dtags,-rpath,%s,%s,%s\n' \
   "$work/lib" "$work/lib/$cupti" "$work/lib/libcuda.so.1" >new/Makefile
 ln -s "$work/elsewhere" new/results
 plain=(new --no-sanitizer)
@@ -84,6 +83,16 @@ shows 'edited there: main.cu:[0-9]+: #define SCALE 2.01F'
 verify PASS "${plain[@]}" --against old-app --tolerance 0.01
 "$CUREADY" verify "${plain[@]}" --against old-app --json >out 2>err || true
 shows '"result": "fail".*"in": "gpu_data"'
+
+# The old program and the input travel to a target, here through a stand-in for ssh.
+mkdir bin
+ln -s "$rigs/../contract/fixtures/ssh" bin/
+"$CUREADY" target add far me@far.invalid >out
+rm new/results
+mkdir new/results
+touch new/results/keep
+PATH=$work/bin:$PATH verify FAIL "${plain[@]}" --on far --against old-app -- ./app input <<<7
+shows 'at copy 1 from the GPU'
 
 # The port changes only the Makefile, so one toolkit would build the same program twice. A later
 # edit to a file that the port left alone is no part of the reference.

@@ -4,6 +4,7 @@
 #include "commands/common/verify_options.hpp"
 #include "commands/port/command.hpp"
 #include "commands/port/loop/port_project.hpp"
+#include "commands/port/loop/project_bounds.hpp"
 #include "commands/port/no_edits.hpp"
 #include "commands/port/verifying.hpp"
 #include "host/folders.hpp"
@@ -56,9 +57,10 @@ class PortCommand final : public Subcommand {
       request_.write = false;
       request_.build_command.clear();
     }
-    if (request_.write || !request_.build_command.empty()) {
-      verification::keep_sources_before_port(
-          context.host, absolute_path(context.host.facts(), request_.directory));
+    const std::string root = absolute_path(context.host.facts(), request_.directory);
+    if ((request_.write || !request_.build_command.empty()) &&
+        porting::check_is_a_project(context.host, root)) {
+      verification::keep_sources_before_port(context.host, root);
     }
     return port_project(context.host, context.console, request_).and_then([&](const auto& result) {
       return conclude(context, result);

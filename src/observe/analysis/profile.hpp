@@ -1,29 +1,23 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "../../../payload/profile/launch.hpp"
 #include "observe/analysis/readbacks.hpp"
 #include "util/numbers.hpp"
 
 // What the observer learns of a run.
 namespace cuready {
 
-using Extent = std::array<std::uint64_t, 3>;
+using profiler::Extent;
+using profiler::LaunchLimits;
+using profiler::LaunchShape;
 
 /// "256", "16x16" or "4x1x2".
 std::string format_extent(const Extent& extent);
-
-struct LaunchShape {
-  Extent grid{};
-  Extent block{};
-  std::uint64_t dynamic_shared_bytes = 0;
-
-  bool operator==(const LaunchShape&) const = default;
-};
 
 /// All the runs of one kernel, all the copies in one direction, or all the calls of one function.
 struct TimeTotal {
@@ -40,21 +34,6 @@ struct TimeTotal {
   /// For copies.
   std::uint64_t bytes = 0;
   std::uint64_t pageable_bytes = 0;
-};
-
-/// What a launch had to fit, by the driver's word. Zero is unknown.
-struct LaunchLimits {
-  Extent grid{};
-  Extent block{};
-  std::uint64_t threads = 0;
-  std::uint64_t registers = 0;
-  std::uint64_t shared_bytes = 0;
-  std::uint64_t shared_bytes_on_request = 0;
-  std::uint64_t arch = 0;
-  std::uint64_t kernel_threads = 0;
-  std::uint64_t kernel_registers = 0;
-  std::uint64_t kernel_static_shared_bytes = 0;
-  std::uint64_t kernel_dynamic_shared_bytes = 0;
 };
 
 /// Calls that failed alike.
