@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Verifies a program on a GPU: each route by which results come back, and each kind of fault.
+# The checks are called through `alone`.
+# shellcheck disable=SC2317
 set -euo pipefail
 
 command -v nvcc >/dev/null && nvidia-smi -L 2>/dev/null | grep -q GPU || exit 77
