@@ -38,7 +38,7 @@ void read_pyproject(const std::string& text, const std::string& name, PythonPins
     pins.unreadable.push_back(table.error().message);
     return;
   }
-  const TomlView root(*table);
+  const toml::table& root = *table;
   const auto place_of = [&](const toml::node& node) {
     return fmt::format("{}:{}", name, node.source().begin.line);
   };
