@@ -147,6 +147,14 @@ TEST_F(SshJobs, AJobOutlivesTheLinkAndLaterGivesItsOutputStatusAndResults) {
   EXPECT_THAT(run_there("true").err, testing::Not(HasSubstr("Another run")));
 }
 
+TEST_F(SshJobs, CleaningTheTargetTakesNothingFromAJob) {
+  box.write("d/k.cu", wait_for_go() + "test -x \"$0\" && echo whole");
+  ASSERT_EQ(on_rig({"run", "d", "--detach"}).status, 0);
+  EXPECT_EQ(on_rig({"clean"}).status, 0);
+  there().write("go", "");
+  EXPECT_EQ(job({"wait"}).out, "whole\n");
+}
+
 TEST_F(SshJobs, AJobThatWasStoppedOrLostNeverSucceeds) {
   ASSERT_EQ(run_there("trap 'exit 0' TERM; echo ready; " + wait_for_go(), {"--detach"}).status, 0);
   EXPECT_TRUE(eventually([&] { return job({"output"}).out == "ready\n"; }));

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <tuple>
 
+#include "host/folders.hpp"
 #include "remote/jobs/collect.hpp"
 #include "remote/slurm.hpp"
 #include "util/embedded.hpp"
@@ -39,6 +40,27 @@ std::string program_script(const Command& command) {
   }
   return fmt::format("{}set -- {}\n{}", script, shell_join(command.words),
                      embedded_file("data/remote/job/program.sh"));
+}
+
+/// A lone source is built in the cache and outside the copy, from where `clean` could take the
+/// program while the job waits in a queue. The job therefore gets its own.
+Result<Command> with_own_program(const HostReader& machine, const JobFolder& folder,
+                                 Command command) {
+  std::string& program = command.words.front();
+  if (!path::is_within(program, folders_of(machine.facts()).cache) ||
+      path::is_within(program, folder.copy().path)) {
+    return command;
+  }
+  const Outcome copied =
+      machine.ask(Command{.words = {"sh", "-c", R"(mkdir bin && cp "$0" bin/)", program},
+                          .directory = folder.path,
+                          .deadline = std::chrono::minutes(5)});
+  if (!copied.succeeded()) {
+    return failure(ErrorKind::failed,
+                   fmt::format("cannot copy {} for the job: {}", program, first_line(copied.err)));
+  }
+  program = fmt::format("{}/bin/{}", folder.path, path::file_name(program));
+  return command;
 }
 
 Result<void> write_job_files(ShellHost& machine, const Job& job, const RemoteWorkspace& workspace,
@@ -95,7 +117,9 @@ Result<Job> start_job(Host& local, const Target& target, RemoteWorkspace& worksp
   job->state.phase = target.kind == TargetKind::slurm ? JobPhase::queued : JobPhase::running;
   const auto started =
       remember_fetch(local, *job, workspace.fetch_request())
-          .and_then([&] { return write_job_files(machine, *job, workspace, command); })
+          .and_then([&] { return with_own_program(machine, job->folder, command); })
+          .and_then(
+              [&](const Command& own) { return write_job_files(machine, *job, workspace, own); })
           .and_then([&] {
             return target.kind == TargetKind::slurm
                        ? launch_as_batch_job(local, machine, target, job->folder)
