@@ -23,7 +23,7 @@ archive() {
   local name=$1-linux-x86_64-$version-archive file
   file=$1/linux-x86_64/$name.tar
   mkdir -p "site/${file%/*}"
-  tar -c -h -f "site/$file" -C "$toolkit" --transform "s|^lib64|lib|; s|^|$name/|" "${@:2}"
+  tar -c -h -f "site/$file" -C "$toolkit" --transform "s|^lib64|lib|;s|^|$name/|" "${@:2}"
   printf '"%s": {"version": "%s", "linux-x86_64": {"relative_path": "%s", "sha256": "%s", "size": "%s"}}' \
     "$1" "$version" "$file" "$(sha256sum <"site/$file" | cut -d ' ' -f 1)" "$(stat -c %s "site/$file")"
 }
