@@ -61,10 +61,13 @@ void BuildOutputs::note_written() {
   written_last_.clear();
   for (const auto& [path, file] : listing_) {
     const auto old = before.find(path);
-    const bool is_written = old == before.end() || old->second.modified != file.modified;
-    // A source that was there before has changed by the user's hand more likely than the build's.
-    if (is_written && (old == before.end() || record_.written.contains(path) ||
-                       project::classify_file(path, "") == project::SourceKind::other)) {
+    if (old != before.end() && old->second.modified == file.modified) {
+      continue;
+    }
+    // A source that was there before may have been edited meanwhile, unless each build changes it.
+    if (old == before.end() || record_.written.contains(path) ||
+        project::classify_file(path, "") == project::SourceKind::other ||
+        !changed_once_.insert(path).second) {
       written_last_.insert(path);
       record_.written[path] = file.modified;
       read_.erase(path);

@@ -71,6 +71,8 @@ class BuildOutputs {
   ProductRecord record_;
   TreeListing listing_;
   PathSet written_last_;
+  /// The sources and build files that have changed during one build.
+  PathSet changed_once_;
   std::map<std::string, std::optional<Product>> read_;
 };
 

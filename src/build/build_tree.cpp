@@ -32,7 +32,7 @@ std::vector<FileInfo> files_at(const HostReader& host, const std::string& place)
 
 /// The environment or the toolkit that the file shows to be installed around it, or "".
 std::string installation_marked_by(const std::string& file) {
-  const std::string folder = path::parent(file);
+  std::string folder = path::parent(file);
   if (path::file_name(file) == "pyvenv.cfg") {
     return folder;
   }

@@ -24,7 +24,8 @@ struct Mention {
   std::string_view part;
 
   [[nodiscard]] std::string place() const {
-    return fmt::format("{}:{}", path, std::count(bytes.data(), part.data(), '\n') + 1);
+    const auto offset = static_cast<std::size_t>(part.data() - bytes.data());
+    return fmt::format("{}:{}", path, std::ranges::count(bytes.substr(0, offset), '\n') + 1);
   }
 };
 

@@ -50,28 +50,6 @@ std::string with_slashes(std::string_view path) {
   return replace_all(unescaped(path), "\\", "/");
 }
 
-void add_setting(std::string_view name, const std::string& item, VisualStudioProject& project) {
-  if (name == "ConfigurationType") {
-    project.type = item;
-  } else if (name == "AdditionalIncludeDirectories" || name == "Include" || name == "IncludePath") {
-    add_once(project.include_directories, with_slashes(item));
-  } else if (name == "PreprocessorDefinitions" || name == "Defines") {
-    add_once(project.definitions, item);
-  } else if (name == "AdditionalDependencies") {
-    add_once(project.libraries, with_slashes(item));
-  } else if (name == "FastMath" && item == "true") {
-    add_once(project.cuda_options, std::string("--use_fast_math"));
-  } else if (name == "MaxRegCount" && parse_integer(item) > 0) {
-    add_once(project.cuda_options, "--maxrregcount=" + item);
-  } else if (name == "GenerateRelocatableDeviceCode") {
-    project.has_relocatable_code = item == "true";
-  } else if (name == "OpenMPSupport") {
-    project.uses_openmp = item == "true";
-  } else if (name == "LanguageStandard" && item.starts_with("stdcpp")) {
-    project.standard = parse_integer(item.substr(6)).value_or(20);
-  }
-}
-
 /// MSVC's own options start with a slash or mean nothing to nvcc, so only nvcc's are taken.
 void add_extra_options(const std::string& line, VisualStudioProject& project) {
   for (const std::string_view word : split_words(line)) {
@@ -90,6 +68,38 @@ void add_extra_options(const std::string& line, VisualStudioProject& project) {
   }
 }
 
+/// Where items of this kind go, or null.
+std::vector<std::string>* list_for(std::string_view item, VisualStudioProject& project) {
+  if (item == "CudaCompile" || item == "ClCompile") {
+    return item == "CudaCompile" ? &project.cuda_sources : &project.host_sources;
+  }
+  return item == "ProjectReference" ? &project.references : nullptr;
+}
+
+void add_setting(std::string_view name, const std::string& item, VisualStudioProject& project) {
+  if (name == "ConfigurationType") {
+    project.type = item;
+  } else if (name == "AdditionalIncludeDirectories" || name == "Include" || name == "IncludePath") {
+    add_once(project.include_directories, with_slashes(item));
+  } else if (name == "PreprocessorDefinitions" || name == "Defines") {
+    add_once(project.definitions, item);
+  } else if (name == "AdditionalDependencies") {
+    add_once(project.libraries, with_slashes(item));
+  } else if (name == "AdditionalOptions") {
+    add_extra_options(item, project);
+  } else if (name == "FastMath" && item == "true") {
+    add_once(project.cuda_options, std::string("--use_fast_math"));
+  } else if (name == "MaxRegCount" && parse_integer(item) > 0) {
+    add_once(project.cuda_options, "--maxrregcount=" + item);
+  } else if (name == "GenerateRelocatableDeviceCode") {
+    project.has_relocatable_code = item == "true";
+  } else if (name == "OpenMPSupport") {
+    project.uses_openmp = item == "true";
+  } else if (name == "LanguageStandard" && item.starts_with("stdcpp")) {
+    project.standard = parse_integer(item.substr(6)).value_or(20);
+  }
+}
+
 }  // namespace
 
 VisualStudioProject read_visual_studio_project(const BuildFile& file) {
@@ -105,26 +115,19 @@ VisualStudioProject read_visual_studio_project(const BuildFile& file) {
     const std::string_view name = element.command;
     const bool is_applied = applies(attribute_of(element, "Condition"));
     const std::string path = with_slashes(attribute_of(element, "Include"));
-    if (name.ends_with("Group")) {
-      is_in_release = is_applied;
-    } else if (!is_in_release || !is_applied) {
+    is_in_release = name.ends_with("Group") ? is_applied : is_in_release;
+    if (!is_in_release || !is_applied) {
       continue;
-    } else if (!path.empty()) {
-      last_sources = name == "CudaCompile" ? &project.cuda_sources : nullptr;
-      last_sources = name == "ClCompile" ? &project.host_sources : last_sources;
-      last_sources = name == "ProjectReference" ? &project.references : last_sources;
-      if (last_sources != nullptr) {
-        last_sources->push_back(path);
-      }
     }
-    for (const std::string& item : is_in_release ? items_of(element) : std::vector<std::string>()) {
+    last_sources = path.empty() ? last_sources : list_for(name, project);
+    if (!path.empty() && last_sources != nullptr) {
+      last_sources->push_back(path);
+    }
+    for (const std::string& item : items_of(element)) {
       if (name == "ExcludedFromBuild" && item == "true" && last_sources != nullptr) {
         std::exchange(last_sources, nullptr)->pop_back();
-      } else if (name == "AdditionalOptions") {
-        add_extra_options(item, project);
-      } else {
-        add_setting(name, item, project);
       }
+      add_setting(name, item, project);
     }
   }
   return project;

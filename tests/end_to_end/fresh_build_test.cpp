@@ -83,6 +83,13 @@ TEST_F(FreshBuild, AnEditThatTheMakefileDoesNotTrackIsCompiled) {
   EXPECT_THAT(build("75").out, Not(HasSubstr("compiling")));
 }
 
+TEST_F(FreshBuild, AHeaderThatEveryBuildWritesIsNoEdit) {
+  sandbox.write("p/Makefile",
+                "all: libk.so\n\tsleep 0.05; echo > deep.h\n" + std::string(two_steps));
+  ASSERT_EQ(build("75").status, 0);
+  EXPECT_THAT(build("75").out, Not(HasSubstr("compiling")));
+}
+
 TEST_F(FreshBuild, FlagsForAnotherGpuFailAndNothingIsRun) {
   sandbox.write("p/Makefile", "libk.so: k.cu\n\tcp \"$$FOR_90\" $@\n");
   for (int attempt = 0; attempt < 2; ++attempt) {

@@ -51,12 +51,11 @@ std::optional<Change> port_run(const ArchRun& run, const RuleContext& context) {
     add_once(kept, std::string(entries[0].prefix) +
                        (contains(entries[0].text, ".") ? arch.dotted() : arch.digits()));
   }
-  const std::string_view separator =
-      is_list ? std::string_view(entries[0].text.data() + entries[0].text.size(),
-                                 entries[1].text.data())
-              : "";
-  std::string text = join(kept, separator);
   const BuildFile& file = *run.statement->file;
+  const std::size_t gap = entries[0].text.size();
+  const std::size_t second =
+      is_list ? file.offset_of(entries[1].text) - file.offset_of(run.text) : gap;
+  std::string text = join(kept, run.text.substr(gap, second - gap));
   std::vector<Edit> edits{replace(file, run.text, std::move(text))};
   // Python's tuple of one needs its comma.
   static const Regex tuple_end(R"(\A["']?(?=\s*\)))");

@@ -44,10 +44,13 @@ std::string own_commands_in_use(const SourceFile& module, const RuleContext& con
   int depth = 0;
   for (const BuildStatement& statement : file.statements()) {
     if (statement.command == "macro" || statement.command == "function") {
-      head = depth++ == 0 && !statement.words.empty() ? &statement : head;
-    } else if ((statement.command == "endmacro" || statement.command == "endfunction") &&
-               depth > 0 && --depth == 0 && head != nullptr) {
-      own[to_lower(head->words[0].text)] = {head, std::next(&statement)};
+      head = depth == 0 && !statement.words.empty() ? &statement : head;
+      ++depth;
+    } else if (statement.command == "endmacro" || statement.command == "endfunction") {
+      if (depth == 1 && head != nullptr) {
+        own[to_lower(head->words[0].text)] = {head, std::next(&statement)};
+      }
+      depth = std::max(depth - 1, 0);
     }
   }
   std::erase_if(own, [](const auto& entry) { return standard.match(entry.first).has_value(); });
