@@ -21,11 +21,6 @@ std::string MsvcToolset::vcvarsall() const {
   return installation + "/VC/Auxiliary/Build/vcvarsall.bat";
 }
 
-std::string MsvcToolset::cmake_generator() const {
-  return fmt::format("Visual Studio {} {}", visual_studio.part(0),
-                     visual_studio_year(visual_studio));
-}
-
 std::string VisualStudio::build_customizations(int release) const {
   return version.part(0) == 15
              ? root + "/Common7/IDE/VC/VCTargets/BuildCustomizations"

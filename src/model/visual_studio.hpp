@@ -22,8 +22,6 @@ struct MsvcToolset {
   [[nodiscard]] int native_release() const;
   /// The vcvarsall.bat that sets up its environment.
   [[nodiscard]] std::string vcvarsall() const;
-  /// CMake's generator for its installation: "Visual Studio 16 2019".
-  [[nodiscard]] std::string cmake_generator() const;
 };
 
 /// A folder named BuildCustomizations, in which MSBuild looks for CUDA's integration.
