@@ -18,6 +18,14 @@ TEST(Causes, EachHasItsWordsAndReadsWellWithNoValues) {
   }
 }
 
+TEST(Causes, NoneAdvisesAPortAfterAPort) {
+  for (const std::string& id : all_cause_ids()) {
+    for (const Fix& fix : with_values(make_finding(id), {{"ported", "yes"}}).fixes) {
+      EXPECT_NE(fix.command, "cuready port .") << id << R"( needs `unless = "ported"`)";
+    }
+  }
+}
+
 TEST(Causes, AValueStaysOneWordInACommand) {
   const Finding finding =
       make_finding("compiler-not-installed", {{"compiler", "a'; rm {x} $HOME"}});

@@ -13,6 +13,7 @@
 #include "commands/port/engine/build_log.hpp"
 #include "commands/port/engine/submodules.hpp"
 #include "commands/port/loop/unfinished_port.hpp"
+#include "compat/causes.hpp"
 #include "host/interruption.hpp"
 #include "project/disk/read_tree.hpp"
 #include "util/lists.hpp"
@@ -26,11 +27,10 @@ namespace {
 /// Each round needs a new edit, so this only stops rules that undo each other's work.
 constexpr int most_port_rounds = 24;
 
-/// A port has just been tried, so it is no fix.
+/// A port has just been tried, so the fixes that say `unless = "ported"` go.
 std::vector<Finding> without_port_advice(std::vector<Finding> causes) {
   for (Finding& cause : causes) {
-    std::erase_if(cause.fixes,
-                  [](const Fix& fix) { return fix.command.starts_with("cuready port"); });
+    cause = with_values(std::move(cause), {{"ported", "yes"}});
   }
   return causes;
 }
