@@ -32,7 +32,7 @@ std::uint64_t size_of(const std::vector<std::string>& paths, const FilesByPath& 
 }
 
 std::vector<std::string> take_out_ignored_data(std::vector<std::string>& paths,
-                                               const TreeListing& listing,
+                                               const ProjectListing& listing,
                                                std::vector<std::string>& skipped) {
   std::vector<std::string> doubtful;
   std::map<std::string, std::vector<std::string>> sources_by_folder;

@@ -16,7 +16,7 @@ std::uint64_t size_of(const std::vector<std::string>& paths, const FilesByPath& 
 /// Takes out of `paths` the ignored files whose names do not show them to be sources, and gives
 /// those. Ignored sources go too, with a line in `skipped`, if their size shows them to be data.
 std::vector<std::string> take_out_ignored_data(std::vector<std::string>& paths,
-                                               const TreeListing& listing,
+                                               const ProjectListing& listing,
                                                std::vector<std::string>& skipped);
 
 /// Those of `paths` that a build file of `tree` names, as by `include settings.local`.

@@ -35,7 +35,7 @@ class ProjectLister {
   ProjectLister(const HostReader& host, const std::string& root)
       : host_(&host), root_(root), exclusions_(host, root, "", path::join(root, ".gitignore")) {}
 
-  Result<TreeListing> list() && {
+  Result<ProjectListing> list() && {
     for (std::vector<std::string> pending = {root_}; !pending.empty();) {
       const std::string folder = std::move(pending.back());
       pending.pop_back();
@@ -123,12 +123,12 @@ class ProjectLister {
   const HostReader* host_;
   std::string root_;
   Exclusions exclusions_;
-  TreeListing listing_;
+  ProjectListing listing_;
 };
 
 }  // namespace
 
-Result<TreeListing> list_project(const HostReader& host, const std::string& root) {
+Result<ProjectListing> list_project(const HostReader& host, const std::string& root) {
   if (const auto folder = host.ask(StatFile{root}); folder && !folder->readable) {
     return failure(ErrorKind::unreadable, fmt::format("cannot list {}: Permission denied", root));
   }

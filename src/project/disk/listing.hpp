@@ -13,7 +13,7 @@ namespace cuready::project {
 /// Files by their paths from a tree's root.
 using FilesByPath = std::map<std::string, FileInfo, std::less<>>;
 
-struct TreeListing {
+struct ProjectListing {
   /// Links are listed, and not entered.
   FilesByPath files;
   /// Those of them that Git ignores.
@@ -25,6 +25,6 @@ struct TreeListing {
 /// The files under the absolute `root` that can be the project's own. It leaves out the folders of
 /// version control, of package managers and of cuready, installed toolkits, the user's home, and
 /// ignored folders that are too large to be anything but data.
-Result<TreeListing> list_project(const HostReader& host, const std::string& root);
+Result<ProjectListing> list_project(const HostReader& host, const std::string& root);
 
 }  // namespace cuready::project
