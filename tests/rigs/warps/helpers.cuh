@@ -12,6 +12,11 @@
 #define RETURN_IF(test) \
   if (test)             \
   return
+#define EXIT_IF(test) \
+  if (test) {         \
+    out[thread] = h;  \
+    return;           \
+  }
 
 DEVICE void raise_if(int& flag, bool test) {
   flag |= test;

@@ -99,7 +99,7 @@ class Writer:
         return SETTERS[style].format(test=test)
 
     def write_jump(self, style, test, jump):
-        if jump == "exit":
+        if jump == "exit" and style == "plain":
             return f"if ({test}) {{ out[thread] = h; return; }}"
         return f"{jump.upper()}_IF({test});" if style == "macro" else f"if ({test}) {jump};"
 

@@ -155,7 +155,8 @@ Jumps FunctionFlow::jumps_in(TokenSpan tokens) const {
     const auto jump = [&](std::string_view keyword) {
       return token.is(keyword) || words.contains(keyword) ? std::optional(decision) : std::nullopt;
     };
-    jumps.add({jump("break"), jump("continue"), is_kernel_ ? std::nullopt : jump("return")},
+    jumps.add({jump("break"), jump("continue"),
+               is_kernel_ && token.is("return") ? std::nullopt : jump("return")},
               Divergence::uniform);
     token = function_opened_by(code_, token) != nullptr ? token.skip() : token.next();
   }

@@ -9,7 +9,8 @@
 namespace cuready::port {
 
 /// How the lanes that start a statement decide to jump out of it. An absent jump is empty. Lanes
-/// that return from a kernel are gone and part from no one, so that is no jump.
+/// that return from a kernel are gone and part from no one, so that is no jump, unless a macro
+/// holds the `return`: there they cannot be dismissed from a vote.
 struct Jumps {
   std::optional<Divergence> breaks{};
   std::optional<Divergence> continues{};

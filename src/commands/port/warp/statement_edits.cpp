@@ -8,6 +8,7 @@
 #include "commands/port/semantic/functions.hpp"
 #include "commands/port/semantic/macros.hpp"
 #include "commands/port/syntax/edits.hpp"
+#include "commands/port/warp/barriers.hpp"
 #include "commands/port/warp/warp_mask.hpp"
 #include "util/text.hpp"
 
@@ -99,9 +100,12 @@ std::optional<std::vector<Edit>> dismiss_at_returns(const CodeIndex& code,
                                                     std::string_view voter) {
   std::vector<Edit> edits;
   const bool is_kernel = execution_space(code, function) == ExecutionSpace::kernel;
+  const bool may_wait = is_kernel && std::ranges::any_of(scope, [&](Token token) {
+                          return token.is_identifier() && orders_memory(code, token);
+                        });
   for (Token token = scope.first(); is_kernel && scope.holds(token);
        token = function_opened_by(code, token) != nullptr ? token.skip() : token.next()) {
-    if (expansion_words(code, token).contains("return")) {
+    if (expansion_words(code, token).contains("return") && may_wait) {
       return std::nullopt;
     }
     if (token.is("return")) {

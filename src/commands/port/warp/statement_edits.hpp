@@ -43,7 +43,8 @@ bool is_label(const Statement& statement);
 std::vector<Edit> start_with(const Statement& body, const std::string& statement);
 
 /// Makes each `return` from a kernel among the tokens tell a voting object that it need not vote.
-/// The answer is nothing if a macro holds such a `return`.
+/// A `return` in a macro votes as any jump does. The answer is nothing if the other lanes might
+/// then be waiting for it at a barrier.
 std::optional<std::vector<Edit>> dismiss_at_returns(const CodeIndex& code,
                                                     const Definition& function, TokenSpan scope,
                                                     std::string_view voter);
