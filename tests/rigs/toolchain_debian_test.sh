@@ -23,4 +23,4 @@ fi
 
 "${as_user[@]}" ./cuready toolchain install --cuda 11.8 --arch sm_90 --with curand,sanitizer
 "${as_user[@]}" ./cuready build --cuda 11.8 --arch sm_90 --retarget
-"${as_user[@]}" ./cuready inspect app --gpu sm_90 | grep 'sm_90.*compute_35'
+"${as_user[@]}" ./cuready inspect app --gpu sm_90 | grep 'PTX  *compute_35'
