@@ -42,8 +42,8 @@ Inputs fixtures(std::string_view folder, const std::vector<std::string_view>& pa
 }
 
 const Inventory& sample_machine() {
-  static const Inventory machine = test::required(
-      read_snapshot(fixtures("doctor/fixtures", {"h100-snapshot-1.json"}).at(0), "the sample"));
+  static const Inventory machine = test::required(read_snapshot(
+      fixtures("commands/doctor/fixtures", {"h100-snapshot-1.json"}).at(0), "the sample"));
   return machine;
 }
 
