@@ -39,6 +39,20 @@ void include_extension_header(const CodeFile& file, Changes& changes) {
   }
 }
 
+/// glog has macros of the same names, so they are PyTorch's only if the compiler misses them.
+void rename_comparison_checks(const RuleContext& context, Changes& changes) {
+  for (const std::string name :
+       {"CHECK_EQ", "CHECK_NE", "CHECK_LT", "CHECK_LE", "CHECK_GT", "CHECK_GE"}) {
+    if (std::ranges::count(context.diagnostics, name, &Diagnostic::name) == 0) {
+      continue;
+    }
+    for (const Token use : toolkit_uses(context.code, name)) {
+      changes.push_back(change_at(use, Grade::exact, fmt::format("{0} is now TORCH_{0}", name),
+                                  {replace(use, "TORCH_" + name)}));
+    }
+  }
+}
+
 }  // namespace
 
 Changes torch_tensor(const RuleContext& context) {
@@ -50,6 +64,7 @@ Changes torch_tensor(const RuleContext& context) {
     changes.push_back(
         change_at(use, Grade::exact, "AT_CHECK is now TORCH_CHECK", {replace(use, "TORCH_CHECK")}));
   }
+  rename_comparison_checks(context, changes);
   const auto is_plain_call = [](Token name) {
     return is_member(name) && call_opener(name).next().is(")");
   };
