@@ -131,10 +131,11 @@ Result<std::vector<Section>> read_elf_sections(const SeekableBytes& bytes,
     return failure(names.error());
   }
   for (const SectionEntry& entry : *entries) {
-    if (entry.type != program_bits && entry.type != note) {
+    std::string name(BinaryRecord(*names).text(entry.name, longest_section_name));
+    if (entry.type != program_bits && entry.type != note && name != ".dynsym" &&
+        name != ".dynstr") {
       continue;
     }
-    std::string name(BinaryRecord(*names).text(entry.name, longest_section_name));
     if (!entry.range.ends_by(bytes.size())) {
       return malformed(fmt::format("its section {} passes its end", name));
     }

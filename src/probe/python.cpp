@@ -36,8 +36,9 @@ void read_torch_targets(std::string_view header, Torch& torch) {
 
 void read_torch(Survey& survey, const std::string& directory, Python& python) {
   survey.if_readable(directory + "/version.py", [directory, &python](const std::string& text) {
-    if (!python.torch && (python.torch = parse_torch_version(text))) {
-      python.torch->directory = directory;
+    if (auto torch = parse_torch_version(text); torch && !python.torch) {
+      torch->directory = directory;
+      python.torch = std::move(torch);
     }
   });
   survey.if_readable(directory + "/include/ATen/cuda/CUDAConfig.h",

@@ -37,7 +37,7 @@ ToolchainChoice choose_for(const SetupContext& context, const SetupPlan& plan,
 }
 
 ToolchainChoice install_for(SetupContext& context, const SetupPlan& plan, const Python& python,
-                            std::vector<LibraryRequest> libraries) {
+                            const std::vector<LibraryRequest>& libraries) {
   const Version planned = plan.toolchain.value().toolkit.version.release();
   const Version cuda = planned.part(0) == plan.torch_cuda.part(0) ? planned : plan.torch_cuda;
   const auto installation = install_toolchain(

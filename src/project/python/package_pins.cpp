@@ -68,7 +68,8 @@ void read_setup_script(const std::string& bytes, const std::string& name, Python
   static const Regex literal(R"re("([^"]*)"|'([^']*)')re");
   const std::string text = without_python_comments(bytes);
   const auto place_of = [&](std::string_view part) {
-    return fmt::format("{}:{}", name, 1 + std::count(text.data(), part.data(), '\n'));
+    const auto before = std::string_view(text).substr(0, part.data() - text.data());
+    return fmt::format("{}:{}", name, 1 + std::ranges::count(before, '\n'));
   };
   if (const auto match = python.search(text)) {
     pins.add("python" + std::string((*match)[1]), place_of((*match)[0]));

@@ -17,7 +17,7 @@ TomlView package_table(std::string_view key) {
 }  // namespace
 
 std::optional<std::string> pip_name_of_conda_package(std::string_view name) {
-  if (const std::string renamed = toml_string(package_table("renamed")[name]); !renamed.empty()) {
+  if (std::string renamed = toml_string(package_table("renamed")[name]); !renamed.empty()) {
     return renamed;
   }
   const bool is_known = has(toml_strings(package_table("same_name")), name) ||
