@@ -16,8 +16,7 @@ namespace cuready::clean {
 namespace {
 
 /// They are named, since CUREADY_HOME may be a folder that has other things in its `cache`.
-constexpr auto cache_folders =
-    std::to_array<const char*>({"payloads", "msvc", "cross", "before-port"});
+constexpr auto cache_folders = std::to_array<const char*>({"payloads", "msvc", "cross"});
 
 std::vector<FileInfo> files_under(const HostReader& host, const std::string& folder) {
   return host.ask(ListTree{.root = folder}).value_or(std::vector<FileInfo>());
@@ -137,6 +136,7 @@ std::vector<Holding> find_holdings(Host& host) {
   for (const auto& copy : remote::list_copies(host).value_or(std::vector<remote::RemoteCopy>())) {
     holdings.push_back(copy_holding(copy));
   }
+  add_if_there(HoldingKind::sources, Disposal::ask, folders.cache + "/before-port");
   add_if_there(HoldingKind::kept, Disposal::never, folders.data + "/kept");
   add_if_there(HoldingKind::toolchains, Disposal::never, folders.toolchains());
   return holdings;

@@ -19,6 +19,8 @@ enum class HoldingKind : std::uint8_t {
   /// What `build` keeps of one project outside that project.
   build,
   journal,
+  /// Projects' sources as they were before a port, which `verify` compares with.
+  sources,
   /// The copy of a project that another machine sent.
   copy,
   /// The user's files that were moved out of a removed toolchain.

@@ -12,7 +12,7 @@ namespace {
 
 std::string_view name_of(HoldingKind kind) {
   constexpr auto names = std::to_array<std::string_view>(
-      {"cache", "leftover", "build", "journal", "copy", "kept", "toolchains"});
+      {"cache", "leftover", "build", "journal", "sources", "copy", "kept", "toolchains"});
   return names.at(static_cast<std::size_t>(kind));
 }
 
@@ -27,6 +27,8 @@ std::string remark_on(const Holding& holding) {
       return holding.change.empty()
                  ? "damaged, and may hold the only copy of a file"
                  : fmt::format("needed to undo \"{}\" in {}", holding.change, holding.project);
+    case HoldingKind::sources:
+      return "as they were before each port, for `cuready verify`";
     case HoldingKind::copy:
       return holding.project.empty() ? "" : "of " + holding.project;
     case HoldingKind::kept:
