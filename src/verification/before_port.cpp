@@ -101,14 +101,18 @@ void note_unknown_files(const HostReader& host, const std::string& root, const E
 
 }  // namespace
 
-void keep_sources_before_port(Host& host, const std::string& root) {
+std::optional<project::SourceTree> unported_sources(const HostReader& host,
+                                                    const std::string& root) {
   if (tree_before_port(host, root).value_or(std::nullopt)) {
-    return;
+    return std::nullopt;
   }
-  if (const auto sources = project::read_project_tree(host, root)) {
-    std::ignore =
-        host.write_file(kept_sources_of(host, real_root(host, root)), packed(sources->tree));
-  }
+  auto sources = project::read_project_tree(host, root);
+  return sources ? std::optional(std::move(sources->tree)) : std::nullopt;
+}
+
+void keep_sources_before_port(Host& host, const std::string& root,
+                              const project::SourceTree& sources) {
+  std::ignore = host.write_file(kept_sources_of(host, real_root(host, root)), packed(sources));
 }
 
 Result<std::optional<OldVersion>> version_before_port(const HostReader& host,

@@ -58,13 +58,14 @@ class PortCommand final : public Subcommand {
       request_.build_command.clear();
     }
     const std::string root = absolute_path(context.host.facts(), request_.directory);
-    if ((request_.write || !request_.build_command.empty()) &&
-        porting::check_is_a_project(context.host, root)) {
-      verification::keep_sources_before_port(context.host, root);
+    const bool writes = (request_.write || !request_.build_command.empty()) &&
+                        porting::check_is_a_project(context.host, root).has_value();
+    const auto sources = writes ? verification::unported_sources(context.host, root) : std::nullopt;
+    const auto ported = port_project(context.host, context.console, request_);
+    if (sources) {
+      verification::keep_sources_before_port(context.host, root, *sources);
     }
-    return port_project(context.host, context.console, request_).and_then([&](const auto& result) {
-      return conclude(context, result);
-    });
+    return ported.and_then([&](const auto& result) { return conclude(context, result); });
   }
 
  private:
