@@ -8,7 +8,8 @@ if(CUREADY_OLDEST_GLIBC)
   # conda-forge's compiler always writes its own folder into the search path.
   install(CODE [[file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/cuready")]])
 endif()
-install(FILES LICENSE THIRD_PARTY_NOTICES.md README.md README.zh-CN.md ARCHITECTURE.md TYPE DOC)
+install(FILES LICENSE THIRD_PARTY_NOTICES.md README.md README.zh-CN.md ARCHITECTURE.md CHANGELOG.md
+  TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 # The licence of each library that is compiled in, from the package that it came from.
