@@ -9,6 +9,7 @@ endif()
 
 option(CUREADY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(CUREADY_RIGS_ONLY "Of the tests, build only the rigs" OFF)
+option(CUREADY_PRECOMPILE "Precompile the libraries' headers, which can hide a missing include" OFF)
 option(CUREADY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CUREADY_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 

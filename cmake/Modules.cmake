@@ -37,3 +37,19 @@ function(cuready_embed target)
   set_source_files_properties(${output} PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
+
+# cuready_precompile(TARGET [HEADER...]) precompiles those headers and the usual libraries' for TARGET.
+# cuready_reuse_precompiled(TARGET OTHER) lets TARGET use OTHER's, if their options are the same.
+function(cuready_precompile target)
+  if(CUREADY_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <functional> <map> <memory>
+      <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> <nlohmann/json.hpp>
+      <tl/expected.hpp> ${ARGN})
+  endif()
+endfunction()
+
+function(cuready_reuse_precompiled target other)
+  if(CUREADY_PRECOMPILE AND NOT target STREQUAL other)
+    target_precompile_headers(${target} REUSE_FROM ${other})
+  endif()
+endfunction()

@@ -20,6 +20,10 @@ else()
   # Clang blames the caller for what libstdc++ 12's own stable_sort uses.
   target_compile_options(cuready_options INTERFACE -Wno-deprecated-declarations)
 endif()
+if(CUREADY_PRECOMPILE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  # ccache can keep a precompiled header only if it holds no dates.
+  target_compile_options(cuready_options INTERFACE "SHELL:-Xclang -fno-pch-timestamp")
+endif()
 if(CUREADY_WARNINGS_AS_ERRORS)
   target_compile_options(cuready_options INTERFACE -Werror)
 endif()
@@ -29,6 +33,11 @@ if(CUREADY_SANITIZE)
   target_compile_options(cuready_options INTERFACE ${sanitizers})
   target_compile_definitions(cuready_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(cuready_options INTERFACE ${sanitizers})
+  # Some thirty programs are linked, and mold takes a fraction of ld's time for each.
+  find_program(CUREADY_MOLD mold)
+  if(CUREADY_MOLD)
+    target_link_options(cuready_options INTERFACE -fuse-ld=mold)
+  endif()
 endif()
 
 find_program(CUREADY_CCACHE ccache)

@@ -35,6 +35,14 @@ foreach(module IN LISTS waiting)
   target_compile_options(${module} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
+get_property(modules GLOBAL PROPERTY CUREADY_MODULES)
+cuready_precompile(cuready_util)
+foreach(module IN LISTS modules)
+  cuready_reuse_precompiled(${module} cuready_util)
+endforeach()
+set_source_files_properties(util/diff.cpp util/regex.cpp ${PROJECT_SOURCE_DIR}/payload/driver_query.c
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 cuready_embed(cuready_util data payload oddeven/include)
 target_sources(cuready_host PRIVATE ${PROJECT_SOURCE_DIR}/payload/driver_query.c)
 target_compile_definitions(cuready_host PRIVATE CUREADY_DRIVER_QUERY_NO_MAIN)
