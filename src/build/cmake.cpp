@@ -148,7 +148,9 @@ Built build_with_cmake(Session& session) {
     if (const auto cleared = clear_cmake_state(host, directory, key); !cleared) {
       return failure(cleared.error());
     }
-    watch.before_build();
+    if (const auto saved = watch.before_build(); !saved) {
+      return failure(saved.error());
+    }
     const bool is_ready = session.step(configure_command(session, tools, *places));
     watch.after_build();
     if (!is_ready) {

@@ -64,12 +64,34 @@ OverwriteGuard::OverwriteGuard(Host& host, const std::string& root)
   }
 }
 
-void OverwriteGuard::save(const std::vector<std::string>& files) {
+Result<void> OverwriteGuard::save(const std::vector<std::string>& files) {
+  const Result<void> copied = files.empty() ? Result<void>() : copy_in(files);
+  if (copied) {
+    return {};
+  }
+  lock_.reset();
+  saved_.clear();
+  if (!folder_.empty()) {
+    std::ignore = host_->remove_tree(std::exchange(folder_, ""));
+  }
+  return failure(ErrorKind::failed,
+                 "the project must be compiled again, and the files that this could overwrite "
+                 "cannot be saved first: " +
+                     copied.error().message + "; free space in " +
+                     std::string(path::parent(prefix_)) +
+                     ", or remove the compiled files yourself");
+}
+
+Result<void> OverwriteGuard::copy_in(const std::vector<std::string>& files) {
   constexpr std::size_t most_in_one_command = 200;
-  if (folder_.empty() && !files.empty()) {
-    folder_ = host_->make_unique_directory(prefix_).value_or("");
-    if (folder_.empty() || !host_->make_directories(folder_ + "/files")) {
-      return;
+  if (folder_.empty()) {
+    const Result<void> made =
+        host_->make_unique_directory(prefix_).and_then([&](const std::string& folder) {
+          folder_ = folder;
+          return host_->make_directories(folder_ + "/files");
+        });
+    if (!made) {
+      return made;
     }
     lock_ = host_->lock(folder_ + "/lock", Waiting::fail_at_once).value_or(nullptr);
   }
@@ -80,10 +102,13 @@ void OverwriteGuard::save(const std::vector<std::string>& files) {
       continue;
     }
     if (host_->facts().is_windows) {
-      std::ignore =
+      const Result<void> written =
           host_->ask(ReadFile{file, std::uint64_t{2} << 30U}).and_then([&](const auto& bytes) {
             return host_->write_file(copy_path(folder_, file), bytes);
           });
+      if (!written) {
+        return written;
+      }
       continue;
     }
     if (count++ % most_in_one_command == 0) {
@@ -94,8 +119,11 @@ void OverwriteGuard::save(const std::vector<std::string>& files) {
     commands.back().words.push_back(file);
   }
   for (const Command& command : commands) {  // Side by side they would race to make the folders.
-    std::ignore = host_->ask(command);
+    if (const Outcome copied = host_->ask(command); !copied.succeeded()) {
+      return failure(ErrorKind::failed, std::string(first_line(copied.err + copied.describe())));
+    }
   }
+  return {};
 }
 
 void OverwriteGuard::keep_replaced() {

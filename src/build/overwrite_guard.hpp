@@ -19,8 +19,9 @@ class OverwriteGuard {
   /// Finishes the work of a guard for `root` that was killed.
   OverwriteGuard(Host& host, const std::string& root);
 
-  /// Copies the files, unless it holds a copy of one already.
-  void save(const std::vector<std::string>& files);
+  /// Copies the files, unless it holds a copy of one already. After an error it holds none, and
+  /// the build must not run.
+  Result<void> save(const std::vector<std::string>& files);
 
   /// Puts its copy beside each file that has since been replaced or removed, and drops the others.
   void keep_replaced();
@@ -29,6 +30,7 @@ class OverwriteGuard {
   [[nodiscard]] Result<std::vector<Finding>> outcome() const;
 
  private:
+  Result<void> copy_in(const std::vector<std::string>& files);
   void keep_replaced_from(const std::string& folder);
 
   Host* host_;

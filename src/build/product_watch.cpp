@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "build/files_at_risk.hpp"
 #include "build/missing_kernels.hpp"
@@ -40,12 +41,18 @@ ProductWatch::ProductWatch(Host& host, Console& console, WatchedBuild build)
       rebuild_(host, outputs_.build().root),
       guard_(host, outputs_.build().root) {}
 
-void ProductWatch::before_build() {
+Result<void> ProductWatch::before_build() {
   outputs_.list();
   outputs_.forget_removed(forced_);
+  std::vector<std::string> at_risk = std::exchange(configured_files_, {});
   if (oldest_forced_) {
-    guard_.save(files_at_risk(*host_, outputs_.listing(), outputs_.generated(), *oldest_forced_));
+    append(at_risk,
+           files_at_risk(*host_, outputs_.listing(), outputs_.generated(), *oldest_forced_));
   }
+  // The step before may have removed some of them.
+  std::erase_if(at_risk,
+                [&](const std::string& path) { return !outputs_.listing().contains(path); });
+  return guard_.save(at_risk);
 }
 
 void ProductWatch::after_build() {
@@ -110,7 +117,7 @@ void ProductWatch::force_all() {
     // Configuring anew writes every generated file, however old.
     TreeListing inside = outputs_.listing();
     std::erase_if(inside, [&](const auto& entry) { return !path::is_within(entry.first, folder); });
-    guard_.save(files_at_risk(*host_, inside, outputs_.generated(), {}));
+    configured_files_ = files_at_risk(*host_, inside, outputs_.generated(), {});
   }
   backdate(outputs_.all());
 }

@@ -36,7 +36,8 @@ class ProductWatch {
  public:
   ProductWatch(Host& host, Console& console, WatchedBuild build);
 
-  void before_build();
+  /// After an error the build must not run: it could overwrite a file that has not been saved.
+  Result<void> before_build();
   void after_build();
 
   /// Prepares for a build that remakes what is stale, if there is anything left to try. It says yes
@@ -61,6 +62,8 @@ class ProductWatch {
   BuildOutputs outputs_;
   ForcedRebuild rebuild_;
   OverwriteGuard guard_;
+  /// What the next configuration of a CMake folder may write anew.
+  std::vector<std::string> configured_files_;
   Force force_ = Force::none;
   /// The files that were to be remade, and have not been yet.
   PathSet forced_;

@@ -33,7 +33,9 @@ WantedGpus Session::gpus() const {
 Built build_until_fresh(Session& session, ProductWatch& watch, const Command& command) {
   bool succeeded = false;
   do {
-    watch.before_build();
+    if (const auto saved = watch.before_build(); !saved) {
+      return failure(saved.error());
+    }
     succeeded = session.step(command);
     watch.after_build();
   } while (succeeded && watch.force_stale());

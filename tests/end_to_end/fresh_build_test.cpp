@@ -147,6 +147,19 @@ TEST_F(FreshBuild, AnotherToolchainRemakesNoFileOfTheUsers) {
   EXPECT_THAT(build("90").out, Not(HasSubstr("[both-versions-kept]")));
 }
 
+TEST_F(FreshBuild, NothingIsRebuiltIfWhatItWouldOverwriteCannotBeSaved) {
+  sandbox.write("p/Makefile", "results.csv: libk.so\n\techo new > $@\n" + std::string(two_steps));
+  ASSERT_EQ(build("90").status, 0);
+  let_time_pass();
+  sandbox.write("p/results.csv", "a week of work");
+  sandbox.write_script("full/cp", "echo 'No space left on device' >&2; exit 1");
+  const Outcome outcome = sandbox.run(
+      {"sh", "-c", "PATH=$PWD/full:$PATH exec \"$0\" build p --arch 75", built_path("cuready")});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("saved first: No space left on device"));
+  EXPECT_EQ(sandbox.read("p/results.csv"), "a week of work");
+}
+
 TEST_F(FreshBuild, WhatAKilledRebuildOverwroteIsKeptByTheNextBuild) {
   sandbox.write("p/Makefile",
                 "all: results.csv\nresults.csv: libk.so\n\techo new > $@\n"

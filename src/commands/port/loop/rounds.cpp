@@ -209,7 +209,9 @@ Result<void> Rounds::build(Console& console, const BuildCommand& command) {
         "cuready port: build {}: {}{}", ++state.rounds, shell_join(state.command),
         front_end.is_idle() ? ""
                             : " (a CUDA file that is new to it fails on purpose once checked)"));
-    products.before_build();
+    if (const auto saved = products.before_build(); !saved) {
+      return failure(saved.error());
+    }
     const BuildRun run =
         run_build(*host_, console, front_end.applied_to(command.command), register_report);
     products.after_build();
