@@ -20,7 +20,7 @@ struct RoutedGroup {
 using RoutedGroups = std::vector<RoutedGroup>;
 
 /// The modules of a binary, by whether they have code for one GPU.
-struct Coverage {
+struct ModuleCoverage {
   RoutedGroups served;
   RoutedGroups unserved;
   /// Without code, and meant for other GPUs.
@@ -40,8 +40,8 @@ std::uint64_t modules_in(const RoutedGroups& groups) {
   return count;
 }
 
-Coverage coverage_of(const Binary& binary, Arch gpu, const DriverFacts& driver) {
-  Coverage coverage;
+ModuleCoverage coverage_of(const Binary& binary, Arch gpu, const DriverFacts& driver) {
+  ModuleCoverage coverage;
   for (const ModuleGroup& group : binary.modules) {
     if (!is_runnable(group)) {
       continue;
@@ -167,7 +167,7 @@ GpuFit fit_modules(const Binary& binary, const std::string& name, const NamedGpu
   if (!has_runnable_code(binary)) {
     return fit;
   }
-  const Coverage coverage = coverage_of(binary, gpu.arch, driver);
+  const ModuleCoverage coverage = coverage_of(binary, gpu.arch, driver);
   const FitWording wording(binary, name, gpu, driver);
   if (!coverage.unserved.empty()) {
     if (picks_by_architecture(binary) && !general_among(coverage.served, binary).empty()) {

@@ -21,7 +21,7 @@ struct LoadedObject {
   std::vector<std::string> inherited;
 };
 
-struct Candidate {
+struct LibraryCandidate {
   std::string path;
   LibrarySource source = LibrarySource::system;
 };
@@ -70,12 +70,12 @@ class LoaderTrace {
     return chain;
   }
 
-  [[nodiscard]] std::vector<Candidate> candidates(const std::string& name,
-                                                  const LoadedObject& object) const {
+  [[nodiscard]] std::vector<LibraryCandidate> candidates(const std::string& name,
+                                                         const LoadedObject& object) const {
     if (contains(name, "/")) {
       return {{.path = expanded({name}, object).front()}};
     }
-    std::vector<Candidate> found;
+    std::vector<LibraryCandidate> found;
     const auto add = [&](const std::vector<std::string>& directories, LibrarySource source) {
       for (const std::string& directory : directories) {
         found.push_back({.path = path::join(directory, name), .source = source});
@@ -96,14 +96,15 @@ class LoaderTrace {
           LibrarySource::system);
     }
     std::set<std::string> tried;
-    std::erase_if(found, [&](const Candidate& one) { return !tried.insert(one.path).second; });
+    std::erase_if(found,
+                  [&](const LibraryCandidate& one) { return !tried.insert(one.path).second; });
     return found;
   }
 
   void load(const std::string& name, const LoadedObject& object) {
-    const std::vector<Candidate> places = candidates(name, object);
+    const std::vector<LibraryCandidate> places = candidates(name, object);
     std::vector<std::string> paths;
-    for (const Candidate& place : places) {
+    for (const LibraryCandidate& place : places) {
       paths.push_back(place.path);
     }
     const std::vector<std::optional<BinaryHeaders>> headers = (*look_up_)(paths);

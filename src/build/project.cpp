@@ -14,16 +14,18 @@
 namespace cuready::build {
 namespace {
 
-struct BuildFile {
+struct BuildFileName {
   std::string_view name;
   BuildSystem system;
 };
 
 /// By precedence. The three Makefiles are in GNU Make's own order.
 constexpr std::array build_files = {
-    BuildFile{"CMakeLists.txt", BuildSystem::cmake}, BuildFile{"GNUmakefile", BuildSystem::make},
-    BuildFile{"makefile", BuildSystem::make},        BuildFile{"Makefile", BuildSystem::make},
-    BuildFile{"setup.py", BuildSystem::setup_py},
+    BuildFileName{"CMakeLists.txt", BuildSystem::cmake},
+    BuildFileName{"GNUmakefile", BuildSystem::make},
+    BuildFileName{"makefile", BuildSystem::make},
+    BuildFileName{"Makefile", BuildSystem::make},
+    BuildFileName{"setup.py", BuildSystem::setup_py},
 };
 
 std::vector<std::string> files_in(const HostReader& host, const std::string& directory) {
@@ -60,8 +62,8 @@ std::optional<Project> project_with_build(const HostReader& host, const std::str
     return project;
   }
   const std::vector<std::string> names = files_in(host, root);
-  const BuildFile* found =
-      find_first(build_files, [&](const BuildFile& file) { return has(names, file.name); });
+  const BuildFileName* found =
+      find_first(build_files, [&](const BuildFileName& file) { return has(names, file.name); });
   // The Makefile beside a solution is for other systems, as in NVIDIA's samples.
   if (const auto solution = lone_msbuild_file(host.facts(), names);
       solution && (found == nullptr || found->system == BuildSystem::make)) {
@@ -125,8 +127,8 @@ Result<Project> project_of_file(const HostFacts& facts, const std::string& file,
   if (path::extension(file) == ".cu") {
     return project;
   }
-  const BuildFile* known = find_first(
-      build_files, [&](const BuildFile& one) { return one.name == path::file_name(file); });
+  const BuildFileName* known = find_first(
+      build_files, [&](const BuildFileName& one) { return one.name == path::file_name(file); });
   if (known == nullptr && !is_for_msbuild(facts, file)) {
     return failure(ErrorKind::usage,
                    fmt::format("cannot build {}: it is not a .cu file, a directory, "

@@ -86,7 +86,7 @@ std::optional<T> decode_leaf(const Json& json) {
 }
 
 /// Remembers the first key whose value it could not use.
-class Decoder {
+class InventoryReader {
  public:
   template <class T>
   void decode(const Json& json, const std::string& key, T& value) {
@@ -145,7 +145,7 @@ Json device_to_json(const Device& device) {
 
 Result<Inventory> inventory_from_json(const Json& json) {
   Inventory inventory;
-  Decoder decoder;
+  InventoryReader decoder;
   decoder.expect(json.is_object(), "inventory");
   decoder.decode(json, "inventory", inventory);
   for (const Toolkit& toolkit : inventory.toolkits) {

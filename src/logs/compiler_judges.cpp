@@ -38,30 +38,30 @@ std::string refusal_of(Arch arch, const Version& cuda) {
   return first && cuda < *first ? "arch-too-new-for-toolkit" : "";
 }
 
-void describe_target(Diagnosis& diagnosis, Arch arch) {
-  diagnosis.values["arch"] = arch.sm();
-  diagnosis.values["first_cuda"] = text_of(first_cuda_for(arch));
+void describe_target(Suspect& suspect, Arch arch) {
+  suspect.values["arch"] = arch.sm();
+  suspect.values["first_cuda"] = text_of(first_cuda_for(arch));
   if (const Architecture* row = find_architecture(arch)) {
-    diagnosis.values["last_cuda"] = text_of(row->last_cuda);
-    diagnosis.values["dropped_in"] = text_of(row->dropped_in);
+    suspect.values["last_cuda"] = text_of(row->last_cuda);
+    suspect.values["dropped_in"] = text_of(row->dropped_in);
   }
 }
 
-bool blame_toolkit(Diagnosis& diagnosis, Arch arch, const Version& cuda, std::string reason) {
+bool blame_toolkit(Suspect& suspect, Arch arch, const Version& cuda, std::string reason) {
   std::string cause = refusal_of(arch, cuda);
   if (cause.empty()) {
     return false;
   }
-  describe_target(diagnosis, arch);
-  diagnosis.values["cuda"] = cuda.release().text();
-  diagnosis.settle(std::move(cause), std::move(reason));
+  describe_target(suspect, arch);
+  suspect.values["cuda"] = cuda.release().text();
+  suspect.settle(std::move(cause), std::move(reason));
   return true;
 }
 
 /// The toolkit that refused is one that the log names, or else one of the machine's.
-bool find_refusing_toolkit(Diagnosis& diagnosis, Arch arch, const Clues& clues) {
+bool find_refusing_toolkit(Suspect& suspect, Arch arch, const Clues& clues) {
   for (const std::string& logged : clues.values_of("toolkit")) {
-    if (blame_toolkit(diagnosis, arch, Version::parse(logged).value_or(Version()),
+    if (blame_toolkit(suspect, arch, Version::parse(logged).value_or(Version()),
                       "the log shows CUDA " + logged)) {
       return true;
     }
@@ -71,7 +71,7 @@ bool find_refusing_toolkit(Diagnosis& diagnosis, Arch arch, const Clues& clues) 
   }
   for (const Toolkit& toolkit : clues.machine->inventory.toolkits) {
     if (toolkit.problem.empty() &&
-        blame_toolkit(diagnosis, arch, toolkit.version,
+        blame_toolkit(suspect, arch, toolkit.version,
                       fmt::format("this machine's {} is CUDA {}", toolkit.nvcc,
                                   toolkit.version.release().text()))) {
       return true;
@@ -80,35 +80,35 @@ bool find_refusing_toolkit(Diagnosis& diagnosis, Arch arch, const Clues& clues) 
   return false;
 }
 
-void judge_architecture(Diagnosis& diagnosis, const Clues& clues) {
-  const std::string name = replace_all(diagnosis.value("target"), "\\", "");
+void judge_architecture(Suspect& suspect, const Clues& clues) {
+  const std::string name = replace_all(suspect.value("target"), "\\", "");
   const auto arch = valid_target(name);
   if (!arch) {
-    diagnosis.values["arch"] = name;
-    diagnosis.settle("arch-name-invalid", "");
+    suspect.values["arch"] = name;
+    suspect.settle("arch-name-invalid", "");
     return;
   }
-  if (find_refusing_toolkit(diagnosis, *arch, clues)) {
+  if (find_refusing_toolkit(suspect, *arch, clues)) {
     return;
   }
-  describe_target(diagnosis, *arch);
+  describe_target(suspect, *arch);
   if (arch->number <= last_ancient_arch) {
-    diagnosis.settle("arch-dropped-by-toolkit", "");
-  } else if (diagnosis.value("dropped_in").empty()) {
-    diagnosis.settle("arch-too-new-for-toolkit", "");
+    suspect.settle("arch-dropped-by-toolkit", "");
+  } else if (suspect.value("dropped_in").empty()) {
+    suspect.settle("arch-too-new-for-toolkit", "");
   } else if (!clues.shows("dated")) {
-    diagnosis.cause = "arch-dropped-by-toolkit";
+    suspect.cause = "arch-dropped-by-toolkit";
   }
 }
 
 /// Fills in the toolkit that the log names, and the newest MSVC that works with it.
-const CudaRelease* describe_logged_release(Diagnosis& diagnosis, const Clues& clues) {
+const CudaRelease* describe_logged_release(Suspect& suspect, const Clues& clues) {
   const auto cuda = clues.logged_toolkit();
   const CudaRelease* release = cuda ? find_release(*cuda) : nullptr;
   if (release != nullptr) {
-    diagnosis.values["cuda"] = release->version.text();
+    suspect.values["cuda"] = release->version.text();
     if (const auto msvc = newest_msvc({.version = release->version, .limits = release->limits})) {
-      diagnosis.values["toolset"] = toolset_up_to(*msvc);
+      suspect.values["toolset"] = toolset_up_to(*msvc);
     }
   }
   return release;
@@ -119,21 +119,21 @@ std::optional<CompilerId> logged_msvc(const Clues& clues) {
   return toolsets.size() == 1 ? CompilerId::parse("msvc-14." + toolsets.front()) : std::nullopt;
 }
 
-void judge_msvc_limit(Diagnosis& diagnosis, const Clues& clues) {
-  if (const CudaRelease* release = describe_logged_release(diagnosis, clues)) {
-    diagnosis.values["limit"] = text_of(release->limits.msvc_max);
+void judge_msvc_limit(Suspect& suspect, const Clues& clues) {
+  if (const CudaRelease* release = describe_logged_release(suspect, clues)) {
+    suspect.values["limit"] = text_of(release->limits.msvc_max);
     if (clues.machine != nullptr) {
-      diagnosis.values.merge(
+      suspect.values.merge(
           msvc_advice(toolkit_of_release(release->version), clues.machine->inventory));
     }
   }
   if (const auto msvc = logged_msvc(clues)) {
-    diagnosis.values["compiler"] = msvc->display();
+    suspect.values["compiler"] = msvc->display();
   }
 }
 
 /// MSBuild hides nvcc's message and echoes its command, which may be one that cannot work.
-void judge_echoed_command(Diagnosis& diagnosis, const Clues& clues) {
+void judge_echoed_command(Suspect& suspect, const Clues& clues) {
   const auto cuda = clues.logged_toolkit();
   if (!cuda || clues.scan.first_error) {
     return;
@@ -141,8 +141,8 @@ void judge_echoed_command(Diagnosis& diagnosis, const Clues& clues) {
   const std::string reason = fmt::format("the echoed command runs CUDA {}", cuda->text());
   for (const std::string& name : clues.values_of("requested_arch")) {
     const auto arch = Arch::parse(name);
-    if (arch && blame_toolkit(diagnosis, *arch, *cuda, reason + " for compute_" + name)) {
-      diagnosis.rank = Rank::symptom;
+    if (arch && blame_toolkit(suspect, *arch, *cuda, reason + " for compute_" + name)) {
+      suspect.rank = Rank::symptom;
       return;
     }
   }
@@ -150,32 +150,32 @@ void judge_echoed_command(Diagnosis& diagnosis, const Clues& clues) {
   const auto msvc = logged_msvc(clues);
   if (release != nullptr && release->limits.msvc_max && msvc &&
       msvc->version.exceeds(*release->limits.msvc_max) && !clues.shows("version_check_lifted")) {
-    judge_msvc_limit(diagnosis, clues);
-    diagnosis.settle("msvc-too-new", reason + " with " + msvc->display());
-    diagnosis.rank = Rank::symptom;
+    judge_msvc_limit(suspect, clues);
+    suspect.settle("msvc-too-new", reason + " with " + msvc->display());
+    suspect.rank = Rank::symptom;
   }
 }
 
 /// The header says either "later than 12" or "less than 13".
-std::optional<Version> logged_limit(const Diagnosis& diagnosis) {
-  const auto refused = Version::parse(diagnosis.value("refused"));
+std::optional<Version> logged_limit(const Suspect& suspect) {
+  const auto refused = Version::parse(suspect.value("refused"));
   if (!refused) {
-    return Version::parse(diagnosis.value("limit"));
+    return Version::parse(suspect.value("limit"));
   }
   return refused->part(1) > 0 ? Version{refused->part(0), refused->part(1) - 1}
                               : Version{refused->part(0) - 1};
 }
 
-void judge_compiler_limit(Diagnosis& diagnosis, const Clues& clues) {
-  const bool is_gcc = diagnosis.cause == "gcc-too-new";
-  auto limit = logged_limit(diagnosis);
-  if (const CudaRelease* release = describe_logged_release(diagnosis, clues);
+void judge_compiler_limit(Suspect& suspect, const Clues& clues) {
+  const bool is_gcc = suspect.cause == "gcc-too-new";
+  auto limit = logged_limit(suspect);
+  if (const CudaRelease* release = describe_logged_release(suspect, clues);
       release != nullptr && !limit) {
     limit = is_gcc ? release->limits.gcc_max : release->limits.clang_max;
   }
-  diagnosis.values["limit"] = text_of(limit);
+  suspect.values["limit"] = text_of(limit);
   if (clues.shows("distribution_toolkit")) {
-    diagnosis.evidence.emplace_back(
+    suspect.evidence.emplace_back(
         "/usr/include/crt belongs to the distribution's toolkit, which may be hiding a newer one");
   }
   if (!limit || clues.machine == nullptr) {
@@ -190,7 +190,7 @@ void judge_compiler_limit(Diagnosis& diagnosis, const Clues& clues) {
       newest = &compiler;
     }
   }
-  diagnosis.values["fitting_compiler"] = newest == nullptr ? "" : newest->path;
+  suspect.values["fitting_compiler"] = newest == nullptr ? "" : newest->path;
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "logs/diagnosis.hpp"
 #include "logs/scan.hpp"
+#include "logs/suspect.hpp"
 #include "model/finding.hpp"
 
 namespace cuready::explain {

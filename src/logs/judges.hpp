@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "logs/diagnosis.hpp"
+#include "logs/suspect.hpp"
 
 namespace cuready::explain {
 

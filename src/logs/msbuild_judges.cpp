@@ -9,8 +9,8 @@ namespace cuready::explain {
 namespace {
 
 /// MSB4019 reads the same whether the release is not installed or only its integration is missing.
-void judge_msbuild_import(Diagnosis& diagnosis, const Clues& clues) {
-  const auto wanted = Version::parse(diagnosis.value("wanted"));
+void judge_msbuild_import(Suspect& suspect, const Clues& clues) {
+  const auto wanted = Version::parse(suspect.value("wanted"));
   if (!wanted || clues.machine == nullptr || !clues.machine->inventory.windows) {
     return;
   }
@@ -18,24 +18,24 @@ void judge_msbuild_import(Diagnosis& diagnosis, const Clues& clues) {
   if (const Toolkit* toolkit = find_first(inventory.toolkits, [&](const Toolkit& candidate) {
         return candidate.version.is_within(*wanted);
       })) {
-    diagnosis.settle("vs-integration-missing", describe(*toolkit) + " is installed");
+    suspect.settle("vs-integration-missing", describe(*toolkit) + " is installed");
     return;
   }
   if (const Toolkit* other = preferred_toolkit(inventory, choose_toolchain(inventory, {}))) {
-    diagnosis.values["installed"] = other->version.release().text();
-    diagnosis.settle("vcxproj-pins-other-cuda", "CUDA " + wanted->text() + " is not installed");
+    suspect.values["installed"] = other->version.release().text();
+    suspect.settle("vcxproj-pins-other-cuda", "CUDA " + wanted->text() + " is not installed");
   }
 }
 
 /// Adds the command that installs the toolset on this machine.
-void judge_msbuild_toolset(Diagnosis& diagnosis, const Clues& clues) {
+void judge_msbuild_toolset(Suspect& suspect, const Clues& clues) {
   if (clues.machine == nullptr) {
     return;
   }
-  const auto is_wanted = [wanted = diagnosis.value("toolset")](const CompilerId& compiler) {
+  const auto is_wanted = [wanted = suspect.value("toolset")](const CompilerId& compiler) {
     return MsvcToolset{.version = {14, compiler.version.part(1)}}.platform_toolset() == wanted;
   };
-  diagnosis.values.merge(toolset_advice(clues.machine->inventory, is_wanted));
+  suspect.values.merge(toolset_advice(clues.machine->inventory, is_wanted));
 }
 
 }  // namespace

@@ -9,32 +9,31 @@
 namespace cuready::explain {
 namespace {
 
-void judge_target(Diagnosis& diagnosis, const Clues& /*clues*/) {
-  if (const auto arch = Arch::parse(diagnosis.value("target"))) {
-    diagnosis.values["arch"] = arch->sm();
-    diagnosis.values["first_cuda"] = text_of(first_cuda_for(*arch));
+void judge_target(Suspect& suspect, const Clues& /*clues*/) {
+  if (const auto arch = Arch::parse(suspect.value("target"))) {
+    suspect.values["arch"] = arch->sm();
+    suspect.values["first_cuda"] = text_of(first_cuda_for(*arch));
   }
 }
 
 /// Packages name the GPU that they need as "8", "80", "8.0", "8, 0", "A100" or "Ampere".
-const Architecture* needed_architecture(const Diagnosis& diagnosis) {
-  const std::string needed = replace_all(diagnosis.value("needed"), ", ", ".");
+const Architecture* needed_architecture(const Suspect& suspect) {
+  const std::string needed = replace_all(suspect.value("needed"), ", ", ".");
   if (needed.empty()) {
     const auto rows = architectures();
-    return find_first(rows,
-                      [family = to_lower(diagnosis.value("family"))](const Architecture& row) {
-                        return to_lower(row.family) == family;
-                      });
+    return find_first(rows, [family = to_lower(suspect.value("family"))](const Architecture& row) {
+      return to_lower(row.family) == family;
+    });
   }
   const Result<NamedGpu> gpu = find_gpu(needed.size() == 1 ? needed + ".0" : needed);
   return gpu ? find_architecture(gpu->arch) : nullptr;
 }
 
-void judge_needed_gpu(Diagnosis& diagnosis, const Clues& /*clues*/) {
-  diagnosis.values.emplace("feature", diagnosis.value("name"));
-  if (const Architecture* row = needed_architecture(diagnosis)) {
-    diagnosis.values["needed"] = row->arch.dotted();
-    diagnosis.values["family"] = row->family;
+void judge_needed_gpu(Suspect& suspect, const Clues& /*clues*/) {
+  suspect.values.emplace("feature", suspect.value("name"));
+  if (const Architecture* row = needed_architecture(suspect)) {
+    suspect.values["needed"] = row->arch.dotted();
+    suspect.values["family"] = row->family;
   }
 }
 
@@ -67,13 +66,13 @@ constexpr auto library_products = std::to_array<LibraryProduct>({
     {"zlibwapi", "the zlib that cuDNN 8 needs", ""},
 });
 
-void judge_separate_library(Diagnosis& diagnosis, const Clues& /*clues*/) {
-  const std::string library = read_library_name(diagnosis.value("name")).library;
+void judge_separate_library(Suspect& suspect, const Clues& /*clues*/) {
+  const std::string library = read_library_name(suspect.value("name")).library;
   if (const LibraryProduct* row = find_first(library_products, [&](const LibraryProduct& one) {
         return library.starts_with(one.stem);
       })) {
-    diagnosis.values["product"] = row->product;
-    diagnosis.values["wheel"] = row->wheel;
+    suspect.values["product"] = row->product;
+    suspect.values["wheel"] = row->wheel;
   }
 }
 

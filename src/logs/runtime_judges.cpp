@@ -22,35 +22,35 @@ constexpr auto causes_by_status = std::to_array<std::pair<int, std::string_view>
     {803, "driver-library-mismatch"},
 });
 
-void describe_driver(Diagnosis& diagnosis, const Inventory& inventory) {
-  diagnosis.values.merge(install_advice(inventory));
-  diagnosis.values["driver"] = text_of(inventory.driver.version);
-  diagnosis.values["driver_cuda"] = text_of(inventory.driver.cuda);
+void describe_driver(Suspect& suspect, const Inventory& inventory) {
+  suspect.values.merge(install_advice(inventory));
+  suspect.values["driver"] = text_of(inventory.driver.version);
+  suspect.values["driver_cuda"] = text_of(inventory.driver.cuda);
 }
 
 /// With a driver that works here, only some messages can still be explained by this machine.
-void decide_with_working_driver(Diagnosis& diagnosis, const Inventory& inventory) {
+void decide_with_working_driver(Suspect& suspect, const Inventory& inventory) {
   const std::string reason =
       fmt::format("this machine's driver works, for CUDA up to {}", text_of(inventory.driver.cuda));
-  if (diagnosis.rule->cause == "driver-too-old") {
-    diagnosis.settle("driver-too-old", reason);
-  } else if (inventory.system.platform == Platform::wsl && !diagnosis.value("name").empty()) {
-    diagnosis.settle("wsl-libcuda-path", "this machine is WSL, and its driver works");
-  } else if (has(diagnosis.rule->alternatives, "libcuda-link-missing")) {
-    diagnosis.settle("libcuda-link-missing", reason);
-  } else if (diagnosis.cause == "docker-without-gpus-flag" ||
-             diagnosis.rule->cause == "driver-refuses-gpu") {
-    diagnosis.settle(diagnosis.cause, reason);
-  } else if (has(diagnosis.rule->alternatives, "gpu-hidden-from-program")) {
-    diagnosis.cause = "gpu-hidden-from-program";
-    diagnosis.evidence.push_back(reason);
+  if (suspect.rule->cause == "driver-too-old") {
+    suspect.settle("driver-too-old", reason);
+  } else if (inventory.system.platform == Platform::wsl && !suspect.value("name").empty()) {
+    suspect.settle("wsl-libcuda-path", "this machine is WSL, and its driver works");
+  } else if (has(suspect.rule->alternatives, "libcuda-link-missing")) {
+    suspect.settle("libcuda-link-missing", reason);
+  } else if (suspect.cause == "docker-without-gpus-flag" ||
+             suspect.rule->cause == "driver-refuses-gpu") {
+    suspect.settle(suspect.cause, reason);
+  } else if (has(suspect.rule->alternatives, "gpu-hidden-from-program")) {
+    suspect.cause = "gpu-hidden-from-program";
+    suspect.evidence.push_back(reason);
   } else {
-    diagnosis.cause = "docker-without-gpus-flag";
-    diagnosis.evidence.push_back(reason + ", so the program ran without access to it");
+    suspect.cause = "docker-without-gpus-flag";
+    suspect.evidence.push_back(reason + ", so the program ran without access to it");
   }
 }
 
-void decide_without_driver(Diagnosis& diagnosis, const Inventory& inventory) {
+void decide_without_driver(Suspect& suspect, const Inventory& inventory) {
   const Driver& driver = inventory.driver;
   const bool has_gpu = has_nvidia_gpu(inventory);
   const bool lacks_module = driver.state != DriverState::absent && !has(driver.modules, "nvidia");
@@ -58,68 +58,67 @@ void decide_without_driver(Diagnosis& diagnosis, const Inventory& inventory) {
       find_first(causes_by_status, [&](const auto& row) { return row.first == driver.error_code; });
   const auto held_by_nouveau = [](const PciGpu& gpu) { return gpu.kernel_driver == "nouveau"; };
   if (by_status != nullptr) {
-    diagnosis.settle(std::string(by_status->second),
-                     "this machine's driver says: " + driver.detail);
+    suspect.settle(std::string(by_status->second), "this machine's driver says: " + driver.detail);
   } else if (const auto module = wrong_kernel_module(inventory)) {
-    diagnosis.values.insert(module->begin(), module->end());
-    diagnosis.settle("wrong-kernel-module", "this machine's driver shows no GPU");
+    suspect.values.insert(module->begin(), module->end());
+    suspect.settle("wrong-kernel-module", "this machine's driver shows no GPU");
   } else if (driver.mig_enabled) {
-    diagnosis.settle("mig-has-no-instance", "this machine's GPU is in MIG mode");
+    suspect.settle("mig-has-no-instance", "this machine's GPU is in MIG mode");
   } else if (inventory.system.in_container && has_gpu) {
-    diagnosis.settle("docker-without-gpus-flag",
-                     "this is a container on a machine with an NVIDIA GPU, and it has no driver");
+    suspect.settle("docker-without-gpus-flag",
+                   "this is a container on a machine with an NVIDIA GPU, and it has no driver");
   } else if (std::ranges::any_of(inventory.pci_gpus, held_by_nouveau) &&
              driver.state != DriverState::absent) {
-    diagnosis.settle("nouveau-in-use", "nouveau holds this machine's GPU");
+    suspect.settle("nouveau-in-use", "nouveau holds this machine's GPU");
   } else if (has_gpu && inventory.system.secure_boot && lacks_module) {
-    diagnosis.settle("secure-boot-unsigned-module",
-                     "this machine has the driver and Secure Boot, and the module is not loaded");
+    suspect.settle("secure-boot-unsigned-module",
+                   "this machine has the driver and Secure Boot, and the module is not loaded");
   } else if (has_gpu && lacks_module && inventory.system.platform == Platform::linux_pc) {
-    diagnosis.settle("kernel-module-not-loaded", "this machine has the driver's library");
+    suspect.settle("kernel-module-not-loaded", "this machine has the driver's library");
   } else if (driver.state == DriverState::absent || !has_gpu) {
     const std::vector<NamedGpu> gpus = machine_gpus(inventory);
-    diagnosis.values["gpu"] = gpus.empty() ? "" : gpus.front().name;
-    diagnosis.settle("no-driver-present", has_gpu ? "this machine has an NVIDIA GPU and no driver"
-                                                  : "this machine has no NVIDIA GPU");
+    suspect.values["gpu"] = gpus.empty() ? "" : gpus.front().name;
+    suspect.settle("no-driver-present", has_gpu ? "this machine has an NVIDIA GPU and no driver"
+                                                : "this machine has no NVIDIA GPU");
   }
 }
 
-void judge_driver(Diagnosis& diagnosis, const Clues& clues) {
+void judge_driver(Suspect& suspect, const Clues& clues) {
   if (clues.machine == nullptr) {
     return;
   }
   const Inventory& inventory = clues.machine->inventory;
-  describe_driver(diagnosis, inventory);
+  describe_driver(suspect, inventory);
   if (inventory.driver.state == DriverState::working) {
-    decide_with_working_driver(diagnosis, inventory);
+    decide_with_working_driver(suspect, inventory);
   } else {
-    decide_without_driver(diagnosis, inventory);
+    decide_without_driver(suspect, inventory);
   }
 }
 
 /// The driver's API gives CUDA 11.4 as 11040.
-void judge_driver_version(Diagnosis& diagnosis, const Clues& /*clues*/) {
-  if (const auto number = parse_integer(diagnosis.value("found"))) {
-    diagnosis.values["driver_cuda"] = Version{*number / 1000, *number % 1000 / 10}.text();
+void judge_driver_version(Suspect& suspect, const Clues& /*clues*/) {
+  if (const auto number = parse_integer(suspect.value("found"))) {
+    suspect.values["driver_cuda"] = Version{*number / 1000, *number % 1000 / 10}.text();
   }
 }
 
-void judge_forward_compatibility(Diagnosis& diagnosis, const Clues& clues) {
+void judge_forward_compatibility(Suspect& suspect, const Clues& clues) {
   if (clues.machine == nullptr) {
     return;
   }
   const Driver& driver = clues.machine->inventory.driver;
-  describe_driver(diagnosis, clues.machine->inventory);
-  diagnosis.values["module"] = text_of(driver.module_version);
+  describe_driver(suspect, clues.machine->inventory);
+  suspect.values["module"] = text_of(driver.module_version);
   if (contains(driver.library, "/compat/") ||
       (clues.machine->inventory.system.in_container &&
        driver.error_code == cuda_error::forward_compatibility)) {
-    diagnosis.values["library"] = driver.library;
-    diagnosis.settle("forward-compat-unsupported-gpu", "this machine loads " + driver.library);
+    suspect.values["library"] = driver.library;
+    suspect.settle("forward-compat-unsupported-gpu", "this machine loads " + driver.library);
   } else if (driver.version && driver.module_version && driver.version != driver.module_version) {
-    diagnosis.settle("driver-library-mismatch",
-                     fmt::format("this machine's libcuda is {} and its kernel module {}",
-                                 driver.version->text(), driver.module_version->text()));
+    suspect.settle("driver-library-mismatch",
+                   fmt::format("this machine's libcuda is {} and its kernel module {}",
+                               driver.version->text(), driver.module_version->text()));
   }
 }
 
@@ -129,22 +128,22 @@ std::vector<NamedGpu> suspected_gpus(const Clues& clues) {
   return gpus.empty() && clues.machine != nullptr ? machine_gpus(clues.machine->inventory) : gpus;
 }
 
-void judge_kernel_image(Diagnosis& diagnosis, const Clues& clues) {
+void judge_kernel_image(Suspect& suspect, const Clues& clues) {
   const std::vector<NamedGpu> gpus = suspected_gpus(clues);
   if (const Architecture* row = gpus.size() == 1 ? find_architecture(gpus[0].arch) : nullptr) {
-    diagnosis.values["arch"] = row->arch.sm();
-    diagnosis.values["first_cuda"] = row->first_cuda.text();
-    diagnosis.values["last_cuda"] = text_of(row->last_cuda);
+    suspect.values["arch"] = row->arch.sm();
+    suspect.values["first_cuda"] = row->first_cuda.text();
+    suspect.values["last_cuda"] = text_of(row->last_cuda);
   }
 }
 
-void describe_needed_driver(Diagnosis& diagnosis, const CudaRelease* release, const Clues& clues) {
+void describe_needed_driver(Suspect& suspect, const CudaRelease* release, const Clues& clues) {
   if (release != nullptr) {
-    diagnosis.values["cuda"] = release->version.text();
-    diagnosis.values["needed_driver"] = text_of(release->driver(clues.platform()));
+    suspect.values["cuda"] = release->version.text();
+    suspect.values["needed_driver"] = text_of(release->driver(clues.platform()));
   }
   if (clues.machine != nullptr) {
-    describe_driver(diagnosis, clues.machine->inventory);
+    describe_driver(suspect, clues.machine->inventory);
   }
 }
 
@@ -154,18 +153,18 @@ const CudaRelease* release_writing(const std::string& ptx) {
   return release != nullptr && release->ptx == version ? release : nullptr;
 }
 
-void judge_ptx_version(Diagnosis& diagnosis, const Clues& clues) {
-  describe_needed_driver(diagnosis, release_writing(diagnosis.value("ptx")), clues);
-  if (const CudaRelease* older = release_writing(diagnosis.value("supported"))) {
-    diagnosis.values["old_cuda"] = older->version.text();
+void judge_ptx_version(Suspect& suspect, const Clues& clues) {
+  describe_needed_driver(suspect, release_writing(suspect.value("ptx")), clues);
+  if (const CudaRelease* older = release_writing(suspect.value("supported"))) {
+    suspect.values["old_cuda"] = older->version.text();
   }
   // With it the cause would promise that machine code runs, which a log does not show.
-  diagnosis.values.erase("driver_cuda");
+  suspect.values.erase("driver_cuda");
 }
 
-void judge_image_requirement(Diagnosis& diagnosis, const Clues& clues) {
-  const auto cuda = Version::parse(diagnosis.value("cuda"));
-  describe_needed_driver(diagnosis, cuda ? find_release(*cuda) : nullptr, clues);
+void judge_image_requirement(Suspect& suspect, const Clues& clues) {
+  const auto cuda = Version::parse(suspect.value("cuda"));
+  describe_needed_driver(suspect, cuda ? find_release(*cuda) : nullptr, clues);
 }
 
 /// A library's version comes as "8.3.2", "8, 3, 2", "12_4", 8302 or, from cuDNN 9 on, 90302.
@@ -178,15 +177,15 @@ std::string dotted_version(const std::string& logged) {
   return fmt::format("{}.{}.{}", *number / major_unit, *number % major_unit / 100, *number % 100);
 }
 
-void judge_library_versions(Diagnosis& diagnosis, const Clues& /*clues*/) {
+void judge_library_versions(Suspect& suspect, const Clues& /*clues*/) {
   for (const char* name : {"expected", "loaded"}) {
-    diagnosis.values[name] = dotted_version(diagnosis.value(name));
+    suspect.values[name] = dotted_version(suspect.value(name));
   }
 }
 
-void judge_pytorch_versions(Diagnosis& diagnosis, const Clues& /*clues*/) {
-  if (const auto cuda = Version::parse(diagnosis.value("cuda"))) {
-    diagnosis.values["wheel_tag"] = fmt::format("cu{}{}", cuda->part(0), cuda->part(1));
+void judge_pytorch_versions(Suspect& suspect, const Clues& /*clues*/) {
+  if (const auto cuda = Version::parse(suspect.value("cuda"))) {
+    suspect.values["wheel_tag"] = fmt::format("cu{}{}", cuda->part(0), cuda->part(1));
   }
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "logs/diagnosis.hpp"
+#include "logs/suspect.hpp"
 #include "model/finding.hpp"
 
 // What can still be said of a failure that no rule knows.

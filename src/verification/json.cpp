@@ -24,7 +24,7 @@ Json run_json(const RunRecord& run) {
           {"kernels", json_list(run.profile.kernels, launched_kernel_json)}};
 }
 
-Json divergence_json(const Divergence& divergence) {
+Json divergence_json(const Discrepancy& divergence) {
   return {{"in", name_among(std::array{"gpu_data", "output", "file"}, divergence.aspect)},
           {"place", divergence.place},
           {"count", divergence.count},

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "compat/library_names.hpp"
-#include "logs/diagnosis.hpp"
+#include "logs/suspect.hpp"
 #include "support/locations.hpp"
 #include "support/sandbox.hpp"
 #include "util/lists.hpp"

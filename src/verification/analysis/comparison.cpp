@@ -186,9 +186,9 @@ Comparison compare_runs(std::span<const RunRecord> references, std::span<const R
 bool is_within_noise(const Comparison& found, const Comparison& noise) {
   // Once the GPU's data has parted, whatever is made from it follows.
   const bool data_differs = found.divergences.front().aspect == Aspect::gpu_data;
-  return std::ranges::all_of(found.divergences, [&](const Divergence& one) {
-    const Divergence* same = find_first(
-        noise.divergences, [&](const Divergence& other) { return other.key == one.key; });
+  return std::ranges::all_of(found.divergences, [&](const Discrepancy& one) {
+    const Discrepancy* same = find_first(
+        noise.divergences, [&](const Discrepancy& other) { return other.key == one.key; });
     return (data_differs && one.aspect != Aspect::gpu_data) ||
            (same != nullptr && one.count <= 10 * same->count &&
             one.squared_error <= 100 * same->squared_error);

@@ -15,7 +15,7 @@ namespace cuready::verification {
 enum class Aspect : std::uint8_t { gpu_data, output, file };
 
 /// One place at which the subject parts from the reference.
-struct Divergence {
+struct Discrepancy {
   Aspect aspect = Aspect::gpu_data;
   /// The same for every comparison with one reference: a stream, a file or a size of readback.
   std::string key;
@@ -31,7 +31,7 @@ struct Divergence {
 
 struct Comparison {
   /// The GPU's data comes first, in the order in which it came back.
-  std::vector<Divergence> divergences;
+  std::vector<Discrepancy> divergences;
   /// Where the reference's GPU data differs from run to run, as sentences.
   std::vector<std::string> unsteady;
   /// What could not be compared, as sentences.

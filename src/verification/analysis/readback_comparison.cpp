@@ -94,7 +94,7 @@ ListMatch match_lists(const Readbacks& expected, const Readbacks& actual, Likene
   return result;
 }
 
-Divergence divergence_of(const ListMatch& match) {
+Discrepancy divergence_of(const ListMatch& match) {
   const ValueGap& gap = match.first_gap;
   return {.key = std::to_string(match.first->readback().bytes),
           .place = describe_readback(*match.first),
@@ -155,7 +155,7 @@ Comparison compare_readbacks(std::span<const RunRecord> references, const RunRec
   ReadbacksBySize again = readbacks_by_size(references.back());
   ReadbacksBySize actual = readbacks_by_size(subject);
   Comparison result;
-  std::map<std::size_t, Divergence> in_order;
+  std::map<std::size_t, Discrepancy> in_order;
   Likeness least = Likeness::identical;
   for (const auto& [size, wanted] : expected) {
     const ListMatch own = match_lists(wanted, again[size], Likeness::reordered, rule);

@@ -40,7 +40,7 @@ std::vector<std::string> edits_inside(const std::vector<std::string>& kernels,
 
 Finding divergence_finding(const Comparison& comparison, const OldVersion& old,
                            const KernelSources& sources) {
-  const Divergence& first = comparison.divergences.front();
+  const Discrepancy& first = comparison.divergences.front();
   std::vector<std::string> names;
   for (const std::string& kernel : first.kernels) {
     add_once(names, short_kernel_name(kernel));

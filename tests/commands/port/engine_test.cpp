@@ -26,7 +26,8 @@ Changes substitute(const RuleContext& context, std::string_view from, const std:
 }
 
 PortOutcome run_on_text(const std::vector<PortRule>& rules, const std::string& bytes,
-                        Options options = {}, const std::vector<Diagnostic>& diagnostics = {}) {
+                        EngineOptions options = {},
+                        const std::vector<Diagnostic>& diagnostics = {}) {
   SourceTree tree;
   tree.put("f", bytes);
   return run_rules(rules, tree, {.cuda = {13}, .archs = {{90}}}, diagnostics, options);

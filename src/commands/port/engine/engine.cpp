@@ -53,7 +53,7 @@ bool has_edits(const Change& change) {
 class Passes {
  public:
   Passes(const SourceTree& tree, const PortTarget& target, std::span<const Diagnostic> diagnostics,
-         Options options)
+         EngineOptions options)
       : given_(tree),
         tree_(tree),
         target_(target),
@@ -212,7 +212,7 @@ class Passes {
   SourceTree tree_;
   const PortTarget& target_;
   std::span<const Diagnostic> given_diagnostics_;
-  Options options_;
+  EngineOptions options_;
   CodeIndex code_;
   /// Kept from pass to pass while only code changes.
   std::optional<project::BuildIndex> build_;
@@ -224,12 +224,12 @@ class Passes {
 
 PortOutcome run_rules(std::span<const PortRule> rules, const SourceTree& tree,
                       const PortTarget& target, std::span<const Diagnostic> diagnostics,
-                      Options options) {
+                      EngineOptions options) {
   return Passes(tree, target, diagnostics, options).finish(rules);
 }
 
 PortOutcome port_tree(const SourceTree& tree, const PortTarget& target,
-                      std::span<const Diagnostic> diagnostics, Options options) {
+                      std::span<const Diagnostic> diagnostics, EngineOptions options) {
   std::vector<PortRule> rules(source_rules().begin(), source_rules().end());
   rules.insert(rules.end(), build_rules().begin(), build_rules().end());
   return run_rules(rules, tree, target, diagnostics, options);

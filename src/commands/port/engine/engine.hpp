@@ -10,7 +10,7 @@
 
 namespace cuready::port {
 
-struct Options {
+struct EngineOptions {
   /// Leaves `review` changes unapplied; they are still listed.
   bool exact_only = false;
 };
@@ -49,11 +49,11 @@ struct PortOutcome {
 /// proposed after the last pass is reported as `manual`.
 PortOutcome run_rules(std::span<const PortRule> rules, const SourceTree& tree,
                       const PortTarget& target, std::span<const Diagnostic> diagnostics = {},
-                      Options options = {});
+                      EngineOptions options = {});
 
 /// Runs every source rule and every build rule.
 PortOutcome port_tree(const SourceTree& tree, const PortTarget& target,
-                      std::span<const Diagnostic> diagnostics = {}, Options options = {});
+                      std::span<const Diagnostic> diagnostics = {}, EngineOptions options = {});
 
 /// The tree after the outcome's changes.
 SourceTree ported_tree(SourceTree tree, const PortOutcome& outcome);

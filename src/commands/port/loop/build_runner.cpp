@@ -16,10 +16,10 @@ constexpr std::size_t most_output_kept = std::size_t{64} << 20U;
 
 }  // namespace
 
-Result<BuildCommand> prepare_build(Host& host, const Preparation& preparation,
-                                   const std::string& root, std::vector<std::string> words) {
+Result<PortBuild> prepare_build(Host& host, const Preparation& preparation, const std::string& root,
+                                std::vector<std::string> words) {
   const Toolchain& toolchain = *preparation.choice.toolchain;
-  BuildCommand build{.command = {.words = std::move(words), .directory = root}};
+  PortBuild build{.command = {.words = std::move(words), .directory = root}};
   if (!has(toolchain.toolkit.origins, ToolkitOrigin::path) || !toolchain.compiler.is_default) {
     auto environment = toolchain_environment(host, toolchain);
     if (!environment) {

@@ -20,7 +20,7 @@ namespace cuready::porting {
 inline const Version first_with_appended_flags{11, 5};
 
 /// The user's build command, ready to run any number of times.
-struct BuildCommand {
+struct PortBuild {
   Command command;
   /// Whether it has the toolchain's environment rather than the user's own.
   bool has_toolchain_environment = false;
@@ -28,8 +28,8 @@ struct BuildCommand {
 
 /// Where the user's shell already finds the chosen toolchain, the command gets no help, so that
 /// its success shows that the tree builds without cuready. Make is told to go on after errors.
-Result<BuildCommand> prepare_build(Host& host, const Preparation& preparation,
-                                   const std::string& root, std::vector<std::string> words);
+Result<PortBuild> prepare_build(Host& host, const Preparation& preparation, const std::string& root,
+                                std::vector<std::string> words);
 
 struct BuildRun {
   Outcome outcome;

@@ -73,7 +73,8 @@ std::string tally_line(const RoundTally& tally) {
 
 }  // namespace
 
-Rounds::Rounds(Host& host, port::SourceTree tree, port::Options options, port::PortResult& result)
+Rounds::Rounds(Host& host, port::SourceTree tree, port::EngineOptions options,
+               port::PortResult& result)
     : host_(&host),
       tree_(std::move(tree)),
       options_(options),
@@ -194,7 +195,7 @@ Result<bool> Rounds::answer(Console& console, const BuildRun& run, FrontEndPass&
          (state.succeeded && !state.has_errors_in_own_code && products.force_stale());
 }
 
-Result<void> Rounds::build(Console& console, const BuildCommand& command) {
+Result<void> Rounds::build(Console& console, const PortBuild& command) {
   port::BuildRounds& state = result_->build.emplace();
   state.command = command.command.words;
   state.needed_environment = command.has_toolchain_environment;

@@ -18,7 +18,7 @@ namespace cuready::porting {
 /// target and `written` are set.
 class Rounds {
  public:
-  Rounds(Host& host, port::SourceTree tree, port::Options options, port::PortResult& result);
+  Rounds(Host& host, port::SourceTree tree, port::EngineOptions options, port::PortResult& result);
 
   /// Takes up an interrupted port of the same tree, if there is one. It comes before rewrite().
   void resume(Console& console);
@@ -27,7 +27,7 @@ class Rounds {
   Result<std::size_t> rewrite(std::span<const Diagnostic> diagnostics);
 
   /// Builds and rewrites in turn until the build is clean or no rule answers its errors.
-  Result<void> build(Console& console, const BuildCommand& command);
+  Result<void> build(Console& console, const PortBuild& command);
 
   /// Marks the port as complete, so that the next one is a change of its own. build() does so too.
   Result<void> finish();
@@ -47,7 +47,7 @@ class Rounds {
 
   Host* host_;
   port::SourceTree tree_;
-  port::Options options_;
+  port::EngineOptions options_;
   port::PortResult* result_;
   Transaction transaction_;
   bool objects_may_be_stale_ = false;

@@ -105,7 +105,7 @@ bool declares_function(const CodeIndex& code, TokenSpan name, Token opener) {
   }
   return around->parameters == opener ||
          (around->body.holds(opener) &&
-          find_mark(code, {statement_start(name.first()), name.first()}, Mark::device) &&
+          find_mark(code, {statement_start(name.first()), name.first()}, SpaceMark::device) &&
           !type_declared_at(name.last()).empty()) ||
          (around->is_macro() && function_opened_by(code, opener.skip()) != nullptr);
 }

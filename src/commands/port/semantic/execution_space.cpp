@@ -17,7 +17,7 @@ namespace {
 /// Keeps a name that every program of a tree has from costing quadratic time.
 constexpr std::size_t most_declarations = 64;
 
-/// The order is that of Mark.
+/// The order is that of SpaceMark.
 constexpr auto mark_spellings =
     std::to_array<std::string_view>({"__host__", "__device__", "__global__", "__constant__",
                                      "__shared__", "volatile", "constexpr"});
@@ -38,7 +38,7 @@ struct KnownSpaces {
   std::optional<std::vector<const Definition*>> device_functions;
 };
 
-bool has_mark(Marks marks, Mark mark) {
+bool has_mark(Marks marks, SpaceMark mark) {
   return marks.test(static_cast<std::size_t>(mark));
 }
 
@@ -60,7 +60,7 @@ Marks expand_marks(const CodeIndex& code, std::string_view word) {
       continue;
     }
     if (std::ranges::none_of(definitions, &Definition::is_macro) && may_be_unknown_macro(name)) {
-      marks.set(static_cast<std::size_t>(Mark::unknown));
+      marks.set(static_cast<std::size_t>(SpaceMark::unknown));
     }
     for (const Definition* definition : definitions) {
       for (const Token token : definition->is_macro() ? definition->body : TokenSpan()) {
@@ -87,13 +87,14 @@ Marks marks_in(const CodeIndex& code, TokenSpan specifiers) {
 }
 
 ExecutionSpace space_of(Marks marks) {
-  if (has_mark(marks, Mark::global)) {
+  if (has_mark(marks, SpaceMark::global)) {
     return ExecutionSpace::kernel;
   }
-  if (has_mark(marks, Mark::device)) {
-    return has_mark(marks, Mark::host) ? ExecutionSpace::host_and_device : ExecutionSpace::device;
+  if (has_mark(marks, SpaceMark::device)) {
+    return has_mark(marks, SpaceMark::host) ? ExecutionSpace::host_and_device
+                                            : ExecutionSpace::device;
   }
-  return has_mark(marks, Mark::unknown) ? ExecutionSpace::unknown : ExecutionSpace::host;
+  return has_mark(marks, SpaceMark::unknown) ? ExecutionSpace::unknown : ExecutionSpace::host;
 }
 
 std::vector<MarkedDeclaration> find_marked_declarations(const CodeIndex& code,
@@ -137,7 +138,8 @@ ExecutionSpace find_space(const CodeIndex& code, const Definition& function) {
   if (function.is_lambda()) {
     const Marks own = marks_in(code, {function.name.skip(), function.body.first()});
     const ExecutionSpace outer = execution_space(code, *file.definition_at(function.name));
-    return has_mark(own, Mark::device) ? space_of(own) : std::min(outer, ExecutionSpace::device);
+    return has_mark(own, SpaceMark::device) ? space_of(own)
+                                            : std::min(outer, ExecutionSpace::device);
   }
   // The name counts too, since `DECLARE_KERNEL(sum)(...)` is read as a function DECLARE_KERNEL.
   Marks marks = marks_in(code, {function.whole.first(), function.name.next()});
@@ -148,7 +150,7 @@ ExecutionSpace find_space(const CodeIndex& code, const Definition& function) {
     const Marks declared = declared_marks(code, function);
     marks |= is_alone ? declared : Marks();
     if (space_of(declared) != ExecutionSpace::host) {
-      marks.set(static_cast<std::size_t>(Mark::unknown));
+      marks.set(static_cast<std::size_t>(SpaceMark::unknown));
     }
   }
   const bool knows_its_thread = space_of(marks) == ExecutionSpace::host &&
@@ -167,12 +169,13 @@ bool is_device_function(const CodeIndex& code, const Definition& function) {
   const ExecutionSpace space = execution_space(code, function);
   return space > ExecutionSpace::unknown ||
          (space == ExecutionSpace::unknown && !function.is_macro() &&
-          find_mark(code, function.specifiers(), Mark::unknown) && function.body.has("threadIdx"));
+          find_mark(code, function.specifiers(), SpaceMark::unknown) &&
+          function.body.has("threadIdx"));
 }
 
 }  // namespace
 
-Token find_mark(const CodeIndex& code, TokenSpan specifiers, Mark mark) {
+Token find_mark(const CodeIndex& code, TokenSpan specifiers, SpaceMark mark) {
   const auto found = std::ranges::find_if(specifiers, [&](Token token) {
     return has_mark(marks_in(code, {token, token.next()}), mark);
   });
@@ -230,7 +233,7 @@ const std::vector<const Definition*>& device_functions(const CodeIndex& code) {
 
 bool is_on_device(const CodeIndex& code, TokenSpan specifiers) {
   const Marks marks = marks_in(code, specifiers);
-  return has_mark(marks, Mark::device) || has_mark(marks, Mark::constant);
+  return has_mark(marks, SpaceMark::device) || has_mark(marks, SpaceMark::constant);
 }
 
 }  // namespace cuready::port

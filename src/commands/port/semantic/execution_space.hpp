@@ -8,7 +8,7 @@
 /// Where code runs and data lives, whether the source says so itself or through macros.
 namespace cuready::port {
 
-enum class Mark : std::uint8_t {
+enum class SpaceMark : std::uint8_t {
   host,
   device,
   global,
@@ -20,7 +20,7 @@ enum class Mark : std::uint8_t {
 };
 
 /// The first of the specifiers that is this mark, or a macro that may expand to it.
-Token find_mark(const CodeIndex& code, TokenSpan specifiers, Mark mark);
+Token find_mark(const CodeIndex& code, TokenSpan specifiers, SpaceMark mark);
 
 enum class ExecutionSpace : std::uint8_t { host, unknown, host_and_device, device, kernel };
 

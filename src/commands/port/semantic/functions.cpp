@@ -60,7 +60,8 @@ Definition read_nested_head(const CodeIndex& code, Token brace) {
   }
   const TokenSpan head(statement_start(parameters), parameters);
   const Token keyword = head.find({"operator"});
-  const bool is_marked = find_mark(code, head, Mark::device) || find_mark(code, head, Mark::global);
+  const bool is_marked =
+      find_mark(code, head, SpaceMark::device) || find_mark(code, head, SpaceMark::global);
   return is_marked && head.size() > 1 ? defined(keyword ? keyword : last, head.first())
                                       : Definition();
 }

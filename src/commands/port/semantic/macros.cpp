@@ -82,7 +82,8 @@ std::optional<bool> declares_constant(const CodeIndex& code, Token name) {
   const bool is_fixed = type.has("const") && !name.previous().is("*") && !name.next().is("(") &&
                         is_outside_functions(name) &&
                         (type.has("static") || is_at_namespace_scope(name));
-  return is_fixed || type.find({"constexpr", "typedef"}) || find_mark(code, type, Mark::constant);
+  return is_fixed || type.find({"constexpr", "typedef"}) ||
+         find_mark(code, type, SpaceMark::constant);
 }
 
 std::optional<PastedName> paste_for_call(const Definition& macro, TokenSpan chain, Token call) {

@@ -75,7 +75,7 @@ void LocalVariables::declare(Token name, TokenSpan specifiers, std::size_t depth
   if (depth > 0 && name.next().is_any({"[", "(", "{", ":"})) {
     variable.initial = Divergence::varying;
   }
-  if (depth > 0 && find_mark(code_, specifiers, Mark::shared)) {
+  if (depth > 0 && find_mark(code_, specifiers, SpaceMark::shared)) {
     variable.initial = Divergence::unproven;
   }
   in_scope_[name.text()].push_back(variables_.size());

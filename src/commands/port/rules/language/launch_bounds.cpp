@@ -33,7 +33,7 @@ Change bound(const CodeIndex& code, const LargestBlock& block, int registers) {
                    fmt::format("{} takes {} registers, so its launch with {} threads would fail{}",
                                block.kernel->name.text(), registers, block.threads,
                                allows_any ? "" : "; assumes that no launch has more threads"),
-                   {insert_after(find_mark(code, block.kernel->specifiers(), Mark::global),
+                   {insert_after(find_mark(code, block.kernel->specifiers(), SpaceMark::global),
                                  fmt::format(" __launch_bounds__({})", block.threads))});
 }
 

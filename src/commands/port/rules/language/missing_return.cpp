@@ -96,7 +96,7 @@ Changes missing_return(const RuleContext& context) {
       const std::string_view zero =
           file->kind() == SourceKind::c || function.is_macro() ? "" : plain_result(function);
       if (zero.empty() || function.name.is("main") ||
-          find_mark(context.code, function.specifiers(), Mark::device) ||
+          find_mark(context.code, function.specifiers(), SpaceMark::device) ||
           !falls_off_the_end(context.code, function)) {
         continue;
       }

@@ -38,7 +38,7 @@ bool defines_device_variable(const CodeIndex& code, Token name) {
 
 bool declares_device_symbol(const CodeIndex& code, Token name) {
   const TokenSpan type = is_at_namespace_scope(name) ? type_declared_at(name) : TokenSpan();
-  return is_on_device(code, type) || find_mark(code, type, Mark::global) ||
+  return is_on_device(code, type) || find_mark(code, type, SpaceMark::global) ||
          type.find({"texture", "surface", "CUREADY_REFERENCE", "CUREADY_EXTERN_REFERENCE"});
 }
 

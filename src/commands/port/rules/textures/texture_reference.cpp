@@ -98,8 +98,8 @@ bool is_copied_on_host(const CodeIndex& code, const ReferenceDeclaration& declar
   const bool is_local = around != nullptr && around->body.holds(name) && name.next().is("=");
   const TokenSpan head =
       around != nullptr ? around->specifiers() : TokenSpan(statement_start(opener), opener);
-  return (is_parameter || is_local) && !find_mark(code, head, Mark::device) &&
-         !find_mark(code, head, Mark::global);
+  return (is_parameter || is_local) && !find_mark(code, head, SpaceMark::device) &&
+         !find_mark(code, head, SpaceMark::global);
 }
 
 /// The shim finds the settings by the reference's address, which a copy does not share.

@@ -54,8 +54,8 @@ class HandoverOrderer {
 
   static bool is_volatile_array(const CodeIndex& code, Token name) {
     const TokenSpan specifiers = type_declared_at(name);
-    return find_mark(code, specifiers, Mark::is_volatile) &&
-           (name.previous().is("*") || find_mark(code, specifiers, Mark::shared));
+    return find_mark(code, specifiers, SpaceMark::is_volatile) &&
+           (name.previous().is("*") || find_mark(code, specifiers, SpaceMark::shared));
   }
 
   void order(Changes& changes) {

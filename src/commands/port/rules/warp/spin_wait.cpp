@@ -87,11 +87,12 @@ bool is_plain_memory(Token name, const CodeIndex& code) {
   for (const Token declared : local ? std::vector{local} : code.find(name.text())) {
     const TokenSpan type =
         local || is_outside_functions(declared) ? type_declared_at(declared) : TokenSpan();
-    if (find_mark(code, type, Mark::is_volatile)) {
+    if (find_mark(code, type, SpaceMark::is_volatile)) {
       return false;
     }
-    is_memory = is_memory || (!declared.next().is("(") && (find_mark(code, type, Mark::device) ||
-                                                           find_mark(code, type, Mark::shared)));
+    is_memory =
+        is_memory || (!declared.next().is("(") && (find_mark(code, type, SpaceMark::device) ||
+                                                   find_mark(code, type, SpaceMark::shared)));
   }
   return is_memory;
 }

@@ -1,4 +1,4 @@
-#include "logs/diagnosis.hpp"
+#include "logs/suspect.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -9,12 +9,12 @@
 
 namespace cuready::explain {
 
-std::string Diagnosis::value(std::string_view name) const {
+std::string Suspect::value(std::string_view name) const {
   const auto found = values.find(name);
   return found == values.end() ? "" : found->second;
 }
 
-void Diagnosis::settle(std::string id, std::string reason) {
+void Suspect::settle(std::string id, std::string reason) {
   cause = std::move(id);
   evidence.push_back(std::move(reason));
   is_settled = true;

@@ -21,7 +21,7 @@ struct Machine {
 };
 
 /// One sighting on its way to becoming a finding.
-struct Diagnosis {
+struct Suspect {
   const Rule* rule = nullptr;
   const Sighting* sighting = nullptr;
   std::string cause;
@@ -56,7 +56,7 @@ struct Clues {
 /// tables, and lets the machine decide between causes.
 struct Judge {
   std::string_view name;
-  void (*judge)(Diagnosis&, const Clues&);
+  void (*judge)(Suspect&, const Clues&);
   bool consults_machine = false;
 };
 
