@@ -5,7 +5,7 @@
 #include "commands/doctor/doctor.hpp"
 #include "commands/doctor/fix.hpp"
 #include "commands/doctor/fleet.hpp"
-#include "commands/doctor/report/repairs.hpp"
+#include "commands/doctor/fix_report.hpp"
 #include "diagnosis/report.hpp"
 #include "util/text.hpp"
 

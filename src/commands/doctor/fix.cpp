@@ -2,7 +2,7 @@
 
 #include "apply/apply.hpp"
 #include "commands/common/prompts.hpp"
-#include "commands/doctor/report/repairs.hpp"
+#include "commands/doctor/fix_report.hpp"
 #include "diagnosis/diagnose.hpp"
 #include "toolchain/persist_environment.hpp"
 

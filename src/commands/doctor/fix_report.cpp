@@ -1,4 +1,4 @@
-#include "commands/doctor/report/repairs.hpp"
+#include "commands/doctor/fix_report.hpp"
 
 #include <fmt/format.h>
 
