@@ -4,8 +4,8 @@
 #include "commands/common/shared_options.hpp"
 #include "commands/doctor/doctor.hpp"
 #include "commands/doctor/fix.hpp"
-#include "commands/doctor/fleet.hpp"
 #include "commands/doctor/fix_report.hpp"
+#include "commands/doctor/fleet.hpp"
 #include "diagnosis/report.hpp"
 #include "util/text.hpp"
 

@@ -46,8 +46,7 @@ std::optional<PythonExtension> package_in(const ProjectTexts& files, const std::
   static const Regex named_cuda(R"(\bCUDAExtension\b|(?i:cmake|meson|scikit.build))");
   const std::string settings = code_at(files, path::join(folder, "pyproject.toml"));
   const auto table = parse_toml(settings, "pyproject.toml");
-  const std::string backend =
-      table ? toml_string((*table)["build-system"]["build-backend"]) : "";
+  const std::string backend = table ? toml_string((*table)["build-system"]["build-backend"]) : "";
   const std::string script = code_at(files, path::join(folder, "setup.py"));
   const bool uses_cuda = cuda.search(script) ||
                          (named_cuda.search(script + backend) && holds_cuda_source(files, folder));
