@@ -69,7 +69,7 @@ Result<void> write_changes(Host& host, const std::string& root,
   return {};
 }
 
-Error with_nothing_changed(Error error) {
+Error with_nothing_changed(const Error& error) {
   return {.kind = error.kind, .message = error.message + "; nothing was changed"};
 }
 

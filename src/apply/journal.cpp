@@ -82,7 +82,7 @@ Result<std::string> save_version(Host& host, const JournalEntry& entry, const Fi
   if (!bytes) {
     return "";
   }
-  const std::string name = "bytes/" + state_of(bytes);
+  std::string name = "bytes/" + state_of(bytes);
   const std::string copy = path::join(entry.directory, name);
   if (host.ask(StatFile{copy})) {
     return name;

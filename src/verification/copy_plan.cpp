@@ -177,7 +177,7 @@ class CopyPlanner {
   void add_nearest(const std::string& named, const std::string& root) {
     const auto file = host_->ask(StatFile{named});
     const auto folder = host_->ask(StatFile{path::parent(named)});
-    if (folder && !(file && file->kind == FileKind::directory) &&
+    if (folder && (!file || file->kind != FileKind::directory) &&
         !path::is_within(root, folder->path)) {
       add_once(plan.folders, folder->path);
       std::ignore = add(*folder, guess_limit);

@@ -42,7 +42,7 @@ bool is_worth_telling(const SanitizerFault& fault, const SanitizerTask& task,
                       const KernelSources& sources) {
   return fault.kind == SanitizerFaultKind::memory ||
          (sources.is_named_in(fault.lines.front()) &&
-          !(fault.kind == SanitizerFaultKind::race_in_warp && task.has_old_scheduling));
+          (fault.kind != SanitizerFaultKind::race_in_warp || !task.has_old_scheduling));
 }
 
 Finding sanitizer_finding(const SanitizerFault& fault, const SanitizerLog& old) {

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "compat/architectures.hpp"
 #include "support/locations.hpp"
 #include "support/machine.hpp"
 #include "support/required.hpp"

@@ -139,7 +139,7 @@ TEST_F(Fetching, ACopyIsRemovedOnlyIfItIsFreeAndAsItWasListed) {
 
 TEST_F(Fetching, NoSequenceOfStepsLosesWhatAUserOrAProgramWrote) {
   here("echo c >.gitignore");
-  std::mt19937 random(17);
+  std::mt19937 random(17);  // NOLINT(bugprone-random-generator-seed)
   // What each side's files held before cuready's step must exist somewhere after it. Only a result
   // that was fetched may give way to a later one.
   const std::string contents = "cat a b c 2>/dev/null || true";

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "compat/jetson.hpp"
 #include "probe/machine.hpp"
 #include "support/board.hpp"
 
