@@ -40,12 +40,15 @@ cuready_precompile(cuready_util)
 foreach(module IN LISTS modules)
   cuready_reuse_precompiled(${module} cuready_util)
 endforeach()
-set_source_files_properties(util/diff.cpp util/regex.cpp ${PROJECT_SOURCE_DIR}/payload/driver_query.c
-  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(util/diff.cpp util/regex.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 cuready_embed(cuready_util data payload oddeven/include)
-target_sources(cuready_host PRIVATE ${PROJECT_SOURCE_DIR}/payload/driver_query.c)
-target_compile_definitions(cuready_host PRIVATE CUREADY_DRIVER_QUERY_NO_MAIN)
+
+# It is C, and so cannot share a target with the precompiled headers.
+add_library(cuready_driver_query STATIC ${PROJECT_SOURCE_DIR}/payload/driver_query.c)
+target_compile_definitions(cuready_driver_query PRIVATE CUREADY_DRIVER_QUERY_NO_MAIN)
+target_link_libraries(cuready_driver_query PRIVATE cuready_options ${CMAKE_DL_LIBS})
+target_link_libraries(cuready_host PRIVATE cuready_driver_query)
 
 # Each of these holds a large library that the rest of its module need not wait for.
 set_source_files_properties(util/diff.cpp util/regex.cpp util/toml_library.cpp cli/command_line.cpp
