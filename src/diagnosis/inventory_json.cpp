@@ -3,11 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "diagnosis/inventory_fields.hpp"
+#include "output/json.hpp"
 
 namespace cuready {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 template <class T>
 concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
