@@ -32,7 +32,8 @@ if(CUREADY_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   target_compile_options(cuready_options INTERFACE ${sanitizers})
   target_compile_definitions(cuready_options INTERFACE _GLIBCXX_ASSERTIONS)
-  target_link_options(cuready_options INTERFACE ${sanitizers})
+  # The tests start thousands of processes, and relocation would take a third of each start.
+  target_link_options(cuready_options INTERFACE ${sanitizers} -no-pie)
   # Some thirty programs are linked, and mold takes a fraction of ld's time for each.
   find_program(CUREADY_MOLD mold)
   if(CUREADY_MOLD)
