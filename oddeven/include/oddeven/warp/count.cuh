@@ -27,9 +27,13 @@ class ByteMatcher {
     unsigned lanes = agreeing(byte, 1) & agreeing(byte, 2);
 #pragma unroll
     for (unsigned bit = 4; bit < 256; bit *= 4) {
+#if __CUDA_ARCH__ >= 500
       asm("lop3.b32 %0, %0, %1, %2, 0x80;"
           : "+r"(lanes)
           : "r"(agreeing(byte, bit)), "r"(agreeing(byte, 2 * bit)));
+#else
+      lanes &= agreeing(byte, bit) & agreeing(byte, 2 * bit);
+#endif
     }
     return lanes;
 #else
@@ -43,9 +47,10 @@ class ByteMatcher {
   ODDEVEN_DEVICE unsigned agreeing(unsigned byte, unsigned bit) const {
     unsigned lanes;
     asm volatile(
-        "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
-        "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.u32 %0, %0, %3, %3; }"
-        : "=&r"(lanes)
+        "{ .reg .pred set; .reg .b32 t; and.b32 t, %1, %2; setp.ne.u32 set, t, 0;"
+        "  vote.sync.ballot.b32 t, set, 0xffffffff; @!set mad.lo.u32 t, t, %3, %3;"
+        "  mov.b32 %0, t; }"
+        : "=r"(lanes)
         : "r"(byte), "r"(bit), "r"(minus_one_));
     return lanes;
   }
