@@ -55,4 +55,5 @@ grep -q download-damaged out || fail "the damage is not named"
 truncate -s -1 "$damaged"
 install_toolkit || fail "the install failed"
 grep -q 'compiled and linked a kernel' out || fail "no kernel was built"
-"$CUREADY" toolchain list | grep -q "cuda-$release.*NVIDIA's archives" || fail "it is not listed"
+"$CUREADY" toolchain list >out
+grep -q "cuda-$release.*NVIDIA's archives" out || fail "it is not listed"

@@ -11,6 +11,10 @@ toolset='C:\软件 (x86)\VS & Co\VC\Tools\MSVC\14.16.27023'
 mkdir "$drive_c/built"
 stand_in "$drive_c/built/app.exe" <<<'arguments
   exit 5'
+# A build must leave code for the GPU, so this stand-in holds a real fat binary.
+printf '.section .nv_fatb,"dr"\n.incbin "%s"\n' "$source_root/tests/binaries/fixtures/cuda12.fatbin" >"$drive_c/built/kernel.s"
+"$mingw-g++-posix" -static -s -std=c++17 -municode "$wine_fixtures/stand_in.cpp" \
+  "$drive_c/built/kernel.s" -o "$drive_c/built/app.exe"
 
 echo "exec and env give that toolset's Developer Command Prompt"
 ends_with 0 cuready_exe exec -- cl -Fonothing.obj
