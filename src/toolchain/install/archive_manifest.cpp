@@ -2,6 +2,7 @@
 
 #include "output/json.hpp"
 #include "toolchain/install/libraries.hpp"
+#include "util/json_parser.hpp"
 #include "util/lists.hpp"
 #include "util/regex.hpp"
 #include "util/text.hpp"
@@ -32,7 +33,7 @@ Result<std::optional<ToolkitArchives>> archives_in_manifest(std::string_view man
                                                             const System& system) {
   static const Regex checksum("[0-9a-fA-F]{64}");
   static const Regex plain_path(R"((?:\w[\w.+-]*/)*\w[\w.+-]*)");
-  const Json entries = Json::parse(manifest, nullptr, false);
+  const Json entries = parse_json(manifest).value_or(Json());
   if (!entries.is_object()) {
     return failure(ErrorKind::unrecognised, "the manifest of NVIDIA's archives is not JSON");
   }
