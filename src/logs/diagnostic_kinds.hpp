@@ -20,7 +20,6 @@ inline constexpr DiagnosticKind undeclared{"undeclared"};
 inline constexpr DiagnosticKind not_a_template{"not_a_template"};
 /// `owner` is the class or namespace.
 inline constexpr DiagnosticKind no_member{"no_member"};
-inline constexpr DiagnosticKind no_overload{"no_overload"};
 inline constexpr DiagnosticKind missing_header{"missing_header"};
 /// `name` has no "lib" and no ending.
 inline constexpr DiagnosticKind missing_link_library{"missing_link_library"};
